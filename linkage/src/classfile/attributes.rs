@@ -1,0 +1,143 @@
+//! The attributes that bear on linking.
+
+use super::ClassFile;
+use super::code::Code;
+use super::cursor::{Cursor, Malformed, Result};
+use super::name::Name;
+
+/// An attribute table whose lengths have been checked.
+#[derive(Clone, Copy, Default)]
+pub struct Attributes<'a>(pub(super) &'a [u8]);
+
+impl<'a> Attributes<'a> {
+    pub(super) fn parse(cursor: &mut Cursor<'a>) -> Result<Self> {
+        let table = Self(cursor.0);
+        for _ in 0..cursor.u16()? {
+            cursor.u16()?;
+            cursor.block()?;
+        }
+        Ok(table)
+    }
+}
+
+/// A bootstrap method and its arguments, as constant pool indexes.
+pub struct Bootstrap {
+    pub method: u16,
+    pub arguments: Vec<u16>,
+}
+
+impl<'a> ClassFile<'a> {
+    fn attribute(&self, table: Attributes<'a>, name: &str) -> Option<Cursor<'a>> {
+        let mut cursor = Cursor(table.0);
+        for _ in 0..cursor.u16().ok()? {
+            let (index, body) = (cursor.u16().ok()?, cursor.block().ok()?);
+            if self.pool.utf8(index).ok()? == name {
+                return Some(Cursor(body));
+            }
+        }
+        None
+    }
+
+    /// A method's body; `None` if it is abstract or native.
+    pub fn code(&self, method: &super::Member<'a>) -> Result<Option<Code<'a>>> {
+        self.attribute(method.attributes, "Code")
+            .map(Code::parse)
+            .transpose()
+    }
+
+    pub fn nest_host(&self) -> Option<Name<'a>> {
+        let index = self.attribute(self.attributes, "NestHost")?.u16().ok()?;
+        self.pool.class(index).ok()
+    }
+
+    pub fn nest_members(&self) -> Vec<Name<'a>> {
+        self.class_list("NestMembers").unwrap_or_default()
+    }
+
+    /// `None` unless the class is sealed.
+    pub fn permitted_subclasses(&self) -> Option<Vec<Name<'a>>> {
+        self.class_list("PermittedSubclasses")
+    }
+
+    fn class_list(&self, attribute: &str) -> Option<Vec<Name<'a>>> {
+        let indexes = self.attribute(self.attributes, attribute)?.indexes().ok()?;
+        indexes.map(|index| self.pool.class(index).ok()).collect()
+    }
+
+    pub fn bootstrap(&self, index: u16) -> Result<Bootstrap> {
+        const MISSING: Malformed = Malformed("invalid bootstrap method index");
+        let mut table = self
+            .attribute(self.attributes, "BootstrapMethods")
+            .ok_or(MISSING)?;
+        if index >= table.u16()? {
+            return Err(MISSING);
+        }
+        for _ in 0..index {
+            table.u16()?;
+            table.table(2)?;
+        }
+        Ok(Bootstrap {
+            method: table.u16()?,
+            arguments: table.indexes()?.collect(),
+        })
+    }
+
+    /// The descriptors of the run-time annotations on this class or on one of its members.
+    pub fn annotations(&self, table: Attributes<'a>) -> Result<Vec<Name<'a>>> {
+        let Some(mut cursor) = self.attribute(table, "RuntimeVisibleAnnotations") else {
+            return Ok(Vec::new());
+        };
+        (0..cursor.u16()?)
+            .map(|_| self.pool.utf8(skip_annotation(&mut cursor, 0)?))
+            .collect()
+    }
+
+    /// The packages that a `module-info` exports or opens to every module.
+    pub fn module_exports(&self) -> Result<Vec<Name<'a>>> {
+        let module = self.attribute(self.attributes, "Module");
+        let mut module = module.ok_or(Malformed("not a module descriptor"))?;
+        module.take(6)?;
+        module.table(6)?;
+        let mut packages = Vec::new();
+        // At run time an open package is exported too, and the two tables have one layout.
+        for _table in ["exports", "opens"] {
+            for _ in 0..module.u16()? {
+                let (package, _flags, friends) = (module.u16()?, module.u16()?, module.table(2)?);
+                if friends.is_empty() {
+                    packages.push(self.pool.package(package)?);
+                }
+            }
+        }
+        Ok(packages)
+    }
+
+    /// Whether this describes a module, such as an incubator, that needs `--add-modules`.
+    pub fn is_opt_in_module(&self) -> bool {
+        const DO_NOT_RESOLVE_BY_DEFAULT: u16 = 1;
+        self.attribute(self.attributes, "ModuleResolution")
+            .and_then(|mut flags| flags.u16().ok())
+            .is_some_and(|flags| flags & DO_NOT_RESOLVE_BY_DEFAULT != 0)
+    }
+}
+
+/// Returns the index of the annotation's type.
+fn skip_annotation(cursor: &mut Cursor<'_>, depth: u8) -> Result<u16> {
+    let annotation_type = cursor.u16()?;
+    for _ in 0..cursor.u16()? {
+        cursor.u16()?;
+        skip_value(cursor, depth)?;
+    }
+    Ok(annotation_type)
+}
+
+fn skip_value(cursor: &mut Cursor<'_>, depth: u8) -> Result<()> {
+    let depth = depth
+        .checked_add(1)
+        .ok_or(Malformed("annotations nest too deeply"))?;
+    match cursor.u8()? {
+        b'@' => skip_annotation(cursor, depth).map(drop),
+        b'[' => (0..cursor.u16()?).try_for_each(|_| skip_value(cursor, depth)),
+        b'e' => cursor.take(4).map(drop),
+        _ => cursor.take(2).map(drop),
+    }
+}

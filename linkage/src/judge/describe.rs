@@ -1,0 +1,176 @@
+//! Writes a fault and the way to it as plain data.
+
+use crate::finding::{Facts, Finding, Frame, Place, Reason, View};
+use crate::jvm::{Cause, Declared, Fault, Jvm};
+use crate::program::{ClassSite, Root};
+use crate::reach::{Graph, Node, Paths, PlacedBreak};
+
+/// A root, and the methods from it to a break.
+pub struct Trace<'w> {
+    root: &'w Root,
+    root_site: Option<ClassSite>,
+    methods: Vec<Declared<'w>>,
+    /// The break is a receiver's lack of a method, which any caller would meet.
+    is_receivers_fault: bool,
+}
+
+impl<'w> Trace<'w> {
+    pub fn new(
+        jvm: &Jvm<'w>,
+        graph: &Graph<'w>,
+        paths: &Paths,
+        placed: &PlacedBreak<'w>,
+    ) -> Option<Self> {
+        let mut methods: Vec<_> = placed.found.culprit.into_iter().collect();
+        let root = paths
+            .back_from(placed.node)
+            .find_map(|id| match graph.node(id) {
+                Node::Root(position) => Some(&jvm.roots[position as usize]),
+                Node::Method(method) => {
+                    methods.push(method);
+                    None
+                }
+                _ => None,
+            })?;
+        methods.dedup();
+        methods.reverse();
+        let root_site = jvm.program.locate(root.loader, &root.class);
+        Some(Self {
+            root,
+            root_site,
+            methods,
+            is_receivers_fault: placed.node != placed.partner,
+        })
+    }
+
+    pub fn caller_site(&self) -> Option<ClassSite> {
+        self.methods
+            .last()
+            .map(|method| method.class.site)
+            .or(self.root_site)
+    }
+}
+
+pub fn finding<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, reason: Reason) -> Finding {
+    let mut path: Vec<_> = trace
+        .methods
+        .iter()
+        .map(|&method| frame(jvm, method))
+        .collect();
+    let caller = path.pop().unwrap_or_else(|| Frame {
+        class: trace.root.class.replace('/', "."),
+        method: None,
+        place: trace.root_site.map(|site| place(jvm, site)),
+    });
+    path.push(caller.clone());
+    Finding {
+        kind: fault.kind,
+        severity: reason.severity(),
+        reason,
+        key: key(jvm, fault, trace, &caller),
+        caller,
+        root: trace.root.kind.clone(),
+        path,
+        target: fault.target.clone(),
+        message: fault.message.clone(),
+        facts: facts(jvm, fault.cause),
+    }
+}
+
+fn key<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, caller: &Frame) -> String {
+    let (code, target) = (fault.kind.code(), &fault.target);
+    let key = match fault.cause {
+        // One compiler run made all the classes of a package, and one finding says so.
+        Cause::TooNew { class, site, .. } => {
+            format!(
+                "{code} {}.* in {}",
+                class.package().dotted(),
+                jvm.program.loader_name(site.loader)
+            )
+        }
+        // Which caller is nearest would change with unrelated code.
+        _ if trace.is_receivers_fault => {
+            format!("{code} {target}")
+        }
+        _ => {
+            let loader = trace
+                .caller_site()
+                .map_or(trace.root.loader, |site| site.loader);
+            format!(
+                "{code} {target} from {caller} in {}",
+                jvm.program.loader_name(loader)
+            )
+        }
+    };
+    without_serial_numbers(&key)
+}
+
+/// Compilers number lambdas and anonymous classes, so `lambda$run$3` changes with unrelated code.
+fn without_serial_numbers(key: &str) -> String {
+    let mut parts = key.split('$');
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit()));
+    std::iter::once(first)
+        .chain(rest)
+        .collect::<Vec<_>>()
+        .join("$")
+        .replace(char::is_control, "?")
+}
+
+fn frame<'w>(jvm: &Jvm<'w>, method: Declared<'w>) -> Frame {
+    let info = method.info();
+    let mut parameters = info.descriptor.java_types();
+    parameters.pop();
+    Frame {
+        class: method.class.dotted(),
+        method: Some(format!("{}({})", info.name, parameters.join(", "))),
+        place: Some(place(jvm, method.class.site)),
+    }
+}
+
+fn place(jvm: &Jvm<'_>, site: ClassSite) -> Place {
+    Place {
+        site,
+        loader: jvm.program.loader_name(site.loader),
+        jar: jvm.program.jar_name(site.jar),
+    }
+}
+
+fn facts<'w>(jvm: &Jvm<'w>, cause: Cause<'w>) -> Facts {
+    let view = |(from, site)| View {
+        from,
+        sees: place(jvm, site),
+    };
+    match cause {
+        Cause::Missing { class, asked } => {
+            let holders = jvm.program.holders(&class.to_str());
+            let holders = holders.into_iter().map(|site| place(jvm, site)).collect();
+            Facts::MissingClass {
+                class: class.dotted(),
+                asked,
+                holders,
+            }
+        }
+        Cause::Constraint { class, user, owner } => Facts::LoaderConstraint {
+            class: class.dotted(),
+            user: view(user),
+            owner: view(owner),
+        },
+        Cause::TooNew {
+            class,
+            site,
+            needs_release,
+        } => Facts::TooNew {
+            class: class.dotted(),
+            place: place(jvm, site),
+            needs_release,
+        },
+        Cause::JdkInternal { package } => Facts::JdkInternal {
+            package: package.dotted(),
+        },
+        Cause::Mismatch { class, site } => Facts::Mismatch {
+            class: class.dotted(),
+            place: place(jvm, site),
+        },
+    }
+}

@@ -1,0 +1,85 @@
+//! Turns the faults in a call graph into findings: drops the guarded ones and rates the rest.
+
+mod describe;
+mod severity;
+
+use rustc_hash::FxHashMap;
+
+use crate::finding::{Finding, Reason, Severity};
+use crate::jvm::Jvm;
+use crate::reach::{Graph, Guard, Paths, PlacedBreak};
+use describe::Trace;
+use severity::Rating;
+
+pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
+    let mut judge = Judge {
+        jvm,
+        graph,
+        searches: FxHashMap::default(),
+    };
+    let mut findings: Vec<_> = graph
+        .breaks
+        .iter()
+        .filter_map(|it| judge.judge(it))
+        .collect();
+    // Of the findings with one key, the gravest with the shortest path speaks for all.
+    findings.sort_by(|a, b| {
+        (&a.key, a.severity, a.path.len()).cmp(&(&b.key, b.severity, b.path.len()))
+    });
+    findings.dedup_by(|later, first| later.key == first.key);
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+}
+
+struct Judge<'a, 'w> {
+    jvm: &'a Jvm<'w>,
+    graph: &'a Graph<'w>,
+    searches: FxHashMap<Guard, Paths>,
+}
+
+impl<'w> Judge<'_, 'w> {
+    fn judge(&mut self, placed: &PlacedBreak<'w>) -> Option<Finding> {
+        let fault = &placed.found.fault;
+        let handled = Guard::against(&[fault.kind]);
+        if placed.found.guard.overlaps(handled | Guard::CATCH_ALL) {
+            return None;
+        }
+        let (trace, is_swallowed) = match self.trace(placed, handled | Guard::CATCH_ALL) {
+            Some(trace) => (trace, false),
+            None => (self.trace(placed, handled)?, true),
+        };
+        let (trace, reason) = match severity::rate(self.jvm, fault, trace.caller_site()) {
+            Rating::Always(reason) => (trace, reason),
+            Rating::IfCertain { otherwise } => {
+                let swallowed = if is_swallowed {
+                    Guard::NONE
+                } else {
+                    Guard::CATCH_ALL
+                };
+                match self.trace(placed, handled | swallowed | Guard::UNCERTAIN) {
+                    Some(certain) => (certain, Reason::LoaderBoundary),
+                    None => (trace, otherwise),
+                }
+            }
+        };
+        // A distant `catch (Throwable)` may be a probe, or only an event loop that logs and goes on.
+        let reason = match (is_swallowed, reason.severity()) {
+            (false, _) => reason,
+            (true, Severity::Error) => Reason::CaughtByCaller,
+            (true, Severity::Warning) => return None,
+        };
+        Some(describe::finding(self.jvm, fault, &trace, reason))
+    }
+
+    /// A way to the break that passes none of the `blocked` guards.
+    fn trace(&mut self, placed: &PlacedBreak<'w>, blocked: Guard) -> Option<Trace<'w>> {
+        let paths = self
+            .searches
+            .entry(blocked)
+            .or_insert_with(|| Paths::search(self.graph, blocked));
+        let is_open = !placed.found.guard.overlaps(blocked)
+            && paths.reaches(placed.node)
+            && paths.reaches(placed.partner);
+        is_open.then(|| Trace::new(self.jvm, self.graph, paths, placed))?
+    }
+}

@@ -1,0 +1,38 @@
+//! Reads class files, and predicts the linkage errors that the JVM would throw across class loaders.
+//!
+//! This crate does no I/O. The caller describes loaders and jars as a [`Program`], and [`check`]
+//! works in three steps:
+//!
+//! 1. `jvm` loads classes and resolves references by chapter 5 of the JVM specification.
+//! 2. `reach` does so for all reachable code, and records a call graph with its guards and faults.
+//! 3. `judge` keeps the faults that an unguarded path leads to, and rates them.
+//!
+//! It cannot see reflection, generated classes, or the classes that the verifier loads to compare types.
+
+#![forbid(unsafe_code)]
+
+pub mod api;
+pub mod classfile;
+mod finding;
+pub mod jimage;
+mod judge;
+mod jvm;
+mod program;
+mod reach;
+
+pub use finding::{Facts, Finding, Frame, Kind, Place, Reason, Report, Severity, View};
+pub use program::{ClassSite, JarId, LoaderId, LoaderKind, Program, Root, RootKind};
+
+/// Finds every break in reachable code. Runs on the current rayon pool; the result does not depend
+/// on its size.
+pub fn check(program: &dyn Program) -> Report {
+    let roots = program.roots();
+    let storage = jvm::Storage::default();
+    let jvm = jvm::Jvm::new(program, &roots, &storage);
+    let graph = reach::explore(&jvm);
+    Report {
+        findings: judge::findings(&jvm, &graph),
+        classes_read: jvm.classes_read(),
+        methods_reached: graph.method_count(),
+    }
+}

@@ -1,0 +1,108 @@
+//! A decoded method, and the little that the checker needs of its control flow.
+
+use std::ops::Range;
+
+use super::guard::Guard;
+use crate::classfile::{Handler, Instruction, Malformed, Op};
+use crate::jvm::Declared;
+
+pub struct Body {
+    pub instructions: Vec<Instruction>,
+    handlers: Vec<Handler>,
+    /// The ranges of code in which some linkage error is handled.
+    pub catches: Vec<(Range<u32>, Guard)>,
+}
+
+impl Body {
+    /// `None` for an abstract or native method.
+    pub fn of(method: Declared<'_>) -> Result<Option<Self>, Malformed> {
+        let file = &method.class.file;
+        let Some(code) = file.code(&method.info())? else {
+            return Ok(None);
+        };
+        let (instructions, handlers) = (code.instructions()?, code.handlers().collect());
+        let mut body = Self {
+            instructions,
+            handlers,
+            catches: Vec::new(),
+        };
+        for handler in code.handlers() {
+            let Some(index) = handler.catch_type else {
+                continue;
+            };
+            let guard = Guard::of_catching(file.pool.class(index)?);
+            // Try-with-resources and its like catch `Throwable` only to throw it again.
+            if guard != Guard::NONE
+                && (guard != Guard::CATCH_ALL || body.can_return(handler.target))
+            {
+                body.catches.push((handler.start..handler.end, guard));
+            }
+        }
+        Ok(Some(body))
+    }
+
+    pub fn caught_at(&self, offset: u32) -> Guard {
+        let around = self
+            .catches
+            .iter()
+            .filter(|(range, _)| range.contains(&offset));
+        around.fold(Guard::NONE, |all, &(_, guard)| all | guard)
+    }
+
+    /// Where code starts to run again after an exception at `offset`, if it ever does.
+    pub fn recovery_after(&self, offset: u32) -> Option<u32> {
+        self.handlers
+            .iter()
+            .filter(|it| it.catch_type.is_some() && (it.start..it.end).contains(&offset))
+            .find(|it| self.can_return(it.target))
+            .map(|it| it.end)
+    }
+
+    /// Whether some path from `start` ends in anything but a throw.
+    pub fn can_return(&self, start: u32) -> bool {
+        let mut seen = vec![false; self.instructions.len()];
+        let mut pending = vec![start];
+        while let Some(offset) = pending.pop() {
+            let first = self.instructions.partition_point(|it| it.offset < offset);
+            for (instruction, seen) in self.instructions.iter().zip(&mut seen).skip(first) {
+                if std::mem::replace(seen, true) {
+                    break;
+                }
+                match &instruction.op {
+                    Op::Return => return true,
+                    // Going back to before the start is an event loop that carries on.
+                    Op::Goto(target) if *target < start => return true,
+                    Op::Branch(target) | Op::Goto(target) => pending.push(*target),
+                    Op::Switch(targets) => pending.extend(targets),
+                    _ => {}
+                }
+                if matches!(instruction.op, Op::Throw | Op::Goto(_) | Op::Switch(_)) {
+                    break;
+                }
+            }
+        }
+        false
+    }
+}
+
+/// Follows instructions in order, and knows if the method can return without running the next one.
+#[derive(Default)]
+pub struct Bypass {
+    until: u32,
+}
+
+impl Bypass {
+    pub fn covers(&self, offset: u32) -> bool {
+        offset < self.until
+    }
+
+    pub fn pass(&mut self, op: &Op) {
+        let target = match op {
+            Op::Branch(target) | Op::Goto(target) => *target,
+            Op::Switch(targets) => targets.iter().copied().max().unwrap_or(0),
+            Op::Return => u32::MAX,
+            _ => 0,
+        };
+        self.until = self.until.max(target);
+    }
+}

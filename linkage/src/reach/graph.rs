@@ -1,0 +1,100 @@
+//! The call graph, with the guard of every edge and the faults found on the way.
+
+use super::guard::Guard;
+use crate::classfile::Name;
+use crate::jvm::{Class, Declared, Fault, Signature};
+use crate::program::ClassSite;
+
+/// Something that may happen at run time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Node<'w> {
+    /// The root at this position is started.
+    Root(u32),
+    /// The class is linked and initialised.
+    Init(&'w Class<'w>),
+    Instance(&'w Class<'w>),
+    /// A lambda implements this interface, and belongs to the jar whose code makes it.
+    Lambda(&'w Class<'w>, Implemented, ClassSite),
+    /// The interface of some service providers is used.
+    Service(&'w Class<'w>),
+    Method(Declared<'w>),
+    /// A method is called on some instance of this type.
+    VirtualCall(&'w Class<'w>, Declared<'w>),
+}
+
+/// Which methods of its interface a lambda implements.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Implemented {
+    Signature(Signature),
+    /// With bridges, so under any descriptor. The signature has an empty one.
+    Name(Signature),
+}
+
+impl Implemented {
+    pub fn covers(self, method: Declared<'_>) -> bool {
+        match self {
+            Self::Signature(signature) => signature == method.signature(),
+            Self::Name(name) => name == Signature::new(method.info().name, Name::default()),
+        }
+    }
+}
+
+impl<'w> Node<'w> {
+    /// The class whose file a scan of this node reads.
+    pub fn home(self) -> Option<&'w Class<'w>> {
+        match self {
+            Self::Init(class) | Self::Instance(class) => Some(class),
+            Self::Method(method) => Some(method.class),
+            _ => None,
+        }
+    }
+}
+
+pub type NodeId = u32;
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub to: NodeId,
+    /// Another node that must be reached too. A virtual call needs an instance to land on.
+    /// For any other edge this is its own source.
+    pub partner: NodeId,
+    pub guard: Guard,
+}
+
+/// A fault in the code of one node.
+pub struct Break<'w> {
+    pub fault: Box<Fault<'w>>,
+    pub guard: Guard,
+    /// The method at fault when it is the linking of a class that fails.
+    pub culprit: Option<Declared<'w>>,
+}
+
+pub struct PlacedBreak<'w> {
+    pub node: NodeId,
+    /// As in [`Edge`].
+    pub partner: NodeId,
+    pub found: Break<'w>,
+}
+
+#[derive(Default)]
+pub struct Graph<'w> {
+    pub nodes: Vec<Node<'w>>,
+    /// By source node.
+    pub edges: Vec<Vec<Edge>>,
+    pub breaks: Vec<PlacedBreak<'w>>,
+    /// The nodes that run with nothing leading to them.
+    pub seeds: Vec<NodeId>,
+}
+
+impl<'w> Graph<'w> {
+    pub fn node(&self, id: NodeId) -> Node<'w> {
+        self.nodes[id as usize]
+    }
+
+    pub fn method_count(&self) -> usize {
+        self.nodes
+            .iter()
+            .filter(|node| matches!(node, Node::Method(_)))
+            .count()
+    }
+}

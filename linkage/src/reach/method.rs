@@ -1,0 +1,268 @@
+//! Links every reference in one method's code.
+
+use super::body::{Body, Bypass};
+use super::graph::{Implemented, Node};
+use super::guard::Guard;
+use super::optional::has_class_condition;
+use super::scan::{Effects, Scanner};
+use crate::classfile::{Constant, Instruction, Malformed, MemberRef, Name, Op, Usage};
+use crate::finding::Kind;
+use crate::jvm::{Class, Declared, Fault, Origin, Signature};
+
+pub fn scan<'w>(scanner: &Scanner<'_, 'w>, method: Declared<'w>, effects: &mut Effects<'w>) {
+    let class = method.class;
+    let mut base = scanner.class_guard(class);
+    if has_class_condition(&class.file, method.info().attributes) {
+        base |= Guard::OPTIONAL;
+    }
+    if method.access().is_static() {
+        effects.reach(Node::Init(class), Guard::NONE);
+    }
+    let mut walk = Walk {
+        scanner,
+        class,
+        effects,
+        guard: base,
+        deferred: Guard::NONE,
+    };
+    if let Err(why) = walk.body(method, base) {
+        let message = format!("{}: {why}", class.file.name);
+        let fault = Fault::mismatch(Kind::ClassFormat, class, class.dotted(), message);
+        effects.linked::<()>(Err(fault), base);
+    }
+}
+
+struct Walk<'a, 'w> {
+    scanner: &'a Scanner<'a, 'w>,
+    class: &'w Class<'w>,
+    effects: &'a mut Effects<'w>,
+    /// The guard of the current instruction.
+    guard: Guard,
+    /// What is added for the code that the instruction leads to, but not for its own linking.
+    deferred: Guard,
+}
+
+impl<'w> Walk<'_, 'w> {
+    fn body(&mut self, method: Declared<'w>, base: Guard) -> Result<(), Malformed> {
+        let Some(body) = Body::of(method)? else {
+            return Ok(());
+        };
+        let presence = &self.scanner.presence;
+        let mut bypass = Bypass::default();
+        // Set by the first presence test. Code before this offset depends on the test, and so
+        // does all later code that can be bypassed.
+        let mut tested_until = None;
+        for (position, instruction) in body.instructions.iter().enumerate() {
+            let (offset, op) = (instruction.offset, &instruction.op);
+            if *op == Op::Other {
+                continue;
+            }
+            self.guard = base | body.caught_at(offset);
+            if bypass.covers(offset) {
+                self.guard |= self.uncertain_in_library();
+            }
+            if tested_until.is_some_and(|until| offset < until || bypass.covers(offset)) {
+                self.guard |= Guard::OPTIONAL;
+            }
+            bypass.pass(op);
+
+            if let Some(member) = self.instruction(op)?
+                && member.access().is_static()
+                && let Some(sides) = branch_on_result(&body.instructions[position + 1..])
+                && presence.is_test(member)
+            {
+                let throws_otherwise = sides.iter().any(|&side| !body.can_return(side));
+                tested_until = tested_until.max(Some(if throws_otherwise { u32::MAX } else { 0 }));
+            } else if presence.is_failing_probe(self.class, &body, position) {
+                let until = body.recovery_after(offset).unwrap_or(u32::MAX);
+                tested_until = tested_until.max(Some(until));
+            }
+        }
+        Ok(())
+    }
+
+    /// All of the app's own code is meant to run. A library has features that this app never uses.
+    fn uncertain_in_library(&self) -> Guard {
+        if self.class.origin == Origin::OwnCode {
+            Guard::NONE
+        } else {
+            Guard::UNCERTAIN
+        }
+    }
+
+    /// Returns the member that the instruction uses, if it links.
+    fn instruction(&mut self, op: &Op) -> Result<Option<Declared<'w>>, Malformed> {
+        let pool = &self.class.file.pool;
+        match *op {
+            Op::Member(usage, index) => return Ok(self.member(usage, pool.member(index)?)),
+            Op::New(index) => {
+                if let Some(class) = self.class_or_array(pool.class(index)?) {
+                    self.allocate(class);
+                }
+            }
+            Op::Type(index) => drop(self.class_or_array(pool.class(index)?)),
+            Op::Constant(index) => self.constant(pool.constant(index)?)?,
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn reach(&mut self, node: Node<'w>) {
+        self.effects.reach(node, self.guard | self.deferred);
+    }
+
+    /// Of an array, only the element class is resolved, and nothing is returned.
+    fn class_or_array(&mut self, name: Name<'w>) -> Option<&'w Class<'w>> {
+        if name.0.starts_with(b"[") {
+            self.descriptor(name);
+            return None;
+        }
+        let jvm = self.scanner.jvm;
+        let class = self
+            .effects
+            .linked(jvm.resolve_class(self.class, name), self.guard)?;
+        // JDBC code names only the manager, and the JDK loads the drivers.
+        let service = if name == "java/sql/DriverManager" {
+            jvm.load(class.site.loader, "java/sql/Driver".into())
+                .unwrap_or(class)
+        } else {
+            class
+        };
+        if service.is_service {
+            self.reach(Node::Service(service));
+        }
+        Some(class)
+    }
+
+    fn descriptor(&mut self, descriptor: Name<'w>) {
+        for name in descriptor
+            .mentioned_classes()
+            .filter(|name| !name.0.starts_with(b"["))
+        {
+            self.class_or_array(name);
+        }
+    }
+
+    fn allocate(&mut self, class: &'w Class<'w>) {
+        if self
+            .effects
+            .linked(self.scanner.jvm.check_instantiable(class), self.guard)
+            .is_some()
+        {
+            self.reach(Node::Instance(class));
+        }
+    }
+
+    fn member(&mut self, usage: Usage, reference: MemberRef<'w>) -> Option<Declared<'w>> {
+        let jvm = self.scanner.jvm;
+        let named = self.class_or_array(reference.class)?;
+        let resolved = jvm.resolve_member(self.class, usage, named, reference);
+        let member = self.effects.linked(resolved, self.guard)?;
+        match usage {
+            Usage::GetField | Usage::PutField => {}
+            Usage::GetStatic | Usage::PutStatic if member.class == self.class => {}
+            Usage::GetStatic | Usage::PutStatic => self.reach(Node::Init(member.class)),
+            Usage::InvokeStatic => self.reach(Node::Method(member)),
+            Usage::Construct => {
+                self.allocate(named);
+                self.reach(Node::Method(member));
+            }
+            Usage::InvokeSpecial => {
+                let selected = jvm.select_special(self.class, named, member);
+                let selected = self.effects.linked(selected, self.guard)?;
+                self.reach(Node::Method(selected));
+            }
+            Usage::InvokeVirtual | Usage::InvokeInterface => self.virtual_call(named, member),
+        }
+        Some(member)
+    }
+
+    fn virtual_call(&mut self, named: &'w Class<'w>, method: Declared<'w>) {
+        // A framework may have made the object that the app was handed.
+        if self.class.origin == Origin::OwnCode && named.is_concrete() && named != self.class {
+            self.effects
+                .reach(Node::Instance(named), self.guard | Guard::UNCERTAIN);
+        }
+        let access = method.access();
+        if access.is_private() || access.is_final() {
+            self.reach(Node::Method(method));
+        } else if !named.is_jdk() || access.is_abstract() {
+            // Overrides of JDK methods are reached anyway; only a missing one would be news.
+            self.reach(Node::VirtualCall(named, method));
+        }
+    }
+
+    fn constant(&mut self, constant: Constant<'w>) -> Result<(), Malformed> {
+        let Constant::Dynamic {
+            bootstrap,
+            name,
+            descriptor,
+        } = constant
+        else {
+            self.static_constant(constant);
+            return Ok(());
+        };
+        let file = &self.class.file;
+        let bootstrap = file.bootstrap(bootstrap)?;
+        let factory = file.pool.constant(bootstrap.method)?;
+        self.static_constant(factory);
+        self.descriptor(descriptor);
+        for &argument in &bootstrap.arguments {
+            self.static_constant(file.pool.constant(argument)?);
+        }
+        if let Constant::MethodHandle(_, factory) = factory
+            && factory.class == "java/lang/invoke/LambdaMetafactory"
+            && let Some(&first) = bootstrap.arguments.first()
+            && let Constant::MethodType(erased) = file.pool.constant(first)?
+            && let Some(interface) = descriptor.mentioned_classes().last()
+            && let Ok(interface) = self.scanner.jvm.resolve_class(self.class, interface)
+            && interface.is_interface()
+            && !interface.is_jdk()
+        {
+            let implemented = if factory.name == "metafactory" {
+                Implemented::Signature(Signature::new(name, erased))
+            } else {
+                Implemented::Name(Signature::new(name, Name::default()))
+            };
+            self.reach(Node::Lambda(interface, implemented, self.class.site));
+        }
+        Ok(())
+    }
+
+    fn static_constant(&mut self, constant: Constant<'w>) {
+        match constant {
+            Constant::Number | Constant::String(_) => {}
+            Constant::Class(name) => drop(self.class_or_array(name)),
+            Constant::MethodType(descriptor) | Constant::Dynamic { descriptor, .. } => {
+                self.descriptor(descriptor);
+            }
+            Constant::MethodHandle(usage, reference) => {
+                // The handle is resolved here and now, but it may never be invoked.
+                self.deferred = self.uncertain_in_library();
+                if self
+                    .member(usage, reference)
+                    .is_some_and(|member| !member.class.is_jdk())
+                {
+                    self.descriptor(reference.descriptor);
+                }
+                self.deferred = Guard::NONE;
+            }
+        }
+    }
+}
+
+/// Where the two sides start, if the value just produced is tested, alone or against a number.
+fn branch_on_result(following: &[Instruction]) -> Option<[u32; 2]> {
+    let skipped = usize::from(following.first()?.op == Op::Other);
+    match following.get(skipped..)? {
+        [
+            Instruction {
+                op: Op::Branch(target),
+                ..
+            },
+            next,
+            ..,
+        ] => Some([next.offset, *target]),
+        _ => None,
+    }
+}

@@ -1,0 +1,183 @@
+//! The ways in which libraries test for an optional dependency before they use it.
+
+use super::body::Body;
+use crate::classfile::{Attributes, ClassFile, Constant, Name, Op};
+use crate::jvm::{Class, Declared, Jvm, Memo};
+use crate::program::ClassSite;
+
+/// How many static calls and flags may lie between a branch and the probe that decides it.
+const DEEPEST_TEST: u8 = 3;
+/// How many instructions may lie between a class's name and the call that looks it up.
+const PROBE_ARGUMENTS: usize = 6;
+const PROBE_WORDS: [&str; 7] = [
+    "forname",
+    "class",
+    "present",
+    "available",
+    "exist",
+    "load",
+    "resolve",
+];
+const FLAG_WORDS: [&str; 2] = ["available", "present"];
+const JAVA_VERSION_WORDS: [&str; 8] = [
+    "javaversion",
+    "java_version",
+    "isjava",
+    "is_java",
+    "jdk",
+    "jre",
+    "jvmversion",
+    "android",
+];
+
+pub struct PresenceTests<'a, 'w> {
+    jvm: &'a Jvm<'w>,
+    /// The depth is part of the key, so that no answer depends on which thread asked first.
+    known: Memo<(Declared<'w>, u8), bool>,
+}
+
+impl<'a, 'w> PresenceTests<'a, 'w> {
+    pub fn new(jvm: &'a Jvm<'w>) -> Self {
+        Self {
+            jvm,
+            known: Memo::default(),
+        }
+    }
+
+    /// Whether the instruction at `position` names a class that is absent, for a call such as
+    /// `Class.forName` or `isPresent`. A probe that succeeds protects nothing.
+    pub fn is_failing_probe(&self, class: &Class<'w>, body: &Body, position: usize) -> bool {
+        let pool = &class.file.pool;
+        let [first, following @ ..] = &body.instructions[position..] else {
+            return false;
+        };
+        let Op::Constant(index) = first.op else {
+            return false;
+        };
+        let Ok(Constant::String(text)) = pool.constant(index) else {
+            return false;
+        };
+        let looks_up = |op: &Op| {
+            matches!(*op, Op::Member(_, index) if pool.member(index).is_ok_and(|callee| {
+                callee.descriptor.0.starts_with(b"(Ljava/lang/String;")
+                    && mentions(callee.name, &PROBE_WORDS)
+            }))
+        };
+        is_class_name(text)
+            && following
+                .iter()
+                .take(PROBE_ARGUMENTS)
+                .any(|it| looks_up(&it.op))
+            && self
+                .jvm
+                .program
+                .locate(class.site.loader, &text.to_str().replace('.', "/"))
+                .is_none()
+    }
+
+    /// Whether a static field or method tells if a dependency or a Java version is there.
+    pub fn is_test(&self, member: Declared<'w>) -> bool {
+        self.is_test_within(member, DEEPEST_TEST)
+    }
+
+    fn is_test_within(&self, member: Declared<'w>, depth: u8) -> bool {
+        let info = member.info();
+        if mentions(info.name, &JAVA_VERSION_WORDS) {
+            return true;
+        }
+        if member.class.is_jdk() || depth == 0 {
+            return false;
+        }
+        if (info.descriptor == "()Z" || info.descriptor == "Z") && mentions(info.name, &FLAG_WORDS)
+        {
+            return true;
+        }
+        let decider = if info.is_method() {
+            Some(member)
+        } else {
+            member.class.initializer()
+        };
+        decider.is_some_and(|method| {
+            self.known
+                .get_or_compute((method, depth), || self.probes(method, depth - 1))
+        })
+    }
+
+    fn probes(&self, method: Declared<'w>, depth: u8) -> bool {
+        let Ok(Some(body)) = Body::of(method) else {
+            return false;
+        };
+        let class = method.class;
+        let consults_test = |op: &Op| {
+            let Op::Member(usage, index) = *op else {
+                return false;
+            };
+            let Ok(reference) = class.file.pool.member(index) else {
+                return false;
+            };
+            usage.is_static()
+                && is_verdict(reference.descriptor)
+                && (self.jvm.resolve_class(class, reference.class))
+                    .and_then(|named| self.jvm.resolve_member(class, usage, named, reference))
+                    .is_ok_and(|member| self.is_test_within(member, depth))
+        };
+        !body.catches.is_empty()
+            || body
+                .instructions
+                .iter()
+                .enumerate()
+                .any(|(position, instruction)| {
+                    self.is_failing_probe(class, &body, position) || consults_test(&instruction.op)
+                })
+    }
+
+    /// Whether Spring skips this class, or one that it is nested in, when a class is absent.
+    pub fn is_conditional(&self, file: &ClassFile<'w>, site: ClassSite) -> bool {
+        if has_class_condition(file, file.attributes) {
+            return true;
+        }
+        // Reading the outer class of every nested class would cost more than all else here.
+        let name = file.name.0;
+        name.contains(&b'$')
+            && (self.jvm.is_own_code(site) || name.windows(6).any(|part| part == b"Config"))
+            && (0..name.len()).filter(|&end| name[end] == b'$').any(|end| {
+                let outer = self.jvm.load(site.loader, Name(&name[..end]));
+                outer.is_ok_and(|outer| has_class_condition(&outer.file, outer.file.attributes))
+            })
+    }
+}
+
+pub fn has_class_condition<'w>(file: &ClassFile<'w>, attributes: Attributes<'w>) -> bool {
+    let annotations = file.annotations(attributes).unwrap_or_default();
+    annotations
+        .iter()
+        .any(|annotation| annotation.0.ends_with(b"/ConditionalOnClass;"))
+}
+
+/// Whether a field or method of this type can hold the outcome of a test.
+fn is_verdict(descriptor: Name<'_>) -> bool {
+    let endings: [&[u8]; 4] = [b"Z", b"I", b"/Class;", b"/Throwable;"];
+    endings.iter().any(|ending| descriptor.0.ends_with(ending))
+}
+
+/// `com.acme.Thing`, as opposed to prose or a property's key.
+fn is_class_name(text: Name<'_>) -> bool {
+    let mut parts = text.0.rsplit(|&byte| byte == b'.');
+    parts
+        .next()
+        .and_then(<[u8]>::first)
+        .is_some_and(u8::is_ascii_uppercase)
+        && parts.next().is_some()
+        && text
+            .0
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(byte))
+}
+
+fn mentions(name: Name<'_>, words: &[&str]) -> bool {
+    words.iter().any(|word| {
+        name.0
+            .windows(word.len())
+            .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    })
+}

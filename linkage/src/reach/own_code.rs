@@ -1,0 +1,123 @@
+//! Decides where the app's own code is entered.
+//!
+//! All of it is walked, since a framework may call any of it. But were every method a seed, a
+//! `catch` in its caller would count for nothing. So a method that own code calls is entered only
+//! by those calls, and the other methods of a class are entered however the class is first used.
+
+use rustc_hash::FxHashSet;
+
+use super::graph::{Edge, Graph, Node, NodeId};
+use super::guard::Guard;
+use super::paths::Paths;
+use crate::jvm::{Class, Jvm, Origin};
+use crate::program::RootKind;
+
+pub fn place_entries<'w>(jvm: &Jvm<'w>, graph: &mut Graph<'w>) {
+    let uses = Uses::collect(graph);
+    let mut own_roots = Vec::new();
+    let mut withheld = Vec::new();
+    for id in std::mem::take(&mut graph.seeds) {
+        let Node::Root(position) = graph.node(id) else {
+            continue;
+        };
+        let root = &jvm.roots[position as usize];
+        if root.kind != RootKind::OwnClass {
+            graph.seeds.push(id);
+            continue;
+        }
+        let edges = &mut graph.edges[id as usize];
+        withheld.extend(edges.extract_if(.., |edge| uses.called.contains(&edge.to)));
+        let init = edges
+            .iter()
+            .find_map(|edge| match graph.nodes[edge.to as usize] {
+                Node::Init(class) => Some((edge.to, class)),
+                _ => None,
+            });
+        match init {
+            Some((init, class)) if uses.used.contains(&class) => {
+                graph.edges[init as usize].push(Edge {
+                    to: id,
+                    partner: init,
+                    guard: Guard::NONE,
+                });
+                own_roots.push(id);
+            }
+            None if uses.failed.contains(root.class.as_bytes()) => {}
+            _ => graph.seeds.push(id),
+        }
+    }
+    if own_roots.is_empty() && withheld.is_empty() {
+        return;
+    }
+
+    // What is left over is used only by code that it uses in turn.
+    let mut paths = Paths::search(graph, Guard::NONE);
+    for id in own_roots {
+        if !paths.reaches(id) {
+            graph.seeds.push(id);
+            paths.extend(graph, &[id]);
+        }
+    }
+    for edge in withheld {
+        if !paths.reaches(edge.to) {
+            graph.edges[edge.partner as usize].push(edge);
+            paths.extend(graph, &[edge.to]);
+        }
+    }
+}
+
+/// What own methods do to other own code.
+#[derive(Default)]
+struct Uses<'w> {
+    called: FxHashSet<NodeId>,
+    used: FxHashSet<&'w Class<'w>>,
+    /// Classes that own code fails to load. That is judged where it happens.
+    failed: FxHashSet<&'w [u8]>,
+}
+
+impl<'w> Uses<'w> {
+    fn collect(graph: &Graph<'w>) -> Self {
+        let own_class_of = |node| match node {
+            Node::Method(method) if method.class.origin == Origin::OwnCode => Some(method.class),
+            Node::Init(class) if class.origin == Origin::OwnCode => Some(class),
+            _ => None,
+        };
+        let mut uses = Self::default();
+        let mut virtual_calls = FxHashSet::default();
+        for (&node, edges) in graph.nodes.iter().zip(&graph.edges) {
+            let Some(user) = own_class_of(node) else {
+                continue;
+            };
+            for edge in edges {
+                let class = match graph.node(edge.to) {
+                    Node::Method(method) => {
+                        uses.called.insert(edge.to);
+                        method.class
+                    }
+                    Node::VirtualCall(named, _) if !named.is_jdk() => {
+                        virtual_calls.insert(edge.to);
+                        continue;
+                    }
+                    Node::Init(class) | Node::Instance(class) => class,
+                    _ => continue,
+                };
+                if class != user {
+                    uses.used.insert(class);
+                }
+            }
+        }
+        for call in virtual_calls {
+            uses.called
+                .extend(graph.edges[call as usize].iter().map(|edge| edge.to));
+        }
+        for placed in graph
+            .breaks
+            .iter()
+            .filter(|it| own_class_of(graph.node(it.node)).is_some())
+        {
+            uses.failed
+                .extend(placed.found.fault.unloadable.iter().map(|(name, _)| name.0));
+        }
+        uses
+    }
+}
