@@ -30,7 +30,10 @@ fn outline(class: &ClassFile<'_>) -> Result<String, Malformed> {
         for instruction in code.instructions()? {
             let operand = match instruction.op {
                 Op::Member(_, index) => class.pool.member(index).map(|_| format!(" #{index}"))?,
-                Op::New(index) | Op::Type(index) | Op::Constant(index) => {
+                Op::New(index)
+                | Op::NewArray(index)
+                | Op::TypeTest(index)
+                | Op::Constant(index) => {
                     class.pool.constant(index).map(|_| format!(" #{index}"))?
                 }
                 Op::Branch(target) | Op::Goto(target) => format!(" {target}"),

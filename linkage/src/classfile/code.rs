@@ -8,8 +8,9 @@ use super::pool::Usage;
 pub enum Op {
     Member(Usage, u16),
     New(u16),
-    /// A cast, an `instanceof` or an array allocation.
-    Type(u16),
+    NewArray(u16),
+    /// A cast or an `instanceof`, which resolves its class unless the value is null.
+    TypeTest(u16),
     /// `ldc` or `invokedynamic`.
     Constant(u16),
     Branch(u32),
@@ -105,8 +106,9 @@ fn decode(cursor: &mut Cursor<'_>, offset: u32) -> Result<Op> {
         185 => (Op::Member(Usage::InvokeInterface, cursor.u16()?), 2),
         186 => (Op::Constant(cursor.u16()?), 2),
         187 => (Op::New(cursor.u16()?), 0),
-        189 | 192 | 193 => (Op::Type(cursor.u16()?), 0),
-        197 => (Op::Type(cursor.u16()?), 1),
+        189 => (Op::NewArray(cursor.u16()?), 0),
+        192 | 193 => (Op::TypeTest(cursor.u16()?), 0),
+        197 => (Op::NewArray(cursor.u16()?), 1),
         191 => (Op::Throw, 0),
         196 => (Op::Other, if cursor.u8()? == 132 { 4 } else { 2 }),
         16 | 21..=25 | 54..=58 | 169 | 188 => (Op::Other, 1),

@@ -3,7 +3,8 @@
 mod describe;
 mod severity;
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Finding, Reason, Severity};
 use crate::jvm::Jvm;
@@ -12,10 +13,18 @@ use describe::Trace;
 use severity::Rating;
 
 pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
+    // Nearly every kind of break needs these two searches, and they can run side by side.
+    let kinds = graph
+        .breaks
+        .iter()
+        .map(|it| Guard::against(&[it.found.fault.kind]));
+    let guards: FxHashSet<_> = kinds.flat_map(|it| [it, it | Guard::CATCH_ALL]).collect();
+    let search = |blocked| (blocked, Paths::search(graph, blocked));
+    let searches = guards.into_par_iter().map(search).collect();
     let mut judge = Judge {
         jvm,
         graph,
-        searches: FxHashMap::default(),
+        searches,
     };
     let mut findings: Vec<_> = graph
         .breaks

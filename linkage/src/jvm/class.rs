@@ -48,6 +48,7 @@ struct Summary {
     access: Access,
     is_method: bool,
     is_virtual: bool,
+    node: OnceLock<u32>,
 }
 
 pub(super) struct Members {
@@ -76,6 +77,11 @@ impl<'w> Declared<'w> {
 
     pub fn access(self) -> Access {
         self.summary.access
+    }
+
+    /// For the walk's use: the method's number in the call graph.
+    pub fn node(self) -> &'w OnceLock<u32> {
+        &self.summary.node
     }
 
     pub fn is_virtual(self) -> bool {
@@ -142,6 +148,7 @@ impl<'w> Class<'w> {
                 access: member.access,
                 is_method: member.is_method(),
                 is_virtual: member.is_virtual(),
+                node: OnceLock::new(),
             };
             let summaries: Vec<_> = self.file.members().enumerate().map(summarize).collect();
             let positions = summaries

@@ -70,8 +70,8 @@ impl<'w> Jvm<'w> {
                 [first, second, ..] => {
                     let (first, second) = (first.describe(), second.describe());
                     let message = format!("Conflicting default methods: '{first}' '{second}'");
-                    // The specification asks for the second in both cases, but HotSpot differs.
-                    let kind = if named.is_interface() {
+                    // Older HotSpots depart from the specification for interface calls.
+                    let kind = if named.is_interface() && self.release < 25 {
                         Kind::AbstractMethod
                     } else {
                         Kind::IncompatibleClassChange

@@ -58,7 +58,7 @@ impl<'w> Walk<'_, 'w> {
                 continue;
             }
             self.guard = base | body.caught_at(offset);
-            if bypass.covers(offset) {
+            if bypass.covers(offset) || matches!(op, Op::TypeTest(_)) {
                 self.guard |= self.uncertain_in_library();
             }
             if tested_until.is_some_and(|until| offset < until || bypass.covers(offset)) {
@@ -100,7 +100,9 @@ impl<'w> Walk<'_, 'w> {
                     self.allocate(class);
                 }
             }
-            Op::Type(index) => drop(self.class_or_array(pool.class(index)?)),
+            Op::NewArray(index) | Op::TypeTest(index) => {
+                self.class_or_array(pool.class(index)?);
+            }
             Op::Constant(index) => self.constant(pool.constant(index)?)?,
             _ => {}
         }
@@ -232,7 +234,9 @@ impl<'w> Walk<'_, 'w> {
     fn static_constant(&mut self, constant: Constant<'w>) {
         match constant {
             Constant::Number | Constant::String(_) => {}
-            Constant::Class(name) => drop(self.class_or_array(name)),
+            Constant::Class(name) => {
+                self.class_or_array(name);
+            }
             Constant::MethodType(descriptor) | Constant::Dynamic { descriptor, .. } => {
                 self.descriptor(descriptor);
             }

@@ -52,6 +52,7 @@ pub fn explore<'w>(jvm: &Jvm<'w>) -> Graph<'w> {
 #[derive(Default)]
 struct Explorer<'w> {
     graph: Graph<'w>,
+    /// Methods, which are most of the nodes, carry their own id instead.
     ids: FxHashMap<Node<'w>, NodeId>,
     types: FxHashMap<&'w Class<'w>, TypeUse>,
 }
@@ -74,11 +75,22 @@ struct TypeUse {
 
 impl<'w> Explorer<'w> {
     fn id(&mut self, node: Node<'w>) -> NodeId {
-        *self.ids.entry(node).or_insert_with(|| {
+        let add = || {
             self.graph.nodes.push(node);
             self.graph.edges.push(Vec::new());
             (self.graph.nodes.len() - 1) as NodeId
-        })
+        };
+        match node {
+            Node::Method(method) => *method.node().get_or_init(add),
+            _ => *self.ids.entry(node).or_insert_with(add),
+        }
+    }
+
+    fn known_id(&self, node: Node<'w>) -> Option<NodeId> {
+        match node {
+            Node::Method(method) => method.node().get().copied(),
+            _ => self.ids.get(&node).copied(),
+        }
     }
 
     fn scan(&mut self, scanner: &Scanner<'_, 'w>, wave: Range<usize>) {
@@ -119,7 +131,7 @@ impl<'w> Explorer<'w> {
         let effects = scanner.scan(self.graph.node(node));
         let mut unnumbered = Vec::new();
         let edge = |(position, &(target, guard))| {
-            let to = self.ids.get(&target).copied().unwrap_or_else(|| {
+            let to = self.known_id(target).unwrap_or_else(|| {
                 unnumbered.push((position, target));
                 NodeId::MAX
             });
@@ -142,7 +154,7 @@ impl<'w> Explorer<'w> {
         let pairs = self.new_pairs(wave);
         let land = |&(call, instance): &(NodeId, NodeId)| {
             let landing = scanner.dispatch(self.graph.node(call), self.graph.node(instance))?;
-            Some(landing.map(|method| (method, self.ids.get(&Node::Method(method)).copied())))
+            Some(landing.map(|method| (method, self.known_id(Node::Method(method)))))
         };
         let landings: Vec<_> = pairs.par_iter().map(land).collect();
         for ((call, instance), landing) in pairs.into_iter().zip(landings) {
