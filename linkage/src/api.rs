@@ -23,24 +23,14 @@ pub struct ClassApi {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ApiChange {
-    ClassModifiers {
-        old: Access,
-        new: Access,
-    },
+    ClassModifiers { old: Access, new: Access },
     Sealed,
     Unsealed,
     SupertypeRemoved(String),
     SupertypeAdded(String),
     MemberRemoved(String),
-    MemberAdded {
-        member: String,
-        access: Access,
-    },
-    MemberModifiers {
-        member: String,
-        old: Access,
-        new: Access,
-    },
+    MemberAdded { member: String, access: Access },
+    MemberModifiers { member: String, old: Access, new: Access },
 }
 
 impl ApiChange {
@@ -68,10 +58,7 @@ impl ClassApi {
         if !class.access.is_public() || class.access.is_synthetic() {
             return None;
         }
-        let superclass = class
-            .superclass
-            .iter()
-            .filter(|&&name| name != "java/lang/Object");
+        let superclass = class.superclass.iter().filter(|&&name| name != "java/lang/Object");
         let members = class
             .members()
             .filter(|member| member.access.is_public() || member.access.is_protected())
@@ -84,10 +71,7 @@ impl ClassApi {
             name: class.name.dotted(),
             access: Access(class.access.0 & LINKED_CLASS_FLAGS),
             is_sealed: class.permitted_subclasses().is_some(),
-            supertypes: superclass
-                .chain(&class.interfaces)
-                .map(|name| name.dotted())
-                .collect(),
+            supertypes: superclass.chain(&class.interfaces).map(|name| name.dotted()).collect(),
             members: members.collect(),
         })
     }
@@ -96,17 +80,10 @@ impl ClassApi {
     pub fn changes_to(&self, newer: &Self) -> Vec<ApiChange> {
         let mut changes = Vec::new();
         if self.access != newer.access {
-            changes.push(ApiChange::ClassModifiers {
-                old: self.access,
-                new: newer.access,
-            });
+            changes.push(ApiChange::ClassModifiers { old: self.access, new: newer.access });
         }
         if self.is_sealed != newer.is_sealed {
-            changes.push(if newer.is_sealed {
-                ApiChange::Sealed
-            } else {
-                ApiChange::Unsealed
-            });
+            changes.push(if newer.is_sealed { ApiChange::Sealed } else { ApiChange::Unsealed });
         }
         let removed = self.supertypes.difference(&newer.supertypes);
         changes.extend(removed.cloned().map(ApiChange::SupertypeRemoved));
@@ -116,21 +93,14 @@ impl ClassApi {
             match newer.members.get(member) {
                 None => changes.push(ApiChange::MemberRemoved(member.clone())),
                 Some(&new) if new != old => {
-                    changes.push(ApiChange::MemberModifiers {
-                        member: member.clone(),
-                        old,
-                        new,
-                    });
+                    changes.push(ApiChange::MemberModifiers { member: member.clone(), old, new });
                 }
                 Some(_) => {}
             }
         }
         for (member, &access) in &newer.members {
             if !self.members.contains_key(member) {
-                changes.push(ApiChange::MemberAdded {
-                    member: member.clone(),
-                    access,
-                });
+                changes.push(ApiChange::MemberAdded { member: member.clone(), access });
             }
         }
         changes

@@ -140,9 +140,14 @@ pub enum Facts {
         needs_release: u16,
     },
     /// The JDK does not export `package`; `add-opens` mends that.
-    JdkInternal { package: String },
+    JdkInternal {
+        package: String,
+    },
     /// `class` is there, but is not what the calling code was compiled against.
-    Mismatch { class: String, place: Place },
+    Mismatch {
+        class: String,
+        place: Place,
+    },
 }
 
 /// The copy of a class that a loader sees.

@@ -65,10 +65,7 @@ impl<'a> JImage<'a> {
 
         let mut exported = FxHashSet::default();
         let mut resolved_modules = FxHashSet::default();
-        for resource in resources
-            .iter()
-            .filter(|it| it.path == ["", "module-info", "class"])
-        {
+        for resource in resources.iter().filter(|it| it.path == ["", "module-info", "class"]) {
             let descriptor = ClassFile::parse(resource.bytes).or(Err(JImageError::Corrupt))?;
             if !descriptor.is_opt_in_module() {
                 let packages = descriptor.module_exports().or(Err(JImageError::Corrupt))?;
@@ -80,41 +77,25 @@ impl<'a> JImage<'a> {
         let mut classes = FxHashMap::default();
         let mut modules_by_package = FxHashMap::default();
         classes.reserve(resources.len());
-        for &Resource {
-            module,
-            path: [package, base, extension],
-            bytes,
-        } in &resources
-        {
+        for &Resource { module, path: [package, base, extension], bytes } in &resources {
             if extension == "class" && !package.is_empty() && resolved_modules.contains(module) {
                 classes.insert((package, base), JdkClass { module, bytes });
                 modules_by_package.insert(package, module);
             }
         }
 
-        let object = classes
-            .get(&("java/lang", "Object"))
-            .ok_or(JImageError::Corrupt)?;
-        let java_release = Version::of(object.bytes)
-            .or(Err(JImageError::Corrupt))?
-            .java_release();
+        let object = classes.get(&("java/lang", "Object")).ok_or(JImageError::Corrupt)?;
+        let java_release = Version::of(object.bytes).or(Err(JImageError::Corrupt))?.java_release();
         // Up to Java 15 the packages of Java 8 are open by default, to bytecode as to reflection.
         if java_release <= 15 {
             match resources.iter().find(|it| it.path == JAVA_8_PACKAGES) {
                 Some(list) => exported.extend(
-                    String::from_utf8_lossy(list.bytes)
-                        .lines()
-                        .map(|it| it.replace('.', "/")),
+                    String::from_utf8_lossy(list.bytes).lines().map(|it| it.replace('.', "/")),
                 ),
                 None => exported.extend(modules_by_package.keys().map(|&it| it.to_owned())),
             }
         }
-        Ok(Self {
-            classes,
-            modules_by_package,
-            exported,
-            java_release,
-        })
+        Ok(Self { classes, modules_by_package, exported, java_release })
     }
 
     pub fn java_release(&self) -> u16 {
@@ -127,9 +108,7 @@ impl<'a> JImage<'a> {
 
     /// Every class's name, in no particular order.
     pub fn class_names(&self) -> impl Iterator<Item = String> {
-        self.classes
-            .keys()
-            .map(|(package, base)| format!("{package}/{base}"))
+        self.classes.keys().map(|(package, base)| format!("{package}/{base}"))
     }
 
     pub fn module_of(&self, package: &str) -> Option<&'a str> {
@@ -171,23 +150,15 @@ struct Sections<'a> {
 
 impl<'a> Sections<'a> {
     fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let (header, mut rest) = bytes
-            .split_at_checked(HEADER_LENGTH)
-            .ok_or(JImageError::NotAnImage)?;
+        let (header, mut rest) =
+            bytes.split_at_checked(HEADER_LENGTH).ok_or(JImageError::NotAnImage)?;
         let (words, _) = header.as_chunks::<4>();
         let read_word = [u32::from_le_bytes, u32::from_be_bytes]
             .into_iter()
             .find(|read| read(words[0]) == MAGIC)
             .ok_or(JImageError::NotAnImage)?;
-        let [
-            _,
-            version,
-            _,
-            _,
-            table_length,
-            attributes_length,
-            strings_length,
-        ] = std::array::from_fn(|index| read_word(words[index]));
+        let [_, version, _, _, table_length, attributes_length, strings_length] =
+            std::array::from_fn(|index| read_word(words[index]));
         let (major, minor) = ((version >> 16) as u16, version as u16);
         if major != 1 {
             return Err(JImageError::UnknownVersion { major, minor });
@@ -201,20 +172,12 @@ impl<'a> Sections<'a> {
         let offsets = section(u64::from(table_length) * 4)?;
         let attributes = section(attributes_length.into())?;
         let strings = section(strings_length.into())?;
-        Ok(Self {
-            read_word,
-            offsets,
-            attributes,
-            strings,
-            contents: rest,
-        })
+        Ok(Self { read_word, offsets, attributes, strings, contents: rest })
     }
 
     fn resources(&self) -> impl Iterator<Item = Result<Resource<'a>>> {
         let (offsets, _) = self.offsets.as_chunks::<4>();
-        offsets
-            .iter()
-            .map(|&offset| self.resource((self.read_word)(offset).into()))
+        offsets.iter().map(|&offset| self.resource((self.read_word)(offset).into()))
     }
 
     /// An attribute is a byte that holds its kind and length, then a big-endian value. Kind 0 ends them.
@@ -228,54 +191,30 @@ impl<'a> Sections<'a> {
             }
             let digits = slice(self.attributes, position + 1, length)?;
             if let Some(value) = values.get_mut(kind) {
-                *value = digits
-                    .iter()
-                    .fold(0, |value, &digit| (value << 8) | u64::from(digit));
+                *value = digits.iter().fold(0, |value, &digit| (value << 8) | u64::from(digit));
             }
             position += 1 + length;
         }
-        let [
-            _,
-            module,
-            folder,
-            base,
-            extension,
-            offset,
-            compressed_length,
-            length,
-        ] = values;
+        let [_, module, folder, base, extension, offset, compressed_length, length] = values;
         if compressed_length != 0 {
             return Err(JImageError::Compressed);
         }
         Ok(Resource {
             module: self.string(module)?,
-            path: [
-                self.string(folder)?,
-                self.string(base)?,
-                self.string(extension)?,
-            ],
+            path: [self.string(folder)?, self.string(base)?, self.string(extension)?],
             bytes: slice(self.contents, offset, length)?,
         })
     }
 
     fn string(&self, offset: u64) -> Result<&'a str> {
-        let rest = usize::try_from(offset)
-            .ok()
-            .and_then(|offset| self.strings.get(offset..));
-        rest.and_then(|rest| {
-            std::ffi::CStr::from_bytes_until_nul(rest)
-                .ok()?
-                .to_str()
-                .ok()
-        })
-        .ok_or(JImageError::Corrupt)
+        let rest = usize::try_from(offset).ok().and_then(|offset| self.strings.get(offset..));
+        rest.and_then(|rest| std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_str().ok())
+            .ok_or(JImageError::Corrupt)
     }
 }
 
 fn slice(bytes: &[u8], offset: u64, length: u64) -> Result<&[u8]> {
-    let range = usize::try_from(offset)
-        .ok()
-        .zip(usize::try_from(length).ok());
+    let range = usize::try_from(offset).ok().zip(usize::try_from(length).ok());
     range
         .and_then(|(offset, length)| bytes.get(offset..)?.get(..length))
         .ok_or(JImageError::Corrupt)

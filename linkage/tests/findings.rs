@@ -22,14 +22,8 @@ const SOURCES: [(&str, &str); 13] = [
         "x/hid/Start",
         "public class Start implements x.lib.Api { public void call() { x.app.Only.m(); } }",
     ),
-    (
-        "x/app/Only",
-        "public class Only { public static void m() {} }",
-    ),
-    (
-        "x/app/Idle",
-        "public class Idle { public static void main(String[] a) {} }",
-    ),
+    ("x/app/Only", "public class Only { public static void m() {} }"),
+    ("x/app/Idle", "public class Idle { public static void main(String[] a) {} }"),
     (
         "x/app/Serve",
         "public class Serve { void go() { java.util.ServiceLoader.load(x.lib.Api.class).forEach(x.lib.Api::call); } }",
@@ -38,10 +32,7 @@ const SOURCES: [(&str, &str); 13] = [
         "x/app/Leak",
         "public class Leak { void a() { b(); } void b() { Runnable r = () -> { x.hid.H.m(); x.hid.H.m(); }; } }",
     ),
-    (
-        "x/app/Cycle",
-        "public class Cycle { void a() { b(); } void b() { a(); x.hid.H.m(); } }",
-    ),
+    ("x/app/Cycle", "public class Cycle { void a() { b(); } void b() { a(); x.hid.H.m(); } }"),
     (
         "x/app/Swallow",
         "public class Swallow { void a() { try { b(); } catch (Throwable t) {} } void b() { x.hid.H.m(); } }",
@@ -54,10 +45,7 @@ const SOURCES: [(&str, &str); 13] = [
         "x/app/Auto",
         "@ConditionalOnClass(x.hid.H.class) public class Auto { void bean() { x.hid.H.m(); } static class Inner extends x.hid.H {} }",
     ),
-    (
-        "x/app/Internal",
-        "public class Internal { void go() { jdk.internal.misc.VM.isBooted(); } }",
-    ),
+    ("x/app/Internal", "public class Internal { void go() { jdk.internal.misc.VM.isBooted(); } }"),
 ];
 
 static JDK: LazyLock<JImage<'static>> = LazyLock::new(|| JImage::parse(&support::MODULES).unwrap());
@@ -70,22 +58,13 @@ static CLASSES: LazyLock<(Classes, Classes)> = LazyLock::new(|| {
         (class, format!("package {package}; {text}"))
     });
     let options = ["--add-exports", "java.base/jdk.internal.misc=ALL-UNNAMED"];
-    let classes = compile(
-        folder.path(),
-        &options,
-        sources.iter().map(|(class, text)| (*class, &**text)),
-    );
-    read_classes(&classes)
-        .into_iter()
-        .partition(|(class, _)| class.starts_with("x/app/"))
+    let classes =
+        compile(folder.path(), &options, sources.iter().map(|(class, text)| (*class, &**text)));
+    read_classes(&classes).into_iter().partition(|(class, _)| class.starts_with("x/app/"))
 });
 
 fn root(loader: LoaderId, class: &str, kind: RootKind) -> Root {
-    Root {
-        loader,
-        class: class.into(),
-        kind,
-    }
+    Root { loader, class: class.into(), kind }
 }
 
 fn own(class: &str) -> Root {
@@ -94,57 +73,24 @@ fn own(class: &str) -> Root {
 
 fn findings(roots: &[Root]) -> Vec<Finding> {
     let (app, plugin) = &*CLASSES;
-    check(&World {
-        jdk: &JDK,
-        app,
-        plugin,
-        plugin_loader: PLUGIN,
-        roots: roots.to_vec(),
-    })
-    .findings
+    check(&World { jdk: &JDK, app, plugin, plugin_loader: PLUGIN, roots: roots.to_vec() }).findings
 }
 
 fn reasons(roots: &[Root]) -> Vec<Reason> {
-    findings(roots)
-        .iter()
-        .map(|finding| finding.reason)
-        .collect()
+    findings(roots).iter().map(|finding| finding.reason).collect()
 }
 
 #[test]
 fn a_hidden_class_is_reported_once_with_its_path_and_holder() {
-    let [finding] = &findings(&[own("x/app/Leak")])[..] else {
-        panic!("one finding")
-    };
-    assert_eq!(
-        finding.key,
-        "missing-class x.hid.H from x.app.Leak.lambda$b$() in app"
-    );
-    assert_eq!(
-        (finding.reason, &*finding.message),
-        (Reason::OwnCode, "x/hid/H")
-    );
+    let [finding] = &findings(&[own("x/app/Leak")])[..] else { panic!("one finding") };
+    assert_eq!(finding.key, "missing-class x.hid.H from x.app.Leak.lambda$b$() in app");
+    assert_eq!((finding.reason, &*finding.message), (Reason::OwnCode, "x/hid/H"));
     let path: Vec<_> = finding.path.iter().map(ToString::to_string).collect();
-    assert_eq!(
-        path,
-        [
-            "x.app.Leak.a()",
-            "x.app.Leak.b()",
-            "x.app.Leak.lambda$b$0()"
-        ]
-    );
-    let Facts::MissingClass {
-        asked: APP,
-        holders,
-        ..
-    } = &finding.facts
-    else {
+    assert_eq!(path, ["x.app.Leak.a()", "x.app.Leak.b()", "x.app.Leak.lambda$b$0()"]);
+    let Facts::MissingClass { asked: APP, holders, .. } = &finding.facts else {
         panic!("{finding:?}")
     };
-    assert_eq!(
-        (&*holders[0].loader, &*holders[0].jar),
-        ("plugin", "plugin-1.0.jar")
-    );
+    assert_eq!((&*holders[0].loader, &*holders[0].jar), ("plugin", "plugin-1.0.jar"));
 }
 
 #[test]
@@ -164,52 +110,29 @@ fn conditional_configuration_is_optional() {
 
 #[test]
 fn a_provider_runs_only_if_its_interface_is_used() {
-    let kind = RootKind::ServiceProvider {
-        interface: "x/lib/Api".into(),
-    };
+    let kind = RootKind::ServiceProvider { interface: "x/lib/Api".into() };
     let provider = root(PLUGIN, "x/hid/Provider", kind);
-    assert_eq!(
-        reasons(&[root(APP, "x/app/Idle", RootKind::Main), provider.clone()]),
-        []
-    );
-    assert_eq!(
-        reasons(&[own("x/app/Serve"), provider]),
-        [Reason::PossiblyOptional]
-    );
+    assert_eq!(reasons(&[root(APP, "x/app/Idle", RootKind::Main), provider.clone()]), []);
+    assert_eq!(reasons(&[own("x/app/Serve"), provider]), [Reason::PossiblyOptional]);
 }
 
 #[test]
 fn an_activator_is_certain_to_run() {
     for class in ["x/hid/Start", "x/hid/Absent"] {
-        assert_eq!(
-            reasons(&[root(PLUGIN, class, RootKind::Activator)]),
-            [Reason::LoaderBoundary]
-        );
+        assert_eq!(reasons(&[root(PLUGIN, class, RootKind::Activator)]), [Reason::LoaderBoundary]);
     }
 }
 
 #[test]
 fn jdk_internals_name_the_package_to_open() {
-    let [finding] = &findings(&[own("x/app/Internal")])[..] else {
-        panic!("one finding")
-    };
+    let [finding] = &findings(&[own("x/app/Internal")])[..] else { panic!("one finding") };
     assert_eq!(finding.kind, Kind::IllegalAccess);
-    assert_eq!(
-        finding.facts,
-        Facts::JdkInternal {
-            package: "jdk.internal.misc".into()
-        }
-    );
+    assert_eq!(finding.facts, Facts::JdkInternal { package: "jdk.internal.misc".into() });
 }
 
 #[test]
 fn mutated_programs_give_the_same_report_on_any_number_of_threads() {
-    let pools = [1, 4].map(|it| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(it)
-            .build()
-            .unwrap()
-    });
+    let pools = [1, 4].map(|it| rayon::ThreadPoolBuilder::new().num_threads(it).build().unwrap());
     let mut rng = Rng::with_seed(3);
     for _ in 0..300 {
         let (mut app, mut plugin) = CLASSES.clone();
@@ -218,13 +141,7 @@ fn mutated_programs_give_the_same_report_on_any_number_of_threads() {
             bytes[position] = rng.u8(..32);
         }
         let roots = app.keys().map(|class| own(class)).collect();
-        let world = World {
-            jdk: &JDK,
-            app: &app,
-            plugin: &plugin,
-            plugin_loader: PLUGIN,
-            roots,
-        };
+        let world = World { jdk: &JDK, app: &app, plugin: &plugin, plugin_loader: PLUGIN, roots };
         let [serial, parallel] = pools.each_ref().map(|pool| pool.install(|| check(&world)));
         assert_eq!(serial, parallel);
     }

@@ -51,12 +51,10 @@ fn outline_of_javap(line: &str) -> Option<String> {
         [offset, opcode, ref operands @ ..] if opcode.starts_with(char::is_alphabetic) => {
             let offset: u32 = offset.strip_suffix(':')?.parse().ok()?;
             let is_jump = opcode.starts_with("if") || opcode.starts_with("goto");
-            Some(
-                match operands.first().filter(|it| is_jump || it.starts_with('#')) {
-                    Some(operand) => format!("{offset} {}", operand.trim_end_matches(',')),
-                    None => offset.to_string(),
-                },
-            )
+            Some(match operands.first().filter(|it| is_jump || it.starts_with('#')) {
+                Some(operand) => format!("{offset} {}", operand.trim_end_matches(',')),
+                None => offset.to_string(),
+            })
         }
         _ => None,
     }
@@ -66,9 +64,8 @@ fn outline_of_javap(line: &str) -> Option<String> {
 fn agrees_with_javap() {
     let jdk = JImage::parse(&MODULES).unwrap();
     let names = sample(&jdk, 400);
-    let urls = names
-        .iter()
-        .map(|name| format!("jrt:/{}/{name}.class", jdk.class(name).unwrap().module));
+    let urls =
+        names.iter().map(|name| format!("jrt:/{}/{name}.class", jdk.class(name).unwrap().module));
     let listing = run(tool("javap").args(["-p", "-s", "-c"]).args(urls));
     let mut expected = listing.lines().filter_map(outline_of_javap);
     for name in &names {
@@ -99,11 +96,7 @@ fn mutated_classes_never_panic() {
             if let Ok(class) = ClassFile::parse(&bytes) {
                 parsed += 1;
                 drop((outline(&class), ClassApi::of(&class), class.bootstrap(0)));
-                drop((
-                    class.nest_host(),
-                    class.nest_members(),
-                    class.module_exports(),
-                ));
+                drop((class.nest_host(), class.nest_members(), class.module_exports()));
             }
         }
     }
@@ -113,11 +106,7 @@ fn mutated_classes_never_panic() {
 #[test]
 fn reads_a_class_from_the_future() {
     let jdk = JImage::parse(&MODULES).unwrap();
-    let mut bytes = jdk
-        .class("sun/security/tools/keytool/Main")
-        .unwrap()
-        .bytes
-        .to_vec();
+    let mut bytes = jdk.class("sun/security/tools/keytool/Main").unwrap().bytes.to_vec();
     bytes[6..8].copy_from_slice(&144_u16.to_be_bytes());
     let class = ClassFile::parse(&bytes).unwrap();
     assert_eq!(class.version.java_release(), 100);
@@ -130,11 +119,7 @@ fn compares_apis() {
     let class = ClassFile::parse(jdk.class("java/util/ArrayList").unwrap().bytes).unwrap();
     assert!(!class.declares_main());
     let old = ClassApi::of(&class).unwrap();
-    assert!(
-        old.members
-            .keys()
-            .all(|member| !member.contains("elementData"))
-    );
+    assert!(old.members.keys().all(|member| !member.contains("elementData")));
     assert_eq!(old.changes_to(&old), []);
 
     let size = "int java.util.ArrayList.size()";
@@ -142,13 +127,7 @@ fn compares_apis() {
     new.members.remove(size).unwrap();
     let (removal, addition) = (old.changes_to(&new), new.changes_to(&old));
     assert_eq!(removal, [ApiChange::MemberRemoved(size.into())]);
-    assert_eq!(
-        addition,
-        [ApiChange::MemberAdded {
-            member: size.into(),
-            access: Access(1)
-        }]
-    );
+    assert_eq!(addition, [ApiChange::MemberAdded { member: size.into(), access: Access(1) }]);
     assert!(removal[0].may_break() && !addition[0].may_break());
 }
 
@@ -168,10 +147,7 @@ fn knows_what_the_jdk_exports() {
 fn refuses_damaged_and_compressed_images() {
     assert_eq!(JImage::parse(&[0; 64]).err(), Some(JImageError::NotAnImage));
     for length in [28, 100_000, 3_000_000] {
-        assert_eq!(
-            JImage::parse(&MODULES[..length]).err(),
-            Some(JImageError::Corrupt)
-        );
+        assert_eq!(JImage::parse(&MODULES[..length]).err(), Some(JImageError::Corrupt));
     }
     // One resource, whose only attribute is a compressed length.
     let words: [u32; 9] = [0xcafe_dada, 1 << 16, 0, 1, 1, 3, 1, 0, 0];

@@ -40,9 +40,7 @@ impl<'a> ClassFile<'a> {
 
     /// A method's body; `None` if it is abstract or native.
     pub fn code(&self, method: &super::Member<'a>) -> Result<Option<Code<'a>>> {
-        self.attribute(method.attributes, "Code")
-            .map(Code::parse)
-            .transpose()
+        self.attribute(method.attributes, "Code").map(Code::parse).transpose()
     }
 
     pub fn nest_host(&self) -> Option<Name<'a>> {
@@ -66,9 +64,7 @@ impl<'a> ClassFile<'a> {
 
     pub fn bootstrap(&self, index: u16) -> Result<Bootstrap> {
         const MISSING: Malformed = Malformed("invalid bootstrap method index");
-        let mut table = self
-            .attribute(self.attributes, "BootstrapMethods")
-            .ok_or(MISSING)?;
+        let mut table = self.attribute(self.attributes, "BootstrapMethods").ok_or(MISSING)?;
         if index >= table.u16()? {
             return Err(MISSING);
         }
@@ -76,10 +72,7 @@ impl<'a> ClassFile<'a> {
             table.u16()?;
             table.table(2)?;
         }
-        Ok(Bootstrap {
-            method: table.u16()?,
-            arguments: table.indexes()?.collect(),
-        })
+        Ok(Bootstrap { method: table.u16()?, arguments: table.indexes()?.collect() })
     }
 
     /// The descriptors of the run-time annotations on this class or on one of its members.
@@ -87,9 +80,7 @@ impl<'a> ClassFile<'a> {
         let Some(mut cursor) = self.attribute(table, "RuntimeVisibleAnnotations") else {
             return Ok(Vec::new());
         };
-        (0..cursor.u16()?)
-            .map(|_| self.pool.utf8(skip_annotation(&mut cursor, 0)?))
-            .collect()
+        (0..cursor.u16()?).map(|_| self.pool.utf8(skip_annotation(&mut cursor, 0)?)).collect()
     }
 
     /// The packages that a `module-info` exports or opens to every module.
@@ -131,9 +122,7 @@ fn skip_annotation(cursor: &mut Cursor<'_>, depth: u8) -> Result<u16> {
 }
 
 fn skip_value(cursor: &mut Cursor<'_>, depth: u8) -> Result<()> {
-    let depth = depth
-        .checked_add(1)
-        .ok_or(Malformed("annotations nest too deeply"))?;
+    let depth = depth.checked_add(1).ok_or(Malformed("annotations nest too deeply"))?;
     match cursor.u8()? {
         b'@' => skip_annotation(cursor, depth).map(drop),
         b'[' => (0..cursor.u16()?).try_for_each(|_| skip_value(cursor, depth)),

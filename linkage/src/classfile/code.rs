@@ -50,10 +50,7 @@ impl<'a> Code<'a> {
         if bytecode.len() > usize::from(u16::MAX) {
             return Err(Malformed("method is too long"));
         }
-        Ok(Self {
-            bytecode,
-            handlers: attribute.table(8)?,
-        })
+        Ok(Self { bytecode, handlers: attribute.table(8)? })
     }
 
     pub fn handlers(&self) -> impl Iterator<Item = Handler> + use<'a> {
@@ -73,10 +70,7 @@ impl<'a> Code<'a> {
         let mut instructions = Vec::with_capacity(self.bytecode.len() / 2 + 1);
         while !cursor.0.is_empty() {
             let offset = (self.bytecode.len() - cursor.0.len()) as u32;
-            instructions.push(Instruction {
-                offset,
-                op: decode(&mut cursor, offset)?,
-            });
+            instructions.push(Instruction { offset, op: decode(&mut cursor, offset)? });
         }
         Ok(instructions)
     }

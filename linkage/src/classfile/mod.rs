@@ -77,10 +77,7 @@ impl Version {
             return Err(Malformed("not a class file"));
         }
         let minor = cursor.u16()?;
-        Ok(Self {
-            major: cursor.u16()?,
-            minor,
-        })
+        Ok(Self { major: cursor.u16()?, minor })
     }
 
     /// The oldest Java release that loads the class: 8 for version 52.
@@ -139,10 +136,7 @@ impl<'a> ClassFile<'a> {
             0 => None,
             index => Some(pool.class(index)?),
         };
-        let interfaces = cursor
-            .indexes()?
-            .map(|index| pool.class(index))
-            .collect::<Result<_>>()?;
+        let interfaces = cursor.indexes()?.map(|index| pool.class(index)).collect::<Result<_>>()?;
 
         let mut member_offsets = Vec::new();
         let mut read_members = || {
@@ -176,11 +170,7 @@ impl<'a> ClassFile<'a> {
     #[inline]
     pub fn member(&self, position: usize) -> Option<Member<'a>> {
         let offset = *self.member_offsets.get(position)?;
-        read_member(
-            &self.pool,
-            &mut Cursor::at(self.bytes, offset as usize).ok()?,
-        )
-        .ok()
+        read_member(&self.pool, &mut Cursor::at(self.bytes, offset as usize).ok()?).ok()
     }
 
     /// The fields, then the methods, in the file's order.

@@ -134,10 +134,7 @@ mod tests {
     #[test]
     fn spells_members_as_java_does() {
         let spell = |descriptor: &str| java_signature("a/B".into(), "m".into(), descriptor.into());
-        assert_eq!(
-            spell("([[ILx/List;J)V"),
-            "void a.B.m(int[][], x.List, long)"
-        );
+        assert_eq!(spell("([[ILx/List;J)V"), "void a.B.m(int[][], x.List, long)");
         assert_eq!(spell("[LL;"), "L[] a.B.m");
     }
 }

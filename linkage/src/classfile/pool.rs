@@ -128,11 +128,7 @@ impl<'a> ConstantPool<'a> {
     #[inline]
     fn tagged(&self, index: u16, expected: u8) -> Result<Cursor<'a>> {
         let (tag, cursor) = self.entry(index)?;
-        if tag == expected {
-            Ok(cursor)
-        } else {
-            Err(BAD_INDEX)
-        }
+        if tag == expected { Ok(cursor) } else { Err(BAD_INDEX) }
     }
 
     #[inline]
@@ -163,12 +159,7 @@ impl<'a> ConstantPool<'a> {
         };
         let class = self.class(entry.u16()?)?;
         let (name, descriptor) = self.name_and_type(entry.u16()?)?;
-        Ok(MemberRef {
-            kind,
-            class,
-            name,
-            descriptor,
-        })
+        Ok(MemberRef { kind, class, name, descriptor })
     }
 
     pub fn constant(&self, index: u16) -> Result<Constant<'a>> {
@@ -184,11 +175,7 @@ impl<'a> ConstantPool<'a> {
             DYNAMIC | INVOKE_DYNAMIC => {
                 let bootstrap = entry.u16()?;
                 let (name, descriptor) = self.name_and_type(entry.u16()?)?;
-                Constant::Dynamic {
-                    bootstrap,
-                    name,
-                    descriptor,
-                }
+                Constant::Dynamic { bootstrap, name, descriptor }
             }
             _ => return Err(BAD_INDEX),
         })

@@ -22,41 +22,27 @@ impl<'w> Trace<'w> {
         placed: &PlacedBreak<'w>,
     ) -> Option<Self> {
         let mut methods: Vec<_> = placed.found.culprit.into_iter().collect();
-        let root = paths
-            .back_from(placed.node)
-            .find_map(|id| match graph.node(id) {
-                Node::Root(position) => Some(&jvm.roots[position as usize]),
-                Node::Method(method) => {
-                    methods.push(method);
-                    None
-                }
-                _ => None,
-            })?;
+        let root = paths.back_from(placed.node).find_map(|id| match graph.node(id) {
+            Node::Root(position) => Some(&jvm.roots[position as usize]),
+            Node::Method(method) => {
+                methods.push(method);
+                None
+            }
+            _ => None,
+        })?;
         methods.dedup();
         methods.reverse();
         let root_site = jvm.program.locate(root.loader, &root.class);
-        Some(Self {
-            root,
-            root_site,
-            methods,
-            is_receivers_fault: placed.node != placed.partner,
-        })
+        Some(Self { root, root_site, methods, is_receivers_fault: placed.node != placed.partner })
     }
 
     pub fn caller_site(&self) -> Option<ClassSite> {
-        self.methods
-            .last()
-            .map(|method| method.class.site)
-            .or(self.root_site)
+        self.methods.last().map(|method| method.class.site).or(self.root_site)
     }
 }
 
 pub fn finding<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, reason: Reason) -> Finding {
-    let mut path: Vec<_> = trace
-        .methods
-        .iter()
-        .map(|&method| frame(jvm, method))
-        .collect();
+    let mut path: Vec<_> = trace.methods.iter().map(|&method| frame(jvm, method)).collect();
     let caller = path.pop().unwrap_or_else(|| Frame {
         class: trace.root.class.replace('/', "."),
         method: None,
@@ -93,13 +79,8 @@ fn key<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, caller: &Frame) 
             format!("{code} {target}")
         }
         _ => {
-            let loader = trace
-                .caller_site()
-                .map_or(trace.root.loader, |site| site.loader);
-            format!(
-                "{code} {target} from {caller} in {}",
-                jvm.program.loader_name(loader)
-            )
+            let loader = trace.caller_site().map_or(trace.root.loader, |site| site.loader);
+            format!("{code} {target} from {caller} in {}", jvm.program.loader_name(loader))
         }
     };
     without_serial_numbers(&key)
@@ -110,11 +91,7 @@ fn without_serial_numbers(key: &str) -> String {
     let mut parts = key.split('$');
     let first = parts.next().unwrap_or_default();
     let rest = parts.map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit()));
-    std::iter::once(first)
-        .chain(rest)
-        .collect::<Vec<_>>()
-        .join("$")
-        .replace(char::is_control, "?")
+    std::iter::once(first).chain(rest).collect::<Vec<_>>().join("$").replace(char::is_control, "?")
 }
 
 fn frame<'w>(jvm: &Jvm<'w>, method: Declared<'w>) -> Frame {
@@ -137,40 +114,22 @@ fn place(jvm: &Jvm<'_>, site: ClassSite) -> Place {
 }
 
 fn facts<'w>(jvm: &Jvm<'w>, cause: Cause<'w>) -> Facts {
-    let view = |(from, site)| View {
-        from,
-        sees: place(jvm, site),
-    };
+    let view = |(from, site)| View { from, sees: place(jvm, site) };
     match cause {
         Cause::Missing { class, asked } => {
             let holders = jvm.program.holders(&class.to_str());
             let holders = holders.into_iter().map(|site| place(jvm, site)).collect();
-            Facts::MissingClass {
-                class: class.dotted(),
-                asked,
-                holders,
-            }
+            Facts::MissingClass { class: class.dotted(), asked, holders }
         }
-        Cause::Constraint { class, user, owner } => Facts::LoaderConstraint {
-            class: class.dotted(),
-            user: view(user),
-            owner: view(owner),
-        },
-        Cause::TooNew {
-            class,
-            site,
-            needs_release,
-        } => Facts::TooNew {
-            class: class.dotted(),
-            place: place(jvm, site),
-            needs_release,
-        },
-        Cause::JdkInternal { package } => Facts::JdkInternal {
-            package: package.dotted(),
-        },
-        Cause::Mismatch { class, site } => Facts::Mismatch {
-            class: class.dotted(),
-            place: place(jvm, site),
-        },
+        Cause::Constraint { class, user, owner } => {
+            Facts::LoaderConstraint { class: class.dotted(), user: view(user), owner: view(owner) }
+        }
+        Cause::TooNew { class, site, needs_release } => {
+            Facts::TooNew { class: class.dotted(), place: place(jvm, site), needs_release }
+        }
+        Cause::JdkInternal { package } => Facts::JdkInternal { package: package.dotted() },
+        Cause::Mismatch { class, site } => {
+            Facts::Mismatch { class: class.dotted(), place: place(jvm, site) }
+        }
     }
 }

@@ -14,23 +14,12 @@ use severity::Rating;
 
 pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
     // Nearly every kind of break needs these two searches, and they can run side by side.
-    let kinds = graph
-        .breaks
-        .iter()
-        .map(|it| Guard::against(&[it.found.fault.kind]));
+    let kinds = graph.breaks.iter().map(|it| Guard::against(&[it.found.fault.kind]));
     let guards: FxHashSet<_> = kinds.flat_map(|it| [it, it | Guard::CATCH_ALL]).collect();
     let search = |blocked| (blocked, Paths::search(graph, blocked));
     let searches = guards.into_par_iter().map(search).collect();
-    let mut judge = Judge {
-        jvm,
-        graph,
-        searches,
-    };
-    let mut findings: Vec<_> = graph
-        .breaks
-        .iter()
-        .filter_map(|it| judge.judge(it))
-        .collect();
+    let mut judge = Judge { jvm, graph, searches };
+    let mut findings: Vec<_> = graph.breaks.iter().filter_map(|it| judge.judge(it)).collect();
     // Of the findings with one key, the gravest with the shortest path speaks for all.
     findings.sort_by(|a, b| {
         (&a.key, a.severity, a.path.len()).cmp(&(&b.key, b.severity, b.path.len()))
@@ -60,11 +49,7 @@ impl<'w> Judge<'_, 'w> {
         let (trace, reason) = match severity::rate(self.jvm, fault, trace.caller_site()) {
             Rating::Always(reason) => (trace, reason),
             Rating::IfCertain { otherwise } => {
-                let swallowed = if is_swallowed {
-                    Guard::NONE
-                } else {
-                    Guard::CATCH_ALL
-                };
+                let swallowed = if is_swallowed { Guard::NONE } else { Guard::CATCH_ALL };
                 match self.trace(placed, handled | swallowed | Guard::UNCERTAIN) {
                     Some(certain) => (certain, Reason::LoaderBoundary),
                     None => (trace, otherwise),
@@ -82,10 +67,8 @@ impl<'w> Judge<'_, 'w> {
 
     /// A way to the break that passes none of the `blocked` guards.
     fn trace(&mut self, placed: &PlacedBreak<'w>, blocked: Guard) -> Option<Trace<'w>> {
-        let paths = self
-            .searches
-            .entry(blocked)
-            .or_insert_with(|| Paths::search(self.graph, blocked));
+        let paths =
+            self.searches.entry(blocked).or_insert_with(|| Paths::search(self.graph, blocked));
         let is_open = !placed.found.guard.overlaps(blocked)
             && paths.reaches(placed.node)
             && paths.reaches(placed.partner);

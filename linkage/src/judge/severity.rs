@@ -15,12 +15,9 @@ pub enum Rating {
 /// `caller` is `None` for a root that no jar holds.
 pub fn rate<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, caller: Option<ClassSite>) -> Rating {
     let unloadable = fault.unloadable.iter().map(|&(_, site)| site);
-    let mut loaders = (caller
-        .into_iter()
-        .chain(unloadable)
-        .chain(fault.parties.iter().copied()))
-    .map(|site| site.loader)
-    .filter(|&loader| jvm.program.loader_kind(loader) != LoaderKind::Jdk);
+    let mut loaders = (caller.into_iter().chain(unloadable).chain(fault.parties.iter().copied()))
+        .map(|site| site.loader)
+        .filter(|&loader| jvm.program.loader_kind(loader) != LoaderKind::Jdk);
     let first = loaders.next();
     let crosses_loaders = loaders.any(|loader| Some(loader) != first);
 
@@ -32,13 +29,9 @@ pub fn rate<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, caller: Option<ClassSite>) -> 
             if user.is_some_and(|site| jvm.is_own_code(site)) {
                 Reason::OwnCode
             } else if !jvm.program.holders(&class.to_str()).is_empty() {
-                return Rating::IfCertain {
-                    otherwise: Reason::PossiblyOptional,
-                };
+                return Rating::IfCertain { otherwise: Reason::PossiblyOptional };
             } else if crosses_loaders || user.is_none() {
-                return Rating::IfCertain {
-                    otherwise: Reason::InsideOneLoader,
-                };
+                return Rating::IfCertain { otherwise: Reason::InsideOneLoader };
             } else {
                 Reason::InsideOneLoader
             }

@@ -6,17 +6,9 @@ use crate::finding::Kind;
 impl<'w> Jvm<'w> {
     pub(super) fn check_class_access(&self, user: &Class<'w>, class: &Class<'w>) -> Linked<'w, ()> {
         if !class.file.access.is_public() && !user.shares_runtime_package(class) {
-            let message = format!(
-                "failed to access class {} from class {}",
-                class.dotted(),
-                user.dotted()
-            );
-            return Err(Fault::mismatch(
-                Kind::IllegalAccess,
-                class,
-                class.dotted(),
-                message,
-            ));
+            let message =
+                format!("failed to access class {} from class {}", class.dotted(), user.dotted());
+            return Err(Fault::mismatch(Kind::IllegalAccess, class, class.dotted(), message));
         }
         if class.is_jdk() {
             let package = class.file.name.package();
@@ -28,12 +20,7 @@ impl<'w> Jvm<'w> {
                     package.dotted()
                 );
                 let cause = Cause::JdkInternal { package };
-                return Err(Fault::new(
-                    Kind::IllegalAccess,
-                    cause,
-                    class.dotted(),
-                    message,
-                ));
+                return Err(Fault::new(Kind::IllegalAccess, cause, class.dotted(), message));
             }
         }
         Ok(())
@@ -51,18 +38,12 @@ impl<'w> Jvm<'w> {
             return Ok(());
         }
         let (allowed, level) = if access.is_private() {
-            (
-                self.nest_host(user) == self.nest_host(member.class),
-                "private ",
-            )
+            (self.nest_host(user) == self.nest_host(member.class), "private ")
         } else if access.is_protected() {
             let related =
                 access.is_static() || user.is_subtype_of(named) || named.is_subtype_of(user);
             let inherited = related && user.is_subtype_of(member.class);
-            (
-                inherited || user.shares_runtime_package(member.class),
-                "protected ",
-            )
+            (inherited || user.shares_runtime_package(member.class), "protected ")
         } else {
             (user.shares_runtime_package(member.class), "")
         };
@@ -70,29 +51,14 @@ impl<'w> Jvm<'w> {
             return Ok(());
         }
         let target = member.describe();
-        let noun = if member.info().is_method() {
-            "method"
-        } else {
-            "field"
-        };
-        let message = format!(
-            "class {} tried to access {level}{noun} '{target}'",
-            user.dotted()
-        );
-        Err(Fault::mismatch(
-            Kind::IllegalAccess,
-            member.class,
-            target,
-            message,
-        ))
+        let noun = if member.info().is_method() { "method" } else { "field" };
+        let message = format!("class {} tried to access {level}{noun} '{target}'", user.dotted());
+        Err(Fault::mismatch(Kind::IllegalAccess, member.class, target, message))
     }
 
     /// A class whose claim to a nest is not confirmed by the host is its own host.
     fn nest_host(&self, class: &'w Class<'w>) -> &'w Class<'w> {
-        let claimed = class
-            .file
-            .nest_host()
-            .and_then(|it| self.load(class.site.loader, it).ok());
+        let claimed = class.file.nest_host().and_then(|it| self.load(class.site.loader, it).ok());
         claimed
             .filter(|host| host.shares_runtime_package(class))
             .filter(|host| host.file.nest_members().contains(&class.file.name))

@@ -65,10 +65,7 @@ pub struct Declared<'w> {
 
 impl<'w> Declared<'w> {
     pub fn info(self) -> Member<'w> {
-        self.class
-            .file
-            .member(self.summary.position as usize)
-            .unwrap_or_default()
+        self.class.file.member(self.summary.position as usize).unwrap_or_default()
     }
 
     pub fn signature(self) -> Signature {
@@ -151,33 +148,21 @@ impl<'w> Class<'w> {
                 node: OnceLock::new(),
             };
             let summaries: Vec<_> = self.file.members().enumerate().map(summarize).collect();
-            let positions = summaries
-                .iter()
-                .map(|it| (it.signature, it.position))
-                .collect();
-            Members {
-                summaries,
-                positions,
-            }
+            let positions = summaries.iter().map(|it| (it.signature, it.position)).collect();
+            Members { summaries, positions }
         })
     }
 
     pub fn methods(&'w self) -> impl Iterator<Item = Declared<'w>> {
         let methods = self.members().summaries.iter().filter(|it| it.is_method);
-        methods.map(move |summary| Declared {
-            class: self,
-            summary,
-        })
+        methods.map(move |summary| Declared { class: self, summary })
     }
 
     /// Looks in this class only.
     pub fn declared(&'w self, wanted: Signature) -> Option<Declared<'w>> {
         let members = self.members();
         let summary = &members.summaries[*members.positions.get(&wanted)? as usize];
-        Some(Declared {
-            class: self,
-            summary,
-        })
+        Some(Declared { class: self, summary })
     }
 
     pub fn initializer(&'w self) -> Option<Declared<'w>> {

@@ -55,10 +55,7 @@ impl<'w> Jvm<'w> {
             .filter(|method| method.is_virtual())
             .filter_map(|inherited| {
                 let method = self.select(inherited.class, inherited, class).ok()?;
-                Some((
-                    method,
-                    self.check_constraints(method.class, inherited).err()?,
-                ))
+                Some((method, self.check_constraints(method.class, inherited).err()?))
             })
             .collect()
     }

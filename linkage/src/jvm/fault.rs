@@ -20,27 +20,11 @@ pub struct Fault<'w> {
 
 #[derive(Clone, Copy)]
 pub enum Cause<'w> {
-    Missing {
-        class: Name<'w>,
-        asked: LoaderId,
-    },
-    Constraint {
-        class: Name<'w>,
-        user: (LoaderId, ClassSite),
-        owner: (LoaderId, ClassSite),
-    },
-    TooNew {
-        class: Name<'w>,
-        site: ClassSite,
-        needs_release: u16,
-    },
-    JdkInternal {
-        package: Name<'w>,
-    },
-    Mismatch {
-        class: Name<'w>,
-        site: ClassSite,
-    },
+    Missing { class: Name<'w>, asked: LoaderId },
+    Constraint { class: Name<'w>, user: (LoaderId, ClassSite), owner: (LoaderId, ClassSite) },
+    TooNew { class: Name<'w>, site: ClassSite, needs_release: u16 },
+    JdkInternal { package: Name<'w> },
+    Mismatch { class: Name<'w>, site: ClassSite },
 }
 
 pub type Linked<'w, T> = Result<T, Box<Fault<'w>>>;
@@ -51,22 +35,12 @@ impl<'w> Fault<'w> {
             Cause::Mismatch { site, .. } => vec![site],
             _ => Vec::new(),
         };
-        Box::new(Self {
-            kind,
-            target,
-            message,
-            cause,
-            unloadable: Vec::new(),
-            parties,
-        })
+        Box::new(Self { kind, target, message, cause, unloadable: Vec::new(), parties })
     }
 
     /// `class` is not what its user expects.
     pub fn mismatch(kind: Kind, class: &Class<'w>, target: String, message: String) -> Box<Self> {
-        let cause = Cause::Mismatch {
-            class: class.file.name,
-            site: class.site,
-        };
+        let cause = Cause::Mismatch { class: class.file.name, site: class.site };
         Self::new(kind, cause, target, message)
     }
 

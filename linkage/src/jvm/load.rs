@@ -29,20 +29,12 @@ impl<'w> Jvm<'w> {
     ) -> Linked<'w, &'w Class<'w>> {
         let loaded = self.initiated.get_or_compute((from, name), || {
             let Some(site) = self.program.locate(from, &name.to_str()) else {
-                let cause = Cause::Missing {
-                    class: name,
-                    asked: from,
-                };
-                let fault = Fault::new(
-                    Kind::NoClassDefFound,
-                    cause,
-                    name.dotted(),
-                    name.to_string(),
-                );
+                let cause = Cause::Missing { class: name, asked: from };
+                let fault =
+                    Fault::new(Kind::NoClassDefFound, cause, name.dotted(), name.to_string());
                 return Err(self.storage.faults.push(*fault));
             };
-            self.defined
-                .get_or_compute((site.loader, name), || self.define(waiting, name, site))
+            self.defined.get_or_compute((site.loader, name), || self.define(waiting, name, site))
         });
         loaded.map_err(|fault| Box::new(fault.clone()))
     }
@@ -53,10 +45,7 @@ impl<'w> Jvm<'w> {
         name: Name<'w>,
         site: ClassSite,
     ) -> Loaded<'w> {
-        match self.derive(&Waiting {
-            class: (name, site),
-            outer,
-        }) {
+        match self.derive(&Waiting { class: (name, site), outer }) {
             Ok(class) => Ok(self.storage.classes.push(class)),
             Err(mut fault) => {
                 if fault.kind == Kind::ClassCircularity {
@@ -77,12 +66,7 @@ impl<'w> Jvm<'w> {
         }
         let file = self.read(name, site)?;
         let load = |supertype| self.load_for(Some(waiting), site.loader, supertype);
-        let interfaces = file
-            .interfaces
-            .iter()
-            .copied()
-            .map(load)
-            .collect::<Result<_, _>>()?;
+        let interfaces = file.interfaces.iter().copied().map(load).collect::<Result<_, _>>()?;
         let superclass = file.superclass.map(load).transpose()?;
         let origin = if self.program.loader_kind(site.loader) == LoaderKind::Jdk {
             Origin::Jdk
@@ -113,10 +97,7 @@ impl<'w> Jvm<'w> {
     pub fn read(&self, name: Name<'w>, site: ClassSite) -> Linked<'w, ClassFile<'w>> {
         let unreadable =
             |why: String| defect(Kind::ClassFormat, name, site, format!("{name}: {why}"));
-        let bytes = self
-            .program
-            .bytes(site, &name.to_str())
-            .map_err(unreadable)?;
+        let bytes = self.program.bytes(site, &name.to_str()).map_err(unreadable)?;
         let bytes = self.storage.bytes.push(bytes);
         // The version comes first, since a newer file may hold constants that are unknown here.
         if let Ok(version) = Version::of(bytes)
@@ -130,17 +111,8 @@ impl<'w> Jvm<'w> {
                 version.minor,
                 self.release + 44
             );
-            let cause = Cause::TooNew {
-                class: name,
-                site,
-                needs_release: version.java_release(),
-            };
-            return Err(Fault::new(
-                Kind::UnsupportedClassVersion,
-                cause,
-                name.dotted(),
-                message,
-            ));
+            let cause = Cause::TooNew { class: name, site, needs_release: version.java_release() };
+            return Err(Fault::new(Kind::UnsupportedClassVersion, cause, name.dotted(), message));
         }
         let file = ClassFile::parse(bytes).map_err(|why| unreadable(why.to_string()))?;
         if file.name != name {
@@ -153,12 +125,7 @@ impl<'w> Jvm<'w> {
     fn check_supertypes(&self, class: &Class<'w>) -> Linked<'w, ()> {
         let refuse = |kind, supertype: &Class<'w>, problem: &str| {
             let message = format!("class {} {problem} {}", class.dotted(), supertype.dotted());
-            Err(Fault::mismatch(
-                kind,
-                supertype,
-                supertype.dotted(),
-                message,
-            ))
+            Err(Fault::mismatch(kind, supertype, supertype.dotted(), message))
         };
         let incompatible = Kind::IncompatibleClassChange;
         if let Some(interface) = class.interfaces.iter().find(|it| !it.is_interface()) {
@@ -198,43 +165,26 @@ impl<'w> Jvm<'w> {
             {
                 let target = sealed.describe();
                 let message = format!("class {} overrides final method {target}", class.dotted());
-                return Err(Fault::mismatch(
-                    self.final_violation(),
-                    sealed.class,
-                    target,
-                    message,
-                ));
+                return Err(Fault::mismatch(self.final_violation(), sealed.class, target, message));
             }
         }
         Ok(())
     }
 
     fn final_violation(&self) -> Kind {
-        if self.release >= 16 {
-            Kind::IncompatibleClassChange
-        } else {
-            Kind::Verify
-        }
+        if self.release >= 16 { Kind::IncompatibleClassChange } else { Kind::Verify }
     }
 }
 
 fn permits<'w>(supertype: &Class<'w>, class: &Class<'w>) -> bool {
-    supertype
-        .file
-        .permitted_subclasses()
-        .is_none_or(|permitted| {
-            // Each loader has its own unnamed module, and a sealed hierarchy stays within one module.
-            supertype.site.loader == class.site.loader
-                && (class.file.access.is_public() || class.shares_runtime_package(supertype))
-                && permitted.contains(&class.file.name)
-        })
+    supertype.file.permitted_subclasses().is_none_or(|permitted| {
+        // Each loader has its own unnamed module, and a sealed hierarchy stays within one module.
+        supertype.site.loader == class.site.loader
+            && (class.file.access.is_public() || class.shares_runtime_package(supertype))
+            && permitted.contains(&class.file.name)
+    })
 }
 
 fn defect(kind: Kind, class: Name<'_>, site: ClassSite, message: String) -> Box<Fault<'_>> {
-    Fault::new(
-        kind,
-        Cause::Mismatch { class, site },
-        class.dotted(),
-        message,
-    )
+    Fault::new(kind, Cause::Mismatch { class, site }, class.dotted(), message)
 }

@@ -19,12 +19,7 @@ impl<'w> Jvm<'w> {
         if class.is_concrete() {
             return Ok(());
         }
-        Err(Fault::mismatch(
-            Kind::Instantiation,
-            class,
-            class.dotted(),
-            class.dotted(),
-        ))
+        Err(Fault::mismatch(Kind::Instantiation, class, class.dotted(), class.dotted()))
     }
 
     /// `named` is the reference's class, already resolved.
@@ -59,9 +54,7 @@ fn find_field<'w>(named: &'w Class<'w>, signature: Signature) -> Option<Declared
         class.declared(signature).or_else(|| {
             let inherited = class.interfaces.iter().flat_map(|it| it.ancestors());
             let interfaces = class.interfaces.iter().chain(inherited);
-            interfaces
-                .filter(|it| it.is_interface())
-                .find_map(|it| it.declared(signature))
+            interfaces.filter(|it| it.is_interface()).find_map(|it| it.declared(signature))
         })
     })
 }
@@ -87,53 +80,30 @@ fn find_polymorphic<'w>(named: &'w Class<'w>, name: Name<'w>) -> Option<Declared
     if class != "java/lang/invoke/MethodHandle" && class != "java/lang/invoke/VarHandle" {
         return None;
     }
-    named
-        .methods()
-        .find(|method| method.access().is_native() && method.info().name == name)
+    named.methods().find(|method| method.access().is_native() && method.info().name == name)
 }
 
 fn find_interface_method<'w>(named: &'w Class<'w>, wanted: Signature) -> Option<Declared<'w>> {
     named
         .declared(wanted)
-        .or_else(|| {
-            named
-                .superclass?
-                .declared(wanted)
-                .filter(|it| it.access().is_public())
-        })
+        .or_else(|| named.superclass?.declared(wanted).filter(|it| it.access().is_public()))
         .or_else(|| find_in_interfaces(named, wanted))
 }
 
 fn find_in_interfaces<'w>(named: &'w Class<'w>, signature: Signature) -> Option<Declared<'w>> {
-    most_specific(named, signature)
-        .into_iter()
-        .min_by_key(|it| it.access().is_abstract())
+    most_specific(named, signature).into_iter().min_by_key(|it| it.access().is_abstract())
 }
 
 fn check_usage<'w>(user: &'w Class<'w>, usage: Usage, member: Declared<'w>) -> Linked<'w, ()> {
     let (kind, problem) = if member.access().is_static() != usage.is_static() {
-        let expected = if usage.is_static() {
-            "static"
-        } else {
-            "non-static"
-        };
-        let noun = if member.info().is_method() {
-            "method"
-        } else {
-            "field"
-        };
-        (
-            Kind::IncompatibleClassChange,
-            format!("Expected {expected} {noun}"),
-        )
+        let expected = if usage.is_static() { "static" } else { "non-static" };
+        let noun = if member.info().is_method() { "method" } else { "field" };
+        (Kind::IncompatibleClassChange, format!("Expected {expected} {noun}"))
     } else if matches!(usage, Usage::PutField | Usage::PutStatic)
         && member.access().is_final()
         && user != member.class
     {
-        (
-            Kind::IllegalAccess,
-            "Update from a different class to final field".to_owned(),
-        )
+        (Kind::IllegalAccess, "Update from a different class to final field".to_owned())
     } else {
         return Ok(());
     };
@@ -143,16 +113,8 @@ fn check_usage<'w>(user: &'w Class<'w>, usage: Usage, member: Declared<'w>) -> L
 }
 
 fn wrong_sort<'w>(named: &Class<'w>, found: &str, expected: &str) -> Box<Fault<'w>> {
-    let message = format!(
-        "Found {found} {}, but {expected} was expected",
-        named.dotted()
-    );
-    Fault::mismatch(
-        Kind::IncompatibleClassChange,
-        named,
-        named.dotted(),
-        message,
-    )
+    let message = format!("Found {found} {}, but {expected} was expected", named.dotted());
+    Fault::mismatch(Kind::IncompatibleClassChange, named, named.dotted(), message)
 }
 
 fn not_found<'w>(user: &Class<'w>, named: &Class<'w>, reference: MemberRef<'w>) -> Box<Fault<'w>> {
@@ -165,9 +127,7 @@ fn not_found<'w>(user: &Class<'w>, named: &Class<'w>, reference: MemberRef<'w>) 
     // Classes that were compiled together agree, so it is a supertype that lost the member.
     let both_own = user.origin == Origin::OwnCode && named.origin == Origin::OwnCode;
     if both_own || user.site == named.site {
-        fault
-            .parties
-            .extend(named.ancestors().iter().map(|it| it.site));
+        fault.parties.extend(named.ancestors().iter().map(|it| it.site));
     }
     fault
 }

@@ -25,11 +25,7 @@ impl<'w> Declared<'w> {
         // Another package can override a package-private method through a wider one in between.
         let below: Vec<_> = candidates.take_while(|&it| it != self).collect();
         let widen = |inherited: Self, candidate: &Self| {
-            if inherited.is_overridable_from(candidate.class) {
-                *candidate
-            } else {
-                inherited
-            }
+            if inherited.is_overridable_from(candidate.class) { *candidate } else { inherited }
         };
         Some(below.iter().rev().fold(self, widen))
     }
@@ -48,11 +44,7 @@ impl<'w> Jvm<'w> {
             Err(Fault::mismatch(kind, resolved.class, target, message).involving(receiver))
         };
         // A lambda's class is stood in for by its interface, whose methods are only defaults.
-        let inheritor = if receiver.is_interface() {
-            receiver.superclass
-        } else {
-            Some(receiver)
-        };
+        let inheritor = if receiver.is_interface() { receiver.superclass } else { Some(receiver) };
         if let Some(method) = inheritor.and_then(|class| resolved.override_in(class)) {
             let access = method.access();
             if named.is_interface() && !access.is_public() && !receiver.is_interface() {
@@ -115,13 +107,7 @@ pub(super) fn most_specific<'w>(class: &'w Class<'w>, wanted: Signature) -> Vec<
         .filter(|it| it.is_virtual())
         .collect();
     let is_hidden = |method: &Declared<'w>| {
-        declared
-            .iter()
-            .any(|it| it.class.ancestors().contains(&method.class))
+        declared.iter().any(|it| it.class.ancestors().contains(&method.class))
     };
-    declared
-        .iter()
-        .filter(|method| !is_hidden(method))
-        .copied()
-        .collect()
+    declared.iter().filter(|method| !is_hidden(method)).copied().collect()
 }

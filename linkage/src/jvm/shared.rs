@@ -15,10 +15,7 @@ pub struct Arena<T> {
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self {
-            chunks: std::array::from_fn(|_| OnceLock::new()),
-            length: AtomicUsize::new(0),
-        }
+        Self { chunks: std::array::from_fn(|_| OnceLock::new()), length: AtomicUsize::new(0) }
     }
 }
 

@@ -21,11 +21,7 @@ impl Body {
             return Ok(None);
         };
         let (instructions, handlers) = (code.instructions()?, code.handlers().collect());
-        let mut body = Self {
-            instructions,
-            handlers,
-            catches: Vec::new(),
-        };
+        let mut body = Self { instructions, handlers, catches: Vec::new() };
         for handler in code.handlers() {
             let Some(index) = handler.catch_type else {
                 continue;
@@ -42,10 +38,7 @@ impl Body {
     }
 
     pub fn caught_at(&self, offset: u32) -> Guard {
-        let around = self
-            .catches
-            .iter()
-            .filter(|(range, _)| range.contains(&offset));
+        let around = self.catches.iter().filter(|(range, _)| range.contains(&offset));
         around.fold(Guard::NONE, |all, &(_, guard)| all | guard)
     }
 

@@ -92,9 +92,6 @@ impl<'w> Graph<'w> {
     }
 
     pub fn method_count(&self) -> usize {
-        self.nodes
-            .iter()
-            .filter(|node| matches!(node, Node::Method(_)))
-            .count()
+        self.nodes.iter().filter(|node| matches!(node, Node::Method(_))).count()
     }
 }

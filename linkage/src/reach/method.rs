@@ -18,13 +18,7 @@ pub fn scan<'w>(scanner: &Scanner<'_, 'w>, method: Declared<'w>, effects: &mut E
     if method.access().is_static() {
         effects.reach(Node::Init(class), Guard::NONE);
     }
-    let mut walk = Walk {
-        scanner,
-        class,
-        effects,
-        guard: base,
-        deferred: Guard::NONE,
-    };
+    let mut walk = Walk { scanner, class, effects, guard: base, deferred: Guard::NONE };
     if let Err(why) = walk.body(method, base) {
         let message = format!("{}: {why}", class.file.name);
         let fault = Fault::mismatch(Kind::ClassFormat, class, class.dotted(), message);
@@ -83,11 +77,7 @@ impl<'w> Walk<'_, 'w> {
 
     /// All of the app's own code is meant to run. A library has features that this app never uses.
     fn uncertain_in_library(&self) -> Guard {
-        if self.class.origin == Origin::OwnCode {
-            Guard::NONE
-        } else {
-            Guard::UNCERTAIN
-        }
+        if self.class.origin == Origin::OwnCode { Guard::NONE } else { Guard::UNCERTAIN }
     }
 
     /// Returns the member that the instruction uses, if it links.
@@ -120,13 +110,10 @@ impl<'w> Walk<'_, 'w> {
             return None;
         }
         let jvm = self.scanner.jvm;
-        let class = self
-            .effects
-            .linked(jvm.resolve_class(self.class, name), self.guard)?;
+        let class = self.effects.linked(jvm.resolve_class(self.class, name), self.guard)?;
         // JDBC code names only the manager, and the JDK loads the drivers.
         let service = if name == "java/sql/DriverManager" {
-            jvm.load(class.site.loader, "java/sql/Driver".into())
-                .unwrap_or(class)
+            jvm.load(class.site.loader, "java/sql/Driver".into()).unwrap_or(class)
         } else {
             class
         };
@@ -137,20 +124,13 @@ impl<'w> Walk<'_, 'w> {
     }
 
     fn descriptor(&mut self, descriptor: Name<'w>) {
-        for name in descriptor
-            .mentioned_classes()
-            .filter(|name| !name.0.starts_with(b"["))
-        {
+        for name in descriptor.mentioned_classes().filter(|name| !name.0.starts_with(b"[")) {
             self.class_or_array(name);
         }
     }
 
     fn allocate(&mut self, class: &'w Class<'w>) {
-        if self
-            .effects
-            .linked(self.scanner.jvm.check_instantiable(class), self.guard)
-            .is_some()
-        {
+        if self.effects.linked(self.scanner.jvm.check_instantiable(class), self.guard).is_some() {
             self.reach(Node::Instance(class));
         }
     }
@@ -182,8 +162,7 @@ impl<'w> Walk<'_, 'w> {
     fn virtual_call(&mut self, named: &'w Class<'w>, method: Declared<'w>) {
         // A framework may have made the object that the app was handed.
         if self.class.origin == Origin::OwnCode && named.is_concrete() && named != self.class {
-            self.effects
-                .reach(Node::Instance(named), self.guard | Guard::UNCERTAIN);
+            self.effects.reach(Node::Instance(named), self.guard | Guard::UNCERTAIN);
         }
         let access = method.access();
         if access.is_private() || access.is_final() {
@@ -195,12 +174,7 @@ impl<'w> Walk<'_, 'w> {
     }
 
     fn constant(&mut self, constant: Constant<'w>) -> Result<(), Malformed> {
-        let Constant::Dynamic {
-            bootstrap,
-            name,
-            descriptor,
-        } = constant
-        else {
+        let Constant::Dynamic { bootstrap, name, descriptor } = constant else {
             self.static_constant(constant);
             return Ok(());
         };
@@ -243,10 +217,7 @@ impl<'w> Walk<'_, 'w> {
             Constant::MethodHandle(usage, reference) => {
                 // The handle is resolved here and now, but it may never be invoked.
                 self.deferred = self.uncertain_in_library();
-                if self
-                    .member(usage, reference)
-                    .is_some_and(|member| !member.class.is_jdk())
-                {
+                if self.member(usage, reference).is_some_and(|member| !member.class.is_jdk()) {
                     self.descriptor(reference.descriptor);
                 }
                 self.deferred = Guard::NONE;
@@ -259,14 +230,7 @@ impl<'w> Walk<'_, 'w> {
 fn branch_on_result(following: &[Instruction]) -> Option<[u32; 2]> {
     let skipped = usize::from(following.first()?.op == Op::Other);
     match following.get(skipped..)? {
-        [
-            Instruction {
-                op: Op::Branch(target),
-                ..
-            },
-            next,
-            ..,
-        ] => Some([next.offset, *target]),
+        [Instruction { op: Op::Branch(target), .. }, next, ..] => Some([next.offset, *target]),
         _ => None,
     }
 }

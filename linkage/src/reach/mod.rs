@@ -97,32 +97,16 @@ impl<'w> Explorer<'w> {
         // Scanning a class's methods together finds its constant pool in the processor's cache.
         let mut order: Vec<_> = wave.map(|position| position as NodeId).collect();
         order.par_sort_unstable_by_key(|&id| {
-            self.graph
-                .node(id)
-                .home()
-                .map(|it| std::ptr::from_ref(it).addr())
+            self.graph.node(id).home().map(|it| std::ptr::from_ref(it).addr())
         });
-        let mut scans: Vec<_> = order
-            .par_iter()
-            .map(|&id| self.scan_one(scanner, id))
-            .collect();
+        let mut scans: Vec<_> = order.par_iter().map(|&id| self.scan_one(scanner, id)).collect();
         scans.par_sort_unstable_by_key(|scan| scan.node);
-        for Scan {
-            node,
-            mut edges,
-            unnumbered,
-            breaks,
-        } in scans
-        {
+        for Scan { node, mut edges, unnumbered, breaks } in scans {
             for (position, target) in unnumbered {
                 edges[position].to = self.id(target);
             }
             self.graph.edges[node as usize] = edges;
-            let place = |found| PlacedBreak {
-                node,
-                partner: node,
-                found,
-            };
+            let place = |found| PlacedBreak { node, partner: node, found };
             self.graph.breaks.extend(breaks.into_iter().map(place));
         }
     }
@@ -135,19 +119,10 @@ impl<'w> Explorer<'w> {
                 unnumbered.push((position, target));
                 NodeId::MAX
             });
-            Edge {
-                to,
-                partner: node,
-                guard,
-            }
+            Edge { to, partner: node, guard }
         };
         let edges = effects.leads_to.iter().enumerate().map(edge).collect();
-        Scan {
-            node,
-            edges,
-            unnumbered,
-            breaks: effects.breaks,
-        }
+        Scan { node, edges, unnumbered, breaks: effects.breaks }
     }
 
     fn dispatch(&mut self, scanner: &Scanner<'_, 'w>, wave: Range<usize>) {
@@ -162,24 +137,12 @@ impl<'w> Explorer<'w> {
                 None => {}
                 Some(Ok((method, known))) => {
                     let to = known.unwrap_or_else(|| self.id(Node::Method(method)));
-                    let edge = Edge {
-                        to,
-                        partner: instance,
-                        guard: Guard::NONE,
-                    };
+                    let edge = Edge { to, partner: instance, guard: Guard::NONE };
                     self.graph.edges[call as usize].push(edge);
                 }
                 Some(Err(fault)) => {
-                    let found = Break {
-                        fault,
-                        guard: Guard::NONE,
-                        culprit: None,
-                    };
-                    self.graph.breaks.push(PlacedBreak {
-                        node: call,
-                        partner: instance,
-                        found,
-                    });
+                    let found = Break { fault, guard: Guard::NONE, culprit: None };
+                    self.graph.breaks.push(PlacedBreak { node: call, partner: instance, found });
                 }
             }
         }

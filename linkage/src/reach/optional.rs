@@ -9,26 +9,11 @@ use crate::program::ClassSite;
 const DEEPEST_TEST: u8 = 3;
 /// How many instructions may lie between a class's name and the call that looks it up.
 const PROBE_ARGUMENTS: usize = 6;
-const PROBE_WORDS: [&str; 7] = [
-    "forname",
-    "class",
-    "present",
-    "available",
-    "exist",
-    "load",
-    "resolve",
-];
+const PROBE_WORDS: [&str; 7] =
+    ["forname", "class", "present", "available", "exist", "load", "resolve"];
 const FLAG_WORDS: [&str; 2] = ["available", "present"];
-const JAVA_VERSION_WORDS: [&str; 8] = [
-    "javaversion",
-    "java_version",
-    "isjava",
-    "is_java",
-    "jdk",
-    "jre",
-    "jvmversion",
-    "android",
-];
+const JAVA_VERSION_WORDS: [&str; 8] =
+    ["javaversion", "java_version", "isjava", "is_java", "jdk", "jre", "jvmversion", "android"];
 
 pub struct PresenceTests<'a, 'w> {
     jvm: &'a Jvm<'w>,
@@ -38,10 +23,7 @@ pub struct PresenceTests<'a, 'w> {
 
 impl<'a, 'w> PresenceTests<'a, 'w> {
     pub fn new(jvm: &'a Jvm<'w>) -> Self {
-        Self {
-            jvm,
-            known: Memo::default(),
-        }
+        Self { jvm, known: Memo::default() }
     }
 
     /// Whether the instruction at `position` names a class that is absent, for a call such as
@@ -64,10 +46,7 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
             }))
         };
         is_class_name(text)
-            && following
-                .iter()
-                .take(PROBE_ARGUMENTS)
-                .any(|it| looks_up(&it.op))
+            && following.iter().take(PROBE_ARGUMENTS).any(|it| looks_up(&it.op))
             && self
                 .jvm
                 .program
@@ -92,14 +71,9 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
         {
             return true;
         }
-        let decider = if info.is_method() {
-            Some(member)
-        } else {
-            member.class.initializer()
-        };
+        let decider = if info.is_method() { Some(member) } else { member.class.initializer() };
         decider.is_some_and(|method| {
-            self.known
-                .get_or_compute((method, depth), || self.probes(method, depth - 1))
+            self.known.get_or_compute((method, depth), || self.probes(method, depth - 1))
         })
     }
 
@@ -122,13 +96,9 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
                     .is_ok_and(|member| self.is_test_within(member, depth))
         };
         !body.catches.is_empty()
-            || body
-                .instructions
-                .iter()
-                .enumerate()
-                .any(|(position, instruction)| {
-                    self.is_failing_probe(class, &body, position) || consults_test(&instruction.op)
-                })
+            || body.instructions.iter().enumerate().any(|(position, instruction)| {
+                self.is_failing_probe(class, &body, position) || consults_test(&instruction.op)
+            })
     }
 
     /// Whether Spring skips this class, or one that it is nested in, when a class is absent.
@@ -149,9 +119,7 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
 
 pub fn has_class_condition<'w>(file: &ClassFile<'w>, attributes: Attributes<'w>) -> bool {
     let annotations = file.annotations(attributes).unwrap_or_default();
-    annotations
-        .iter()
-        .any(|annotation| annotation.0.ends_with(b"/ConditionalOnClass;"))
+    annotations.iter().any(|annotation| annotation.0.ends_with(b"/ConditionalOnClass;"))
 }
 
 /// Whether a field or method of this type can hold the outcome of a test.
@@ -163,21 +131,13 @@ fn is_verdict(descriptor: Name<'_>) -> bool {
 /// `com.acme.Thing`, as opposed to prose or a property's key.
 fn is_class_name(text: Name<'_>) -> bool {
     let mut parts = text.0.rsplit(|&byte| byte == b'.');
-    parts
-        .next()
-        .and_then(<[u8]>::first)
-        .is_some_and(u8::is_ascii_uppercase)
+    parts.next().and_then(<[u8]>::first).is_some_and(u8::is_ascii_uppercase)
         && parts.next().is_some()
-        && text
-            .0
-            .iter()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(byte))
+        && text.0.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(byte))
 }
 
 fn mentions(name: Name<'_>, words: &[&str]) -> bool {
     words.iter().any(|word| {
-        name.0
-            .windows(word.len())
-            .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+        name.0.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
     })
 }

@@ -27,19 +27,13 @@ pub fn place_entries<'w>(jvm: &Jvm<'w>, graph: &mut Graph<'w>) {
         }
         let edges = &mut graph.edges[id as usize];
         withheld.extend(edges.extract_if(.., |edge| uses.called.contains(&edge.to)));
-        let init = edges
-            .iter()
-            .find_map(|edge| match graph.nodes[edge.to as usize] {
-                Node::Init(class) => Some((edge.to, class)),
-                _ => None,
-            });
+        let init = edges.iter().find_map(|edge| match graph.nodes[edge.to as usize] {
+            Node::Init(class) => Some((edge.to, class)),
+            _ => None,
+        });
         match init {
             Some((init, class)) if uses.used.contains(&class) => {
-                graph.edges[init as usize].push(Edge {
-                    to: id,
-                    partner: init,
-                    guard: Guard::NONE,
-                });
+                graph.edges[init as usize].push(Edge { to: id, partner: init, guard: Guard::NONE });
                 own_roots.push(id);
             }
             None if uses.failed.contains(root.class.as_bytes()) => {}
@@ -107,16 +101,10 @@ impl<'w> Uses<'w> {
             }
         }
         for call in virtual_calls {
-            uses.called
-                .extend(graph.edges[call as usize].iter().map(|edge| edge.to));
+            uses.called.extend(graph.edges[call as usize].iter().map(|edge| edge.to));
         }
-        for placed in graph
-            .breaks
-            .iter()
-            .filter(|it| own_class_of(graph.node(it.node)).is_some())
-        {
-            uses.failed
-                .extend(placed.found.fault.unloadable.iter().map(|(name, _)| name.0));
+        for placed in graph.breaks.iter().filter(|it| own_class_of(graph.node(it.node)).is_some()) {
+            uses.failed.extend(placed.found.fault.unloadable.iter().map(|(name, _)| name.0));
         }
         uses
     }

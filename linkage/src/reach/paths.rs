@@ -54,10 +54,7 @@ impl Paths {
                 if self.reaches(edge.partner) {
                     visit(self, from, edge.to);
                 } else {
-                    self.waiting
-                        .entry(edge.partner)
-                        .or_default()
-                        .push((from, edge.to));
+                    self.waiting.entry(edge.partner).or_default().push((from, edge.to));
                 }
             }
         }

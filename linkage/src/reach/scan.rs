@@ -22,35 +22,18 @@ impl<'w> Effects<'w> {
             Node::Init(class) | Node::Instance(class) if class.is_jdk() => {}
             Node::Method(method) if method.class.is_jdk() => {}
             // Code repeats itself, mostly nearby, and each step costs the one merging thread a lookup.
-            _ if self
-                .leads_to
-                .iter()
-                .rev()
-                .take(16)
-                .any(|&step| step == (node, guard)) => {}
+            _ if self.leads_to.iter().rev().take(16).any(|&step| step == (node, guard)) => {}
             _ => self.leads_to.push((node, guard)),
         }
     }
 
     /// The value, or `None` with the fault recorded.
     pub fn linked<T>(&mut self, result: Linked<'w, T>, guard: Guard) -> Option<T> {
-        result
-            .map_err(|fault| {
-                self.breaks.push(Break {
-                    fault,
-                    guard,
-                    culprit: None,
-                })
-            })
-            .ok()
+        result.map_err(|fault| self.breaks.push(Break { fault, guard, culprit: None })).ok()
     }
 
     fn blame(&mut self, culprit: Declared<'w>, fault: Box<Fault<'w>>, guard: Guard) {
-        self.breaks.push(Break {
-            fault,
-            guard,
-            culprit: Some(culprit),
-        });
+        self.breaks.push(Break { fault, guard, culprit: Some(culprit) });
     }
 }
 
@@ -66,17 +49,10 @@ impl<'a, 'w> Scanner<'a, 'w> {
         let mut providers = FxHashMap::<_, Vec<_>>::default();
         for (position, root) in (0..).zip(jvm.roots) {
             if let RootKind::ServiceProvider { interface } = &root.kind {
-                providers
-                    .entry(interface.as_str().into())
-                    .or_default()
-                    .push(position);
+                providers.entry(interface.as_str().into()).or_default().push(position);
             }
         }
-        Self {
-            jvm,
-            presence: PresenceTests::new(jvm),
-            providers,
-        }
+        Self { jvm, presence: PresenceTests::new(jvm), providers }
     }
 
     pub fn scan(&self, node: Node<'w>) -> Effects<'w> {
@@ -112,16 +88,8 @@ impl<'a, 'w> Scanner<'a, 'w> {
                     let file = self.jvm.read(name, site);
                     file.is_ok_and(|file| self.presence.is_conditional(&file, site))
                 });
-                let guard = if is_conditional {
-                    Guard::OPTIONAL
-                } else {
-                    Guard::NONE
-                };
-                effects.breaks.push(Break {
-                    fault,
-                    guard,
-                    culprit: None,
-                });
+                let guard = if is_conditional { Guard::OPTIONAL } else { Guard::NONE };
+                effects.breaks.push(Break { fault, guard, culprit: None });
                 return;
             }
         };
@@ -129,11 +97,7 @@ impl<'a, 'w> Scanner<'a, 'w> {
         if class.is_concrete() && root.kind != RootKind::Main {
             effects.reach(Node::Instance(class), Guard::NONE);
         }
-        let owners = class.lineage().take(if root.kind == RootKind::Main {
-            usize::MAX
-        } else {
-            1
-        });
+        let owners = class.lineage().take(if root.kind == RootKind::Main { usize::MAX } else { 1 });
         for method in owners.flat_map(Class::methods) {
             let info = method.info();
             let is_constructor = info.name == "<init>" && info.descriptor == "()V";
@@ -148,10 +112,7 @@ impl<'a, 'w> Scanner<'a, 'w> {
         }
         if root.kind == RootKind::Activator {
             // The container calls it through an interface, and the container's code is not walked.
-            for interface in class
-                .ancestors()
-                .iter()
-                .filter(|it| it.is_interface() && !it.is_jdk())
+            for interface in class.ancestors().iter().filter(|it| it.is_interface() && !it.is_jdk())
             {
                 for method in interface.methods().filter(|it| it.is_virtual()) {
                     if let Some(selected) =
@@ -167,14 +128,9 @@ impl<'a, 'w> Scanner<'a, 'w> {
     fn initialize(&self, class: &'w Class<'w>, effects: &mut Effects<'w>) {
         let guard = self.class_guard(class);
         let has_defaults = |interface: &&&'w Class<'w>| {
-            interface
-                .methods()
-                .any(|it| it.is_virtual() && !it.access().is_abstract())
+            interface.methods().any(|it| it.is_virtual() && !it.access().is_abstract())
         };
-        for supertype in class
-            .superclass
-            .iter()
-            .chain(class.interfaces.iter().filter(has_defaults))
+        for supertype in class.superclass.iter().chain(class.interfaces.iter().filter(has_defaults))
         {
             effects.reach(Node::Init(supertype), guard);
         }
@@ -183,12 +139,8 @@ impl<'a, 'w> Scanner<'a, 'w> {
         }
         // The verifier loads the catch types of every method, whether or not the method runs.
         for method in class.methods() {
-            let handlers = class
-                .file
-                .code(&method.info())
-                .into_iter()
-                .flatten()
-                .flat_map(|it| it.handlers());
+            let handlers =
+                class.file.code(&method.info()).into_iter().flatten().flat_map(|it| it.handlers());
             for caught in handlers.filter_map(|it| class.file.pool.class(it.catch_type?).ok()) {
                 if let Err(fault) = self.jvm.load(class.site.loader, caught) {
                     effects.blame(method, fault, guard);
@@ -216,18 +168,9 @@ impl<'a, 'w> Scanner<'a, 'w> {
     }
 
     fn provide(&self, interface: &'w Class<'w>, effects: &mut Effects<'w>) {
-        for &position in self
-            .providers
-            .get(&interface.file.name)
-            .into_iter()
-            .flatten()
-        {
+        for &position in self.providers.get(&interface.file.name).into_iter().flatten() {
             let loader = self.jvm.roots[position as usize].loader;
-            if self
-                .jvm
-                .load(loader, interface.file.name)
-                .is_ok_and(|seen| seen == interface)
-            {
+            if self.jvm.load(loader, interface.file.name).is_ok_and(|seen| seen == interface) {
                 effects.reach(Node::Root(position), Guard::UNCERTAIN);
             }
         }
@@ -242,13 +185,12 @@ impl<'a, 'w> Scanner<'a, 'w> {
             Node::Instance(class) => self.jvm.select(named, resolved, class),
             // The lambda's body was reached where the lambda was made.
             Node::Lambda(_, implemented, _) if implemented.covers(resolved) => return None,
-            Node::Lambda(interface, _, maker) => self
-                .jvm
-                .select(named, resolved, interface)
-                .map_err(|mut fault| {
+            Node::Lambda(interface, _, maker) => {
+                self.jvm.select(named, resolved, interface).map_err(|mut fault| {
                     fault.parties.push(maker);
                     fault
-                }),
+                })
+            }
             _ => return None,
         };
         Some(selected).filter(|it| !it.as_ref().is_ok_and(|method| method.class.is_jdk()))

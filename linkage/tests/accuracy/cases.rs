@@ -86,9 +86,7 @@ impl Case {
         let [(t, v), (u, w), ..] = types;
         let fill = |text: String| {
             let values = [("$T", t), ("$V", v), ("$U", u), ("$W", w), ("$P", &package)];
-            values
-                .iter()
-                .fold(text, |text, (name, value)| text.replace(name, value))
+            values.iter().fold(text, |text, (name, value)| text.replace(name, value))
         };
         let (title, lines) = change.split_once('\n').unwrap();
         let declare = |line: &'static str| match line.split_once(' ').unwrap() {
@@ -102,13 +100,7 @@ impl Case {
             (tag, declaration) => (tag, fill(declaration.to_owned())),
         };
         let classes = lines.lines().map(declare).collect();
-        Self {
-            title,
-            package,
-            layout,
-            setting,
-            classes,
-        }
+        Self { title, package, layout, setting, classes }
     }
 
     /// The old side holds the app too. The new side is the plugin alone.
@@ -117,17 +109,9 @@ impl Case {
             .map(|(tag, text)| (*tag, choose(text, side)))
             .filter(|(_, text)| !text.is_empty())
             .map(|(tag, text)| {
-                let package = format!(
-                    "{}.{}",
-                    self.package,
-                    if tag == "own" { "lib" } else { tag }
-                );
-                (
-                    tag,
-                    format!("{package}.{}", class_name(&text)),
-                    package,
-                    text,
-                )
+                let package =
+                    format!("{}.{}", self.package, if tag == "own" { "lib" } else { tag });
+                (tag, format!("{package}.{}", class_name(&text)), package, text)
             })
             .collect();
         let imports: String = (declared.iter())
@@ -151,11 +135,7 @@ fn choose(text: &str, side: Side) -> String {
     };
     let (old, rest) = rest.split_once("=>").unwrap();
     let (new, after) = rest.split_once(">>").unwrap();
-    format!(
-        "{before}{}{}",
-        if side == Side::Old { old } else { new },
-        choose(after, side)
-    )
+    format!("{before}{}{}", if side == Side::Old { old } else { new }, choose(after, side))
 }
 
 fn class_name(declaration: &str) -> &str {

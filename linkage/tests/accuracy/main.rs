@@ -29,48 +29,23 @@ fn predicts_what_the_jvm_throws() {
     let mut tally = BTreeMap::<_, usize>::new();
     for (case, thrown) in cases.iter().zip(outcomes.lines()) {
         *tally.entry(thrown).or_default() += 1;
-        let root = |class: &String, kind| Root {
-            loader: APP,
-            class: class.clone(),
-            kind,
-        };
+        let root = |class: &String, kind| Root { loader: APP, class: class.clone(), kind };
         let prefix = format!("{}/app/", case.package);
         let mut roots = vec![root(&format!("{prefix}Main"), RootKind::Main)];
         let own = app.keys().filter(|class| class.starts_with(&prefix));
         roots.extend(own.map(|class| root(class, RootKind::OwnClass)));
-        let plugin_loader = if case.layout == Layout::Flat {
-            APP
-        } else {
-            PLUGIN
-        };
-        let world = World {
-            jdk: &jdk,
-            app: &app,
-            plugin: &plugin,
-            plugin_loader,
-            roots,
-        };
+        let plugin_loader = if case.layout == Layout::Flat { APP } else { PLUGIN };
+        let world = World { jdk: &jdk, app: &app, plugin: &plugin, plugin_loader, roots };
 
         let mut findings = check(&world).findings;
         findings.retain(|finding| finding.reason != Reason::CaughtByCaller);
         let predicted: BTreeSet<_> = findings.iter().map(|it| it.kind.throwable()).collect();
-        let is_right = predicted
-            .into_iter()
-            .eq(Some(thrown).filter(|&it| it != "none"))
-            && findings
-                .iter()
-                .all(|it| it.severity == expected_severity(case, it.kind));
+        let is_right = predicted.into_iter().eq(Some(thrown).filter(|&it| it != "none"))
+            && findings.iter().all(|it| it.severity == expected_severity(case, it.kind));
         if !is_right {
             let said: Vec<_> = findings.iter().map(|it| (it.reason, &it.key)).collect();
-            let Case {
-                title,
-                layout,
-                setting,
-                ..
-            } = case;
-            mistakes.push(format!(
-                "{title}, {layout:?}, `{setting}`: {thrown}, but {said:?}"
-            ));
+            let Case { title, layout, setting, .. } = case;
+            mistakes.push(format!("{title}, {layout:?}, `{setting}`: {thrown}, but {said:?}"));
         }
     }
     println!("{} cases: {tally:#?}", cases.len());
@@ -83,31 +58,19 @@ fn expected_severity(case: &Case, kind: Kind) -> Severity {
         Layout::Isolated => !case.title.ends_with("[warning]"),
         Layout::Flat => matches!(kind, Kind::NoClassDefFound | Kind::UnsupportedClassVersion),
     };
-    if is_error {
-        Severity::Error
-    } else {
-        Severity::Warning
-    }
+    if is_error { Severity::Error } else { Severity::Warning }
 }
 
 /// Compiles the app against the old plugin, takes that away, and compiles the new plugin.
 fn build(folder: &Path, cases: &[Case]) -> (PathBuf, PathBuf) {
-    let sources = |side| {
-        cases
-            .iter()
-            .flat_map(move |case| case.sources(side))
-            .collect::<Vec<_>>()
-    };
+    let sources = |side| cases.iter().flat_map(move |case| case.sources(side)).collect::<Vec<_>>();
     let (old, new) = (sources(Side::Old), sources(Side::New));
 
     let driver = [("oracle/Driver", include_str!("oracle/Driver.java"))];
     let texts = old.iter().map(|it| (it.class.as_str(), it.text.as_str()));
     let app = compile(&folder.join("old"), &[], texts.chain(driver));
-    let removed: BTreeSet<_> = old
-        .iter()
-        .filter(|it| !it.stays_in_app)
-        .map(|it| &*it.class)
-        .collect();
+    let removed: BTreeSet<_> =
+        old.iter().filter(|it| !it.stays_in_app).map(|it| &*it.class).collect();
     for class in read_classes(&app).keys() {
         if removed.contains(class.split('$').next().unwrap()) {
             std::fs::remove_file(app.join(format!("{class}.class"))).unwrap();
@@ -128,15 +91,9 @@ fn build(folder: &Path, cases: &[Case]) -> (PathBuf, PathBuf) {
 /// One line for each case.
 fn ask_the_jvm(app: &Path, plugin: &Path, cases: &[Case]) -> String {
     let mut java = tool("java");
-    java.arg("-cp")
-        .arg(app)
-        .arg("oracle.Driver")
-        .args([app, plugin]);
+    java.arg("-cp").arg(app).arg("oracle.Driver").args([app, plugin]);
     for case in cases {
-        java.args([
-            format!("{:?}", case.layout),
-            format!("{}.app.Main", case.package),
-        ]);
+        java.args([format!("{:?}", case.layout), format!("{}.app.Main", case.package)]);
     }
     let outcomes = run(&mut java);
     assert_eq!(outcomes.lines().count(), cases.len(), "{outcomes}");

@@ -16,9 +16,7 @@ static HOME: LazyLock<PathBuf> = LazyLock::new(|| {
         return home.into();
     }
     let settings = run(Command::new("java").args(["-XshowSettings:properties", "-version"]));
-    let home = settings
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("java.home = "));
+    let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
     home.expect("java prints its home").into()
 });
 
@@ -35,12 +33,8 @@ pub fn tool(name: &str) -> Command {
 /// Returns stdout and stderr together, and panics unless the command succeeds in time.
 pub fn run(command: &mut Command) -> String {
     let mut log = tempfile::tempfile().unwrap();
-    command
-        .stdout(log.try_clone().unwrap())
-        .stderr(log.try_clone().unwrap());
-    let mut child = command
-        .spawn()
-        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    command.stdout(log.try_clone().unwrap()).stderr(log.try_clone().unwrap());
+    let mut child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let started = Instant::now();
     while child.try_wait().unwrap().is_none() && started.elapsed() < TIME_LIMIT {
         std::thread::sleep(Duration::from_millis(20));
@@ -51,10 +45,6 @@ pub fn run(command: &mut Command) -> String {
     log.rewind().unwrap();
     log.read_to_end(&mut output).unwrap();
     let output = String::from_utf8_lossy(&output).into_owned();
-    assert!(
-        status.success(),
-        "{:?}: {status}\n{output}",
-        command.get_program()
-    );
+    assert!(status.success(), "{:?}: {status}\n{output}", command.get_program());
     output
 }

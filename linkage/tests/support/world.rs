@@ -27,17 +27,11 @@ pub struct World<'a> {
 
 impl World<'_> {
     fn in_app(&self, class: &str) -> Option<ClassSite> {
-        self.app.contains_key(class).then_some(ClassSite {
-            loader: APP,
-            jar: JarId(1),
-        })
+        self.app.contains_key(class).then_some(ClassSite { loader: APP, jar: JarId(1) })
     }
 
     fn in_plugin(&self, class: &str) -> Option<ClassSite> {
-        let site = ClassSite {
-            loader: self.plugin_loader,
-            jar: JarId(2),
-        };
+        let site = ClassSite { loader: self.plugin_loader, jar: JarId(2) };
         self.plugin.contains_key(class).then_some(site)
     }
 }
@@ -53,10 +47,7 @@ impl Program for World<'_> {
 
     fn locate(&self, from: LoaderId, class: &str) -> Option<ClassSite> {
         if self.jdk.class(class).is_some() {
-            return Some(ClassSite {
-                loader: JDK,
-                jar: JarId(0),
-            });
+            return Some(ClassSite { loader: JDK, jar: JarId(0) });
         }
         let is_visible = from == self.plugin_loader || class.contains("/lib/");
         let shared = self.in_plugin(class).filter(|_| is_visible);
@@ -72,10 +63,7 @@ impl Program for World<'_> {
     }
 
     fn holders(&self, class: &str) -> Vec<ClassSite> {
-        self.in_app(class)
-            .into_iter()
-            .chain(self.in_plugin(class))
-            .collect()
+        self.in_app(class).into_iter().chain(self.in_plugin(class)).collect()
     }
 
     fn jdk_exports(&self, package: &str) -> bool {
@@ -109,30 +97,16 @@ pub fn compile<'a>(
         list += &(name + "\n");
     }
     std::fs::write(folder.join("sources"), list).unwrap();
-    let fixed = [
-        "-J-XX:TieredStopAtLevel=1",
-        "-proc:none",
-        "-d",
-        "classes",
-        "@sources",
-    ];
+    let fixed = ["-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", "classes", "@sources"];
     run(tool("javac").current_dir(folder).args(options).args(fixed));
     folder.join("classes")
 }
 
 pub fn read_classes(folder: &Path) -> Classes {
-    let files = walkdir::WalkDir::new(folder)
-        .into_iter()
-        .map(Result::unwrap);
+    let files = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
     let entry = |file: walkdir::DirEntry| {
         let name = file.path().strip_prefix(folder).unwrap().with_extension("");
-        (
-            name.to_str().unwrap().replace('\\', "/"),
-            std::fs::read(file.path()).unwrap(),
-        )
+        (name.to_str().unwrap().replace('\\', "/"), std::fs::read(file.path()).unwrap())
     };
-    files
-        .filter(|file| file.file_type().is_file())
-        .map(entry)
-        .collect()
+    files.filter(|file| file.file_type().is_file()).map(entry).collect()
 }

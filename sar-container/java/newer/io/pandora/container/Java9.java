@@ -1,0 +1,67 @@
+package io.pandora.container;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.zip.ZipFile;
+
+/** The calls that Java 8 lacks, behind Java 8 types. Load it only on Java 9 or later. */
+final class Java9 {
+  private Java9() {}
+
+  /** Every package of the running JDK, whichever built-in loader defines it. */
+  static Set<String> jdkPackages() {
+    Set<String> packages = new HashSet<>(2048);
+    for (Module module : ModuleLayer.boot().modules()) {
+      // The boot loader is asked for every name anyway.
+      if (module.getClassLoader() != null) {
+        packages.addAll(module.getPackages());
+      }
+    }
+    return packages;
+  }
+
+  /** Looks at the system class path alone, which spares a search of every JDK module. */
+  static boolean systemClassPathHolds(String name) {
+    Module unnamed = ClassLoader.getSystemClassLoader().getUnnamedModule();
+    try (InputStream in = unnamed.getResourceAsStream(name)) {
+      return in != null;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** A package that this JDK lacks needs no opening. */
+  static boolean isOpen(String moduleName, String packageName) {
+    Module module = ModuleLayer.boot().findModule(moduleName).orElse(null);
+    return module == null
+        || !module.getPackages().contains(packageName)
+        || module.isOpen(packageName, Java9.class.getModule());
+  }
+
+  static JarFile openMultiRelease(File file) throws IOException {
+    return new JarFile(file, true, ZipFile.OPEN_READ, JarFile.runtimeVersion());
+  }
+
+  static boolean isMultiRelease(JarFile jar) {
+    return jar.isMultiRelease();
+  }
+
+  /** The name under META-INF/versions, if that is where the entry is. Java 9 itself gives it. */
+  static String realName(JarEntry entry, int java) {
+    return java == 9 ? entry.getName() : entry.getRealName();
+  }
+
+  static List<Class<?>> stack() {
+    List<Class<?>> classes = new ArrayList<>();
+    StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .forEach(frame -> classes.add(frame.getDeclaringClass()));
+    return classes;
+  }
+}

@@ -1,0 +1,84 @@
+package io.pandora.container;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** The app's loader: the export table, then its own classes and jars. */
+final class AppClassLoader extends IsolatedLoader {
+  static {
+    registerAsParallelCapable();
+  }
+
+  final String mainClass;
+
+  /** Set once, before any app code runs. */
+  ExportTable exports;
+
+  AppClassLoader(Host host, ClassPath classPath, String mainClass) {
+    super(Host.SYSTEM, host, classPath);
+    this.mainClass = mainClass;
+  }
+
+  void connect(Collection<ModuleClassLoader> plugins) {
+    exports = new ExportTable(plugins);
+    exports.refuseTies();
+  }
+
+  @Override
+  Hit locate(String classFile) {
+    ModuleClassLoader winner = exports.winner(classFile);
+    return winner != null ? winner.locateWithoutImports(classFile) : classPath.first(classFile);
+  }
+
+  @Override
+  void collect(String name, Hits hits) {
+    ServiceFile service = ServiceFile.named(name);
+    String folder = Names.folderOf(name);
+    if (service == null) {
+      for (ModuleClassLoader plugin : exports.plugins) {
+        if (!plugin.yieldsToApp(folder)) {
+          plugin.offer(name, this, hits);
+        }
+      }
+    }
+    classPath.collect(name, hits);
+    // After the app's own, so that where the first provider wins, it is the app's.
+    for (int i = 0; service != null && i < exports.plugins.size(); i++) {
+      exports.plugins.get(i).offer(name, this, hits);
+    }
+  }
+
+  @Override
+  String hint(String className) {
+    return hiddenBy(className, "the app");
+  }
+
+  /** Names the first plugin that holds the class, and the line that would export it. */
+  String hiddenBy(String className, String asker) {
+    String classFile = Names.classFile(className);
+    for (ModuleClassLoader holder : exports.plugins) {
+      Hit hit = holder.classPath.first(classFile);
+      if (hit != null) {
+        return String.format(
+            "%s asked for it; %s has it in %s but does not export it; to export it, add %s",
+            asker, holder, hit.source.name, holder.configLine("export", className));
+      }
+    }
+    return null;
+  }
+
+  @Override
+  List<Source> borrowedSources() {
+    List<Source> sources = new ArrayList<>();
+    for (ModuleClassLoader plugin : exports.plugins) {
+      sources.addAll(plugin.exports.exportingJars());
+    }
+    return sources;
+  }
+
+  @Override
+  public String toString() {
+    return "the app";
+  }
+}

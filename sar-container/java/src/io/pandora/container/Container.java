@@ -1,0 +1,53 @@
+package io.pandora.container;
+
+import io.pandora.internal.Registry;
+import java.net.URL;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * What the launcher calls. Launchers of every release must keep working, so the request and the
+ * reply hold JDK types only; docs/formats.md lists their keys.
+ *
+ * <p>Code on the way to {@code main} uses no lambda, regular expression or stream, since each costs
+ * milliseconds in a cold JVM.
+ */
+public final class Container implements Function<Map<String, Object>, Map<String, Object>> {
+  private static final Integer PROTOCOL = 1;
+
+  @Override
+  @SuppressWarnings("unchecked") // The protocol fixes the types.
+  public Map<String, Object> apply(Map<String, Object> request) {
+    Tree location = Tree.fromWire(request.get("location"));
+    Tree bundled = Tree.fromWire(request.get("bundled"));
+    if (!PROTOCOL.equals(request.get("protocol"))) {
+      throw new Refusal(
+          (location != null ? location : bundled).origin
+              + " has a container that is older than this app's launcher. Use a newer sar.");
+    }
+    Tree appTree = Tree.fromWire(request.get("app"));
+    Descriptor descriptor = Descriptor.read(appTree, "conf/app.properties");
+    List<Plugin> active = new Selection(descriptor, bundled, location).activePlugins();
+
+    AppClassLoader app =
+        new AppClassLoader(
+            new Host((List<URL>) request.get("origin")),
+            ClassPath.read(appTree, descriptor, "conf/app.index"),
+            (String) request.get("mainClass"));
+    Map<String, ModuleClassLoader> loaders = new LinkedHashMap<>();
+    for (Plugin plugin : active) {
+      loaders.put(plugin.name(), new ModuleClassLoader(plugin, app, loaders));
+    }
+    app.connect(loaders.values());
+    Registry.setPlugins(active);
+
+    Map<String, Object> reply = new HashMap<>();
+    reply.put("loader", app);
+    reply.put("classPath", app.classPath.asProperty());
+    reply.put("start", new Lifecycle(loaders.values()));
+    return reply;
+  }
+}

@@ -1,0 +1,189 @@
+package io.pandora.container;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A context loader for one plugin: what the plugin sees, then what the app sees. Lookups by name
+ * reach the app through it, while linking, which never uses it, stays strict.
+ */
+final class ContextView extends URLClassLoader {
+  private static final String SPRING = "org/springframework/core/SpringVersion.class";
+  private static final List<String> LOGGING_CONFIG =
+      Arrays.asList(
+          "logback*.*",
+          "log4j*.*",
+          "simplelogger.properties",
+          "commons-logging.properties",
+          "tinylog*.properties",
+          "META-INF/log4j-provider.properties",
+          "META-INF/org/apache/logging/log4j/**");
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  final ModuleClassLoader plugin;
+
+  /** What the thread had, and gets back. */
+  final ClassLoader under;
+
+  /** Made on first use; an Object so that java.sql is not needed before then. */
+  volatile Object drivers;
+
+  ContextView(ModuleClassLoader plugin, ClassLoader under) {
+    super(new URL[0], under == Host.SYSTEM ? plugin.app : under);
+    this.plugin = plugin;
+    this.under = under;
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    Class<?> found = findLoadedClass(name);
+    if (found == null) {
+      found = plugin.lookUp(name);
+    }
+    if (found != null) {
+      return found;
+    }
+    Hit appsOwn = plugin.app.classPath.first(Names.classFile(name));
+    if (appsOwn != null && plugin.views().appCopies.hides(appsOwn)) {
+      throw new ClassNotFoundException(
+          name + " (only the app's copy of a library that " + plugin + " holds has it)");
+    }
+    return getParent().loadClass(name);
+  }
+
+  /** Defines a class of the container's in this view, to make caller-sensitive calls from. */
+  synchronized Class<?> adopt(Class<?> original) throws IOException {
+    Class<?> adopted = findLoadedClass(original.getName());
+    if (adopted != null) {
+      return adopted;
+    }
+    URL source =
+        ((URLClassLoader) Host.CONTAINER).findResource(Names.classFile(original.getName()));
+    byte[] bytes = Streams.read(source.openStream(), 0);
+    return defineClass(original.getName(), bytes, 0, bytes.length);
+  }
+
+  @Override
+  public URL getResource(String name) {
+    try {
+      Enumeration<URL> all = getResources(name);
+      return all.hasMoreElements() ? all.nextElement() : null;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public InputStream getResourceAsStream(String name) {
+    try {
+      URL url = getResource(name);
+      return url == null ? null : url.openStream();
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  @Override
+  public Enumeration<URL> getResources(String name) throws IOException {
+    Map<String, URL> urls = new LinkedHashMap<>();
+    ServiceFile service = ServiceFile.named(name);
+    boolean loggingConfig = Names.matchesResource(LOGGING_CONFIG, name);
+    if (service == null && !Names.isClass(name) && appIsAsking()) {
+      // App code on a plugin's thread must not be given the plugin's config.
+      addAll(urls, getParent().getResources(name));
+      if (!loggingConfig) {
+        addAll(urls, plugin.getResources(name));
+      }
+    } else {
+      addAll(urls, plugin.getResources(name));
+      if (!loggingConfig && !(Names.isPlainClass(name) && !urls.isEmpty())) {
+        addFromApp(urls, name, service);
+      }
+    }
+    return Collections.enumeration(urls.values());
+  }
+
+  private void addFromApp(Map<String, URL> urls, String name, ServiceFile service)
+      throws IOException {
+    List<URL> theirs = Collections.list(getParent().getResources(name));
+    if (theirs.isEmpty()
+        || (service != null && !isSameBehind(service.interfaceName))
+        || (SpringLists.isList(name) && !isSameBehind(Names.className(SPRING)))) {
+      return;
+    }
+    Set<String> hidden = new HashSet<>();
+    // Where the plugin sees the interface, its own loader has already let in all that crosses.
+    boolean judged = service != null && service.namesAnInterface(plugin, plugin);
+    for (Hit hit : plugin.app.resources(name, Hits.all()).list) {
+      if (judged || plugin.views().appCopies.hides(hit)) {
+        hidden.add(hit.url().toString());
+      }
+    }
+    theirs.removeIf(url -> hidden.contains(url.toString()));
+    addAll(urls, Collections.enumeration(theirs));
+  }
+
+  private boolean isSameBehind(String className) {
+    try {
+      return Host.loadOrNull(this, className) == Host.loadOrNull(getParent(), className);
+    } catch (LinkageError e) {
+      return false;
+    }
+  }
+
+  private static void addAll(Map<String, URL> urls, Enumeration<URL> more) {
+    for (URL url : Collections.list(more)) {
+      urls.putIfAbsent(url.toString(), url);
+    }
+  }
+
+  /** The JVM remembers a loader's answers for classes, but for resources the caller can matter. */
+  private static boolean appIsAsking() {
+    for (Class<?> caller : Host.JAVA > 8 ? Java9.stack() : new Java8Stack().classes()) {
+      if (!Host.isJdkOrContainer(caller.getClassLoader())) {
+        return ContextViews.belongsToApp(caller.getClassLoader());
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public URL findResource(String name) {
+    return plugin.findResource(name);
+  }
+
+  @Override
+  public Enumeration<URL> findResources(String name) {
+    return plugin.findResources(name);
+  }
+
+  @Override
+  public URL[] getURLs() {
+    return plugin.getURLs();
+  }
+
+  @Override
+  public String toString() {
+    return "the context view of " + plugin + " over " + under;
+  }
+
+  private static final class Java8Stack extends SecurityManager {
+    List<Class<?>> classes() {
+      Class<?>[] classes = getClassContext();
+      return Arrays.asList(classes);
+    }
+  }
+}

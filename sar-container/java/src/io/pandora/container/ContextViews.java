@@ -1,0 +1,65 @@
+package io.pandora.container;
+
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** One plugin's context views, one for each loader that it has met on a thread. */
+final class ContextViews {
+  final ContextView overApp;
+  final AppCopies appCopies;
+
+  private final ModuleClassLoader plugin;
+
+  /** Weak on both sides, because a view refers to the loader under it. */
+  private final Map<ClassLoader, WeakReference<ContextView>> others = new WeakHashMap<>();
+
+  ContextViews(ModuleClassLoader plugin) {
+    this.plugin = plugin;
+    this.appCopies = new AppCopies(plugin);
+    this.overApp = new ContextView(plugin, plugin.app);
+  }
+
+  /** What the plugin is given when the thread has this loader. */
+  ClassLoader inPlaceOf(ClassLoader current) {
+    if (current == plugin.app) {
+      return overApp;
+    }
+    if (current instanceof ContextView) {
+      // On a thread of another plugin, this one still needs its own classes first.
+      return ((ContextView) current).plugin == plugin ? current : over(current);
+    }
+    return current == Host.SYSTEM || belongsToApp(current) ? over(current) : current;
+  }
+
+  /** A view in any case. It reuses one that is under the current loader, so views never pile up. */
+  ContextView viewFor(ClassLoader current) {
+    for (ClassLoader at = current; at instanceof ContextView; at = ((ContextView) at).under) {
+      if (((ContextView) at).plugin == plugin) {
+        return (ContextView) at;
+      }
+    }
+    ClassLoader view = inPlaceOf(current);
+    return view instanceof ContextView ? (ContextView) view : overApp;
+  }
+
+  /** Whether this is the app's loader, or a descendant that is no plugin's. */
+  static boolean belongsToApp(ClassLoader loader) {
+    for (ClassLoader at = loader; at != null; at = at.getParent()) {
+      if (at instanceof IsolatedLoader || at instanceof ContextView) {
+        return at instanceof AppClassLoader;
+      }
+    }
+    return false;
+  }
+
+  private synchronized ContextView over(ClassLoader under) {
+    WeakReference<ContextView> cached = others.get(under);
+    ContextView view = cached == null ? null : cached.get();
+    if (view == null) {
+      view = new ContextView(plugin, under);
+      others.put(under, new WeakReference<>(view));
+    }
+    return view;
+  }
+}

@@ -1,0 +1,84 @@
+package io.pandora.container;
+
+import java.io.BufferedInputStream;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.jar.Manifest;
+
+/** The app's class folder. It has no index: the file system is one. */
+final class FolderSource extends Source {
+  private final URL url;
+
+  /** Makes resource URLs, so that odd names such as "a/../b" get exactly the JDK's answer. */
+  private final URLClassLoader resources;
+
+  FolderSource(String name, File folder) {
+    super(name, folder);
+    this.url = toUrl("file", encodedPath() + "/");
+    this.resources = new URLClassLoader(new URL[] {url}, null);
+  }
+
+  @Override
+  Hit find(String name) {
+    File entry = new File(file, name);
+    if (!entry.exists()) {
+      return null;
+    }
+    boolean odd = name.startsWith("/") || name.contains("..") || name.contains(":");
+    if (odd && resourceUrl(name) == null) {
+      return null;
+    }
+    return new Hit(this, name) {
+      @Override
+      URL url() {
+        return resourceUrl(name);
+      }
+
+      @Override
+      InputStream open() throws IOException {
+        // A folder's stream lists its files.
+        return entry.isDirectory()
+            ? url().openStream()
+            : new BufferedInputStream(new FileInputStream(entry));
+      }
+
+      @Override
+      byte[] bytes() throws IOException {
+        return Streams.read(entry);
+      }
+    };
+  }
+
+  private URL resourceUrl(String name) {
+    try {
+      return resources.findResource(name);
+    } catch (IllegalArgumentException notAPath) {
+      return null;
+    }
+  }
+
+  @Override
+  boolean holdsPackage(String folder) {
+    String[] names = new File(file, folder).list();
+    for (int i = 0; names != null && i < names.length; i++) {
+      if (Names.isPlainClass(names[i])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  Manifest manifest() {
+    return null;
+  }
+
+  @Override
+  URL url() {
+    return url;
+  }
+}

@@ -1,0 +1,170 @@
+package io.pandora.container;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What lies outside the container: the JDK, the container's API, and Java agents. */
+final class Host {
+  private static final int CLASS_VERSION_OFFSET = 44;
+
+  /** 8, 11, 17 and so on. */
+  static final int JAVA = javaVersion();
+
+  static final ClassLoader SYSTEM = ClassLoader.getSystemClassLoader();
+  static final ClassLoader CONTAINER = Host.class.getClassLoader();
+  private static final ClassLoader PLATFORM = platformLoader();
+  private static final String API = "io/pandora/api/";
+
+  private final BootProbe boot = new BootProbe();
+  private final Set<String> jdkPackages = JAVA > 8 ? Java9.jdkPackages() : null;
+
+  /** The class path that the JVM was started with, which no loader of ours may show. */
+  private final Set<String> origin = new HashSet<>();
+
+  private URLClassLoader java8Agents;
+
+  Host(List<URL> originalClassPath) {
+    for (URL url : originalClassPath) {
+      origin.add(url.toString());
+    }
+  }
+
+  private static int javaVersion() {
+    String version = System.getProperty("java.class.version");
+    return Integer.parseInt(version.substring(0, version.indexOf('.'))) - CLASS_VERSION_OFFSET;
+  }
+
+  private static ClassLoader platformLoader() {
+    ClassLoader loader = SYSTEM;
+    while (loader.getParent() != null) {
+      loader = loader.getParent();
+    }
+    return loader;
+  }
+
+  static boolean isJdkOrContainer(ClassLoader loader) {
+    return loader == null || loader == PLATFORM || loader == CONTAINER;
+  }
+
+  /** Steps 1 and 2 of every lookup. Null on a miss. */
+  Class<?> jdkOrApiClass(String name, String classFile) {
+    Class<?> found = boot.probe(name);
+    if (found != null) {
+      return found;
+    }
+    // Asking only where it can succeed spares an exception, and a lock that is kept for ever.
+    boolean inPlatform =
+        JAVA > 8
+            ? jdkPackages.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
+            : ((URLClassLoader) PLATFORM).findResource(classFile) != null;
+    if (inPlatform) {
+      return loadOrNull(PLATFORM, name);
+    }
+    return classFile.startsWith(API) ? loadOrNull(CONTAINER, name) : null;
+  }
+
+  Class<?> agentClass(String name, String classFile) {
+    if (JAVA > 8 && !Java9.systemClassPathHolds(classFile)) {
+      return null;
+    }
+    return resources(classFile).agents.isEmpty() ? null : loadOrNull(SYSTEM, name);
+  }
+
+  static Class<?> loadOrNull(ClassLoader loader, String name) {
+    try {
+      return loader.loadClass(name);
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
+  }
+
+  Resources resources(String name) {
+    Resources found = new Resources();
+    try {
+      if (JAVA == 8 && SYSTEM instanceof URLClassLoader) {
+        found.jdk.addAll(Collections.list(PLATFORM.getResources(name)));
+        found.agents.addAll(Collections.list(java8Agents().findResources(name)));
+      } else {
+        for (URL url : Collections.list(SYSTEM.getResources(name))) {
+          if (url.getProtocol().equals("jrt") || isOnBootPath(url, name)) {
+            found.jdk.add(url);
+          } else if (!isOrigin(url.toString())) {
+            found.agents.add(url);
+          }
+        }
+      }
+      if (name.startsWith(API)) {
+        found.jdk.addAll(Collections.list(((URLClassLoader) CONTAINER).findResources(name)));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return found;
+  }
+
+  private static boolean isOnBootPath(URL url, String name) throws IOException {
+    for (URL other : Collections.list(PLATFORM.getResources(name))) {
+      if (other.toString().equals(url.toString())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isOrigin(String url) {
+    for (String entry : origin) {
+      if (url.startsWith(entry.endsWith("/") ? entry : "jar:" + entry + "!/")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Java 8 maps the app's jar into memory, and crashes if it is read after being overwritten. */
+  private synchronized URLClassLoader java8Agents() {
+    List<URL> agents = new ArrayList<>();
+    for (URL url : ((URLClassLoader) SYSTEM).getURLs()) {
+      if (!origin.contains(url.toString())) {
+        agents.add(url);
+      }
+    }
+    if (java8Agents == null || java8Agents.getURLs().length != agents.size()) {
+      java8Agents = new URLClassLoader(agents.toArray(new URL[0]), null);
+    }
+    return java8Agents;
+  }
+
+  /** What comes before a loader's own resources, and what after. */
+  static final class Resources {
+    final List<URL> jdk = new ArrayList<>(0);
+    final List<URL> agents = new ArrayList<>(0);
+  }
+
+  /** Asks the boot loader, with null for a miss and no lock kept per name. */
+  private static final class BootProbe extends ClassLoader {
+    BootProbe() {
+      super(null);
+    }
+
+    Class<?> probe(String name) {
+      return loadOrNull(this, name);
+    }
+
+    @Override
+    protected Object getClassLoadingLock(String name) {
+      return new Object();
+    }
+
+    @Override
+    protected Class<?> findClass(String name) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.pandora.container;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.security.CodeSigner;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+
+/** A jar, read by the JDK's {@code JarFile} so that signatures and versions work as usual. */
+final class JarSource extends Source {
+  final JarIndex index;
+  private volatile JarFile jar;
+  private volatile URL url;
+
+  JarSource(String name, File file, JarIndex index) {
+    super(name, file);
+    this.index = index;
+  }
+
+  private JarFile jar() {
+    JarFile open = jar;
+    return open != null ? open : open();
+  }
+
+  private synchronized JarFile open() {
+    try {
+      if (jar == null) {
+        jar = Host.JAVA > 8 ? Java9.openMultiRelease(file) : new JarFile(file);
+      }
+      return jar;
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot read " + file + ", a jar of " + loader, e);
+    }
+  }
+
+  List<String> entryNames() {
+    List<String> names = new ArrayList<>();
+    for (JarEntry entry : Collections.list(jar().entries())) {
+      names.add(entry.getName());
+    }
+    return names;
+  }
+
+  /** The classes of one package, as the running JDK sees them. */
+  Set<String> classesIn(String folder) {
+    Set<String> classes = new TreeSet<>();
+    for (String entry : entryNames()) {
+      String plain = JarIndex.unversioned(entry);
+      if (Names.isPlainClass(plain)
+          && !plain.endsWith("package-info.class")
+          && Names.folderOf(plain).equals(folder)
+          && find(plain) != null) {
+        classes.add(plain);
+      }
+    }
+    return classes;
+  }
+
+  @Override
+  Hit find(String name) {
+    JarEntry entry = jar().getJarEntry(name);
+    return entry == null ? null : new JarHit(name, entry);
+  }
+
+  @Override
+  boolean holdsPackage(String folder) {
+    return index.packages.contains(folder);
+  }
+
+  @Override
+  Manifest manifest() throws IOException {
+    return jar().getManifest();
+  }
+
+  @Override
+  URL url() {
+    if (url == null) {
+      url = toUrl("file", encodedPath());
+    }
+    return url;
+  }
+
+  private final class JarHit extends Hit {
+    private final JarEntry entry;
+
+    JarHit(String name, JarEntry entry) {
+      super(JarSource.this, name);
+      this.entry = entry;
+    }
+
+    @Override
+    URL url() {
+      boolean versioned = Host.JAVA > 8 && Java9.isMultiRelease(jar());
+      return toUrl(
+          "jar", source.url() + "!/" + encode(versioned ? Java9.realName(entry, Host.JAVA) : name));
+    }
+
+    @Override
+    InputStream open() throws IOException {
+      return jar().getInputStream(entry);
+    }
+
+    @Override
+    byte[] bytes() throws IOException {
+      return Streams.read(open(), entry.getSize());
+    }
+
+    @Override
+    CodeSigner[] signers() {
+      return entry.getCodeSigners();
+    }
+  }
+}

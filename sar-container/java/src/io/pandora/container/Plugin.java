@@ -1,0 +1,85 @@
+package io.pandora.container;
+
+import io.pandora.api.PluginInfo;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A plugin's folder and what its conf/plugin.properties says. */
+final class Plugin implements PluginInfo {
+  private static final int DEFAULT_PRIORITY = 100;
+  private static final String FILE_SUFFIX = ".jar.plugin";
+
+  /** Who wins an export: the lower priority, then a private plugin. Names only keep it stable. */
+  static final Comparator<Plugin> BY_RANK =
+      new Comparator<Plugin>() {
+        @Override
+        public int compare(Plugin a, Plugin b) {
+          int order = Long.compare(a.rank(), b.rank());
+          return order != 0 ? order : a.name.compareTo(b.name);
+        }
+      };
+
+  final Tree tree;
+  final Descriptor descriptor;
+  final int priority;
+
+  /** Only a bundled plugin can be private. */
+  boolean isPrivate;
+
+  private final String name;
+
+  private Plugin(Tree tree, String folder) {
+    this.tree = tree;
+    this.descriptor = Descriptor.read(tree, "conf/plugin.properties");
+    int end = folder.length() - (folder.endsWith(FILE_SUFFIX) ? FILE_SUFFIX.length() : 0);
+    this.name = descriptor.text("name", folder.substring(0, end));
+    this.priority = descriptor.number("priority", DEFAULT_PRIORITY);
+  }
+
+  static Map<String, Plugin> readAll(Tree sar) {
+    Descriptor.read(sar, "lib/sar.properties");
+    Tree folders = sar.folder("plugins");
+    Map<String, Plugin> plugins = new HashMap<>();
+    String previous = null;
+    for (String file : folders.names()) {
+      String folder = file.substring(0, Math.max(0, file.indexOf('/')));
+      if (!folder.isEmpty() && !folder.startsWith(".") && !folder.equals(previous)) {
+        previous = folder;
+        Plugin plugin = new Plugin(folders.folder(folder), folder);
+        Plugin twin = plugins.put(plugin.name, plugin);
+        if (twin != null) {
+          throw new Refusal(
+              String.format(
+                  "%s and plugins/%s are both the plugin %s. Remove one.",
+                  twin.tree.label(""), folder, plugin.name));
+        }
+      }
+    }
+    return plugins;
+  }
+
+  long rank() {
+    return 2L * priority + (isPrivate ? 0 : 1);
+  }
+
+  List<String> requires() {
+    return descriptor.list("requires");
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String version() {
+    return descriptor.text("version", "0");
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + version();
+  }
+}

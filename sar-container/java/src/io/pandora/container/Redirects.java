@@ -1,0 +1,95 @@
+package io.pandora.container;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+
+/**
+ * Where a plugin's redirected calls end up. Each method takes the original receiver and arguments,
+ * then the generated stub that made the call, whose loader tells which plugin it is. Not API.
+ */
+public final class Redirects {
+  private Redirects() {}
+
+  static ModuleClassLoader pluginOf(Class<?> stub) {
+    return (ModuleClassLoader) stub.getClassLoader();
+  }
+
+  public static ClassLoader getContextClassLoader(Thread thread, Class<?> stub) {
+    return pluginOf(stub).views().inPlaceOf(thread.getContextClassLoader());
+  }
+
+  public static void setContextClassLoader(Thread thread, ClassLoader loader, Class<?> stub) {
+    ModuleClassLoader plugin = pluginOf(stub);
+    if (loader == plugin) {
+      thread.setContextClassLoader(plugin.views().viewFor(thread.getContextClassLoader()));
+    } else {
+      thread.setContextClassLoader(
+          loader instanceof ContextView ? ((ContextView) loader).under : loader);
+    }
+  }
+
+  /** Hessian reads its config from every parent, and must not find the app's copy of itself. */
+  public static ClassLoader getParent(ClassLoader loader, Class<?> stub) {
+    return loader == pluginOf(stub) || loader instanceof ContextView
+        ? Host.SYSTEM
+        : loader.getParent();
+  }
+
+  /** Log4j 1.2 and other code written for Java 1.1 get the context loader by reflection. */
+  public static Method getMethod(Class<?> type, String name, Class<?>[] parameters, Class<?> stub)
+      throws NoSuchMethodException {
+    Method method = type.getMethod(name, parameters);
+    if (method.getDeclaringClass() != Thread.class || !name.equals("getContextClassLoader")) {
+      return method;
+    }
+    Stub standIn = Stub.forCurrentContextLoader(Names.classFile(stub.getName()));
+    return standIn.defineIn(pluginOf(stub), stub.getProtectionDomain()).getMethod(Stub.METHOD);
+  }
+
+  public static ClassLoader currentContextLoader(Class<?> stub) {
+    return getContextClassLoader(Thread.currentThread(), stub);
+  }
+
+  /** For ServiceLoader, no context loader means the system loader. */
+  public static ClassLoader loaderForServices(Class<?> stub) {
+    ClassLoader loader = currentContextLoader(stub);
+    return loader != null ? loader : pluginOf(stub).views().overApp;
+  }
+
+  public static Object newProxyInstance(
+      ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler, Class<?> stub) {
+    return Proxy.newProxyInstance(ProxyBridge.loaderFor(loader, interfaces), interfaces, handler);
+  }
+
+  public static Class<?> getProxyClass(ClassLoader loader, Class<?>[] interfaces, Class<?> stub) {
+    return Proxy.getProxyClass(ProxyBridge.loaderFor(loader, interfaces), interfaces);
+  }
+
+  /** Puts the view on the thread, and returns what to give {@link #leave}. */
+  public static ClassLoader enterView(Class<?> stub) {
+    return putOnThread(currentContextLoader(stub));
+  }
+
+  /** Puts the app's loader on the thread, and returns what to give {@link #leave}. */
+  public static ClassLoader enterApp(Class<?> stub) {
+    return putOnThread(pluginOf(stub).app);
+  }
+
+  public static void leave(ClassLoader saved) {
+    putOnThread(saved);
+  }
+
+  static ClassLoader putOnThread(ClassLoader loader) {
+    Thread thread = Thread.currentThread();
+    ClassLoader saved = thread.getContextClassLoader();
+    try {
+      if (saved != loader) {
+        thread.setContextClassLoader(loader);
+      }
+    } catch (SecurityException ignored) {
+      // Some of the JDK's own threads refuse. The call then runs as it would have.
+    }
+    return saved;
+  }
+}

@@ -1,0 +1,62 @@
+package io.pandora.container;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Orders versions as Maven does for the usual forms: 1.0-rc1, 1.0-SNAPSHOT, 1.0 = 1.0.0, 1.0.1. */
+final class Versions {
+  private static final List<String> BEFORE_RELEASE =
+      Arrays.asList("alpha", "a", "beta", "b", "milestone", "m", "rc", "cr", "snapshot");
+  private static final List<String> RELEASE = Arrays.asList("final", "ga", "release");
+
+  private Versions() {}
+
+  static boolean isOlder(String version, String other) {
+    if (version.equals(other)) {
+      return false;
+    }
+    List<String> left = sortKeys(version);
+    List<String> right = sortKeys(other);
+    for (int i = 0; i < Math.max(left.size(), right.size()); i++) {
+      String a = i < left.size() ? left.get(i) : "1";
+      int order = a.compareTo(i < right.size() ? right.get(i) : "1");
+      if (order != 0) {
+        return order < 0;
+      }
+    }
+    return false;
+  }
+
+  /** Keys that sort as text: 0 and a rank before a release, 1 for zero, 2 a word, 3 a number. */
+  private static List<String> sortKeys(String version) {
+    List<String> keys = new ArrayList<>();
+    String text = version.toLowerCase(Locale.ROOT);
+    for (int start = 0, end; start < text.length(); start = end) {
+      int kind = kind(text.charAt(start));
+      end = start;
+      while (end < text.length() && kind(text.charAt(end)) == kind) {
+        end++;
+      }
+      String part = text.substring(start, end);
+      if (kind == '0') {
+        String digits = new BigInteger(part).toString();
+        keys.add(digits.equals("0") ? "1" : "3" + (char) digits.length() + digits);
+      } else if (kind == 'a' && !RELEASE.contains(part)) {
+        // 1.0.0-rc1 is 1-rc1.
+        while (!keys.isEmpty() && keys.get(keys.size() - 1).equals("1")) {
+          keys.remove(keys.size() - 1);
+        }
+        int rank = BEFORE_RELEASE.indexOf(part);
+        keys.add(rank >= 0 ? "0" + rank / 2 : "2" + part);
+      }
+    }
+    return keys;
+  }
+
+  private static int kind(char c) {
+    return c >= '0' && c <= '9' ? '0' : c >= 'a' && c <= 'z' ? 'a' : '.';
+  }
+}

@@ -1,0 +1,58 @@
+package io.pandora.internal;
+
+import io.pandora.api.PluginInfo;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The state behind {@code Pandora}. Not API: neither apps nor plugins can load this class. */
+public final class Registry {
+  private static final List<Publication> PUBLISHED = new CopyOnWriteArrayList<>();
+  private static volatile List<PluginInfo> plugins = Collections.emptyList();
+
+  private Registry() {}
+
+  public static List<PluginInfo> plugins() {
+    return plugins;
+  }
+
+  public static void setPlugins(List<? extends PluginInfo> active) {
+    plugins = Collections.unmodifiableList(new ArrayList<PluginInfo>(active));
+  }
+
+  public static <T> List<T> services(Class<T> type) {
+    List<T> services = new ArrayList<>();
+    for (Publication publication : PUBLISHED) {
+      if (publication.type == type) {
+        services.add(type.cast(publication.service));
+      }
+    }
+    return Collections.unmodifiableList(services);
+  }
+
+  public static void publish(PluginInfo publisher, Class<?> type, Object service) {
+    PUBLISHED.add(new Publication(publisher, type, type.cast(Objects.requireNonNull(service))));
+  }
+
+  public static void withdrawAll(PluginInfo publisher) {
+    for (Publication publication : PUBLISHED) {
+      if (publication.publisher.equals(publisher)) {
+        PUBLISHED.remove(publication);
+      }
+    }
+  }
+
+  private static final class Publication {
+    final PluginInfo publisher;
+    final Class<?> type;
+    final Object service;
+
+    Publication(PluginInfo publisher, Class<?> type, Object service) {
+      this.publisher = publisher;
+      this.type = type;
+      this.service = service;
+    }
+  }
+}

@@ -1,0 +1,183 @@
+//! An app: a fat jar, or the folder that `pandora unpack` makes of one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use crate::archive::Tree;
+use crate::blob::Blob;
+use crate::jar::Jar;
+use crate::manifest::{self, Manifest};
+use crate::plugin::{JvmNeeds, Plugin};
+use crate::properties::Properties;
+use crate::sar::Sar;
+use crate::{Error, Result, index, output};
+
+pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
+
+const LAUNCHER: &str = "io.pandora.launcher.SarLauncher";
+const UNPACKED: &str = "Pandora-Unpacked";
+
+/// Each part's folder in a fat jar, and beside an unpacked `app.jar`.
+pub const PARTS: [(&str, &str); 4] = [
+    ("BOOT-INF/classes/", "classes/"),
+    ("BOOT-INF/lib/", "lib/"),
+    ("PANDORA-INF/conf/", "conf/"),
+    ("PANDORA-INF/sar/", "sar/"),
+];
+
+#[derive(Clone)]
+pub struct App {
+    pub origin: String,
+    pub main_class: String,
+    pub classes: Tree,
+    pub jars: Vec<Jar>,
+    pub record: Record,
+    /// The app's own needs and those of the plugins that it was built with.
+    pub jvm: JvmNeeds,
+    pub bundled: Sar,
+    /// The jar's root: the launcher's classes and the manifest.
+    pub launcher: Tree,
+}
+
+/// The plugins that the app was built with.
+#[derive(Clone, Default)]
+pub struct Record {
+    /// `None` asks for all of a sar's plugins.
+    pub plugins: Option<Vec<String>>,
+    pub versions: BTreeMap<String, String>,
+    pub minimums: BTreeMap<String, String>,
+}
+
+impl App {
+    /// Takes a fat jar, an unpacked folder, or the `app.jar` in one.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(&Self::open_tree(path)?)
+    }
+
+    /// The files under their names in a fat jar, also if the app lies unpacked.
+    pub fn open_tree(path: &Path) -> Result<Tree> {
+        let jar = if path.is_dir() { path.join("app.jar") } else { path.to_owned() };
+        let mut tree = Tree::open(&jar)?;
+        if Self::is_unpacked(&tree)? {
+            let real = fs_err::canonicalize(&jar)?;
+            for (inside, beside) in PARTS {
+                let folder = real.with_file_name(beside);
+                if folder.exists() {
+                    tree.add_all(inside, Tree::from_folder(&folder)?);
+                }
+            }
+        }
+        Ok(tree)
+    }
+
+    pub fn is_unpacked(jar: &Tree) -> Result<bool> {
+        Ok(manifest_of(jar)?.get(UNPACKED).is_some())
+    }
+
+    pub fn read(tree: &Tree) -> Result<Self> {
+        let manifest = manifest_of(tree)?;
+        let main_class =
+            manifest.get("Start-Class").filter(|_| tree.files.contains_key(DESCRIPTOR));
+        let Some(main_class) = main_class else {
+            return Err(Error::new(
+                format!(
+                    "{} is not a Pandora app: it lacks {DESCRIPTOR} or a Start-Class",
+                    tree.origin
+                ),
+                "build one with `pandora build`",
+            ));
+        };
+        let descriptor = Properties::read(tree, DESCRIPTOR)?;
+        let mut launcher = tree.clone();
+        launcher
+            .files
+            .retain(|name, _| !name.starts_with("BOOT-INF/") && !name.starts_with("PANDORA-INF/"));
+        Ok(Self {
+            origin: tree.origin.clone(),
+            main_class: main_class.to_owned(),
+            classes: tree.folder("BOOT-INF/classes/"),
+            jars: Jar::read_all(&tree.folder("BOOT-INF/"), &descriptor),
+            record: Record {
+                plugins: descriptor.has("plugins").then(|| descriptor.list("plugins")),
+                versions: descriptor.group("version."),
+                minimums: descriptor.group("minimum."),
+            },
+            jvm: JvmNeeds {
+                add_opens: manifest
+                    .get("Add-Opens")
+                    .unwrap_or("")
+                    .split_whitespace()
+                    .map(str::to_owned)
+                    .collect(),
+                native_access: manifest.get("Enable-Native-Access").is_some(),
+            },
+            bundled: Sar::read(&tree.folder("PANDORA-INF/sar/"))?,
+            launcher,
+        })
+    }
+
+    /// Adds what these plugins need of the JVM to what goes into the manifest.
+    pub fn provide_for(&mut self, plugins: &[Plugin]) {
+        for plugin in plugins {
+            self.jvm.add_opens.extend(plugin.jvm.add_opens.iter().cloned());
+            self.jvm.native_access |= plugin.jvm.native_access;
+        }
+    }
+
+    pub fn to_fat_jar(&self) -> Result<Tree> {
+        let mut descriptor = Properties::default();
+        let mut tree = self.launcher.clone();
+        tree.add(manifest::PATH, self.manifest()?.to_blob());
+        tree.add("BOOT-INF/classes/", Blob::of([]));
+        tree.add_all("BOOT-INF/classes/", self.classes.clone());
+        tree.add("BOOT-INF/lib/", Blob::of([]));
+        Jar::write_all(&self.jars, &mut tree, "BOOT-INF/lib/", &mut descriptor);
+        if let Some(plugins) = &self.record.plugins {
+            descriptor.set_list("plugins", plugins);
+        }
+        for (name, version) in &self.record.versions {
+            descriptor.set(&format!("version.{name}"), version);
+        }
+        for (name, minimum) in &self.record.minimums {
+            descriptor.set(&format!("minimum.{name}"), minimum);
+        }
+        tree.add(DESCRIPTOR, descriptor.to_blob());
+        tree.add("PANDORA-INF/conf/app.index", index::write(&self.jars)?);
+        tree.add_all("PANDORA-INF/sar/", self.bundled.to_tree()?);
+        Ok(tree)
+    }
+
+    pub fn to_unpacked(&self) -> Result<Tree> {
+        let fat = self.to_fat_jar()?;
+        let mut manifest = self.manifest()?;
+        manifest.set(UNPACKED, "1");
+        let mut jar = self.launcher.clone();
+        jar.add(manifest::PATH, manifest.to_blob());
+        let mut tree = Tree::default();
+        tree.add("app.jar", output::zip_in_memory(&jar)?);
+        for (inside, beside) in PARTS {
+            tree.add(beside, Blob::of([]));
+            tree.add_all(beside, fat.folder(inside));
+        }
+        Ok(tree)
+    }
+
+    fn manifest(&self) -> Result<Manifest> {
+        let mut manifest = manifest_of(&self.launcher)?;
+        manifest.set("Main-Class", LAUNCHER);
+        manifest.set("Start-Class", &self.main_class);
+        let opens: BTreeSet<&str> = self.jvm.add_opens.iter().map(String::as_str).collect();
+        if !opens.is_empty() {
+            manifest.set("Add-Opens", &Vec::from_iter(opens).join(" "));
+        }
+        if self.jvm.native_access {
+            manifest.set("Enable-Native-Access", "ALL-UNNAMED");
+        }
+        Ok(manifest)
+    }
+}
+
+fn manifest_of(tree: &Tree) -> Result<Manifest> {
+    let bytes = tree.files.get(manifest::PATH).map(Blob::bytes).transpose()?;
+    Ok(bytes.map(|bytes| Manifest::parse(&bytes)).unwrap_or_default())
+}

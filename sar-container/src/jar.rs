@@ -1,0 +1,168 @@
+//! A jar in a `lib/` folder, opened on first use.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use crate::archive::Tree;
+use crate::blob::{Blob, Bytes};
+use crate::manifest::{self, Manifest};
+use crate::properties::Properties;
+use crate::zip_reader::Zip;
+use crate::{Result, names};
+
+/// Stands for "whichever Java runs it", which sees every versioned entry.
+pub const NEWEST_JAVA: u32 = u32::MAX;
+
+#[derive(Clone)]
+pub struct Jar {
+    /// Its name under `lib/`: the file's own, in a numbered folder if that name was taken.
+    pub name: String,
+    pub blob: Blob,
+    /// How messages name it.
+    pub label: String,
+    /// Known if Maven supplied it.
+    pub coordinates: Option<String>,
+    contents: Arc<OnceLock<Result<Contents>>>,
+}
+
+pub struct Contents {
+    pub zip: Zip,
+    pub manifest: Manifest,
+    /// The folders that hold classes, for any Java.
+    pub packages: BTreeSet<String>,
+    by_name: HashMap<String, usize>,
+    /// The releases under `META-INF/versions`, newest first. Empty unless it is multi-release.
+    releases: Vec<u32>,
+}
+
+impl Jar {
+    pub fn new(name: impl Into<String>, blob: Blob, label: impl Into<String>) -> Self {
+        let (name, label) = (name.into(), label.into());
+        Self { name, blob, label, coordinates: None, contents: Arc::default() }
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or(&self.name)
+    }
+
+    pub fn contents(&self) -> Result<&Contents> {
+        let open = || Contents::open(self.blob.bytes()?, &self.label);
+        self.contents.get_or_init(open).as_ref().map_err(Clone::clone)
+    }
+
+    /// Every jar in `lib/`: those that the descriptor lists, in order, then the rest by name.
+    pub fn read_all(tree: &Tree, descriptor: &Properties) -> Vec<Self> {
+        let lib = tree.folder("lib/");
+        let coordinates = descriptor.group("coordinates.");
+        let unlisted = lib.files.keys().filter(|name| is_jar(name)).cloned();
+        let mut seen = HashSet::new();
+        let names = descriptor.list("jars").into_iter().chain(unlisted);
+        let jar = |name: String| {
+            let mut jar = Self::new(&name, lib.files.get(&name)?.clone(), lib.label(&name));
+            jar.coordinates = coordinates.get(&name).cloned();
+            Some(jar)
+        };
+        names.filter(|name| seen.insert(name.clone())).filter_map(jar).collect()
+    }
+
+    /// Adds the jars to a tree's `lib/`, and lists them in its descriptor.
+    pub fn write_all(jars: &[Self], tree: &mut Tree, lib: &str, descriptor: &mut Properties) {
+        descriptor.set_list("jars", jars.iter().map(|jar| &jar.name));
+        descriptor.remove_group("coordinates.");
+        for jar in jars {
+            tree.add(format!("{lib}{}", jar.name), jar.blob.clone());
+            if let Some(coordinates) = &jar.coordinates {
+                descriptor.set(&format!("coordinates.{}", jar.name), coordinates);
+            }
+        }
+    }
+
+    /// Gives this jar a place among others: `x.jar`, or else `2/x.jar` and so on.
+    pub fn placed_among(mut self, others: &[Self]) -> Self {
+        let own = self.file_name().to_owned();
+        self.name.clone_from(&own);
+        // Some file systems ignore case.
+        for number in 2.. {
+            if !others.iter().any(|other| other.name.eq_ignore_ascii_case(&self.name)) {
+                break;
+            }
+            self.name = format!("{number}/{own}");
+        }
+        self
+    }
+}
+
+fn is_jar(name: &str) -> bool {
+    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+    folder.bytes().all(|b| b.is_ascii_digit())
+        && !file.starts_with('.')
+        && file.to_ascii_lowercase().ends_with(".jar")
+}
+
+impl Contents {
+    pub fn open(bytes: Bytes, label: &str) -> Result<Self> {
+        let zip = Zip::open(bytes, label)?;
+        let mut packages = BTreeSet::new();
+        let mut releases = BTreeSet::new();
+        // As in the JDK, the last of two entries with one name wins.
+        let mut by_name = HashMap::with_capacity(zip.entries.len());
+        let mut manifest = Manifest::default();
+        for (index, entry) in zip.entries.iter().enumerate() {
+            by_name.insert(entry.name.clone(), index);
+            let mut plain = entry.name.as_str();
+            if let Some((release, rest)) = names::split_versioned(plain) {
+                releases.extend(release.parse::<u32>().ok().filter(|release| *release >= 8));
+                plain = rest;
+            }
+            if names::is_plain_class(plain) && !packages.contains(names::folder_of(plain)) {
+                packages.insert(names::folder_of(plain).to_owned());
+            }
+            if entry.name.eq_ignore_ascii_case(manifest::PATH) {
+                manifest = Manifest::parse(&zip.read(index)?);
+            }
+        }
+        if !manifest.get("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+            releases.clear();
+        }
+        let releases = releases.into_iter().rev().collect();
+        Ok(Self { zip, manifest, packages, by_name, releases })
+    }
+
+    /// The index of the entry that this Java release gets for a name.
+    pub fn find(&self, name: &str, java: u32) -> Option<usize> {
+        let versioned = java > 8 && !name.starts_with("META-INF/");
+        let releases = self.releases.iter().filter(|release| versioned && **release <= java);
+        let mut found = releases
+            .filter_map(|release| self.exact(&format!("META-INF/versions/{release}/{name}")));
+        found.next().or_else(|| self.exact(name))
+    }
+
+    /// The JDK also finds a folder by its name without the slash.
+    fn exact(&self, name: &str) -> Option<usize> {
+        let folder = || (!names::is_class(name)).then(|| self.by_name.get(&format!("{name}/")))?;
+        self.by_name.get(name).or_else(folder).copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.zip.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// The class files that this Java release sees, each once.
+    pub fn classes(&self, java: u32) -> impl Iterator<Item = &str> {
+        self.names().enumerate().filter_map(move |(index, name)| {
+            let plain = names::split_versioned(name).map_or(name, |(_, rest)| rest);
+            (names::is_plain_class(plain) && self.find(plain, java) == Some(index)).then_some(plain)
+        })
+    }
+
+    /// `[group, artifact, version]` of each Maven artifact that was packed into this jar.
+    pub fn maven_artifacts(&self) -> Vec<[String; 3]> {
+        let artifact = |(index, name): (usize, &str)| {
+            name.strip_prefix("META-INF/maven/")?.strip_suffix("/pom.properties")?;
+            let pom = Properties::parse(&self.zip.read(index).ok()?, String::new()).ok()?;
+            let value = |key| pom.text(key).map(str::to_owned);
+            Some([value("groupId")?, value("artifactId")?, value("version")?])
+        };
+        self.names().enumerate().filter_map(artifact).collect()
+    }
+}

@@ -1,0 +1,22 @@
+//! Pandora's archives, descriptors and lookup rules, and the embedded Java container.
+//! It knows nothing of Maven or the terminal. Internal to the `pandora` binary: not a stable API.
+
+pub mod app;
+pub mod archive;
+pub mod blob;
+pub mod container;
+mod error;
+pub mod index;
+pub mod jar;
+pub mod lookup;
+pub mod manifest;
+pub mod names;
+pub mod output;
+pub mod plugin;
+pub mod properties;
+pub mod sar;
+pub mod selection;
+pub mod versions;
+pub mod zip_reader;
+
+pub use error::{Error, Result};

@@ -1,0 +1,236 @@
+//! Where a class comes from: the steps between the container's API and Java agents.
+//! `AppClassLoader.java` and `ModuleClassLoader.java` are the twins.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use crate::archive::Tree;
+use crate::jar::{Contents, Jar};
+use crate::plugin::Plugin;
+use crate::{Error, Result, names};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Loader {
+    App,
+    /// An index into [`Lookup::plugins`].
+    Plugin(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// The app's class folder.
+    Classes,
+    /// An index into the loader's jars.
+    Jar(usize),
+}
+
+/// The loader that defines a class, and where it reads it from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub loader: Loader,
+    pub source: Source,
+}
+
+/// One loader's own classes and jars.
+pub struct ClassPath<'a> {
+    pub classes: Option<&'a Tree>,
+    pub jars: Vec<(&'a Jar, &'a Contents)>,
+    jars_by_package: HashMap<&'a str, Vec<usize>>,
+    folder_packages: HashSet<&'a str>,
+    java: u32,
+}
+
+impl<'a> ClassPath<'a> {
+    pub fn new(classes: Option<&'a Tree>, jars: &'a [Jar], java: u32) -> Result<Self> {
+        let jars: Vec<_> =
+            jars.par_iter().map(|jar| Ok((jar, jar.contents()?))).collect::<Result<_>>()?;
+        let mut jars_by_package: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, (_, contents)) in jars.iter().enumerate() {
+            for package in &contents.packages {
+                jars_by_package.entry(package).or_default().push(index);
+            }
+        }
+        let files = classes.iter().flat_map(|tree| tree.files.keys());
+        let folder_packages = files
+            .filter(|name| names::is_plain_class(name))
+            .map(|name| names::folder_of(name))
+            .collect();
+        Ok(Self { classes, jars, jars_by_package, folder_packages, java })
+    }
+
+    pub fn holds_package(&self, folder: &str) -> bool {
+        self.jars_by_package.contains_key(folder) || self.folder_packages.contains(folder)
+    }
+
+    pub fn first(&self, class_file: &str) -> Option<Source> {
+        if self.classes.is_some_and(|tree| tree.files.contains_key(class_file)) {
+            return Some(Source::Classes);
+        }
+        self.jars_holding(class_file).next().map(Source::Jar)
+    }
+
+    pub fn jars_holding(&self, class_file: &str) -> impl Iterator<Item = usize> {
+        let candidates =
+            self.jars_by_package.get(names::folder_of(class_file)).into_iter().flatten();
+        candidates
+            .copied()
+            .filter(move |&index| self.jars[index].1.find(class_file, self.java).is_some())
+    }
+}
+
+pub struct Lookup<'a> {
+    pub plugins: &'a [Plugin],
+    app: ClassPath<'a>,
+    plugin_paths: Vec<ClassPath<'a>>,
+    /// For each plugin, those that it requires, best rank first.
+    required: Vec<Vec<usize>>,
+    /// The export table: plugins by package, best rank first.
+    exporters: HashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Lookup<'a> {
+    /// `plugins` are the active ones. The app's class path also fixes the Java release.
+    pub fn new(app: ClassPath<'a>, plugins: &'a [Plugin]) -> Result<Self> {
+        let paths = plugins.par_iter().map(|plugin| ClassPath::new(None, &plugin.jars, app.java));
+        let plugin_paths: Vec<_> = paths.collect::<Result<_>>()?;
+        let mut ranked: Vec<usize> = (0..plugins.len()).collect();
+        ranked.sort_by_key(|&index| (plugins[index].rank(), &plugins[index].name));
+        let required_by = |plugin: &Plugin| {
+            ranked
+                .iter()
+                .copied()
+                .filter(|&index| plugin.requires.contains(&plugins[index].name))
+                .collect()
+        };
+        let required = plugins.iter().map(required_by).collect();
+        let mut exporters: HashMap<&str, Vec<usize>> = HashMap::new();
+        for &index in &ranked {
+            let (plugin, path) = (&plugins[index], &plugin_paths[index]);
+            for (&package, jars) in &path.jars_by_package {
+                let yields = plugin.imports.covers_package(package) && app.holds_package(package);
+                if !yields
+                    && jars
+                        .iter()
+                        .any(|&jar| plugin.exports.touches_package(&plugin.jars[jar], package))
+                {
+                    exporters.entry(package).or_default().push(index);
+                }
+            }
+        }
+        Ok(Self { plugins, app, plugin_paths, required, exporters })
+    }
+
+    pub fn class_path(&self, loader: Loader) -> &ClassPath<'a> {
+        match loader {
+            Loader::App => &self.app,
+            Loader::Plugin(index) => &self.plugin_paths[index],
+        }
+    }
+
+    /// What linking in `from` finds, `import.fallback` included.
+    pub fn locate(&self, from: Loader, class_file: &str) -> Option<Site> {
+        match from {
+            Loader::App => self.locate_for_app(class_file),
+            Loader::Plugin(index) => self.locate_for_plugin(index, class_file).or_else(|| {
+                self.plugins[index].imports.fallback.then(|| self.locate_for_app(class_file))?
+            }),
+        }
+    }
+
+    fn locate_for_app(&self, class_file: &str) -> Option<Site> {
+        let Some(mut plugin) = self.claimants(class_file).next() else {
+            return self.own(Loader::App, class_file);
+        };
+        // Imports are skipped: they would only lead back to this table.
+        while let Some(required) = self.required_exporter(plugin, class_file) {
+            plugin = required;
+        }
+        self.own(Loader::Plugin(plugin), class_file)
+    }
+
+    fn locate_for_plugin(&self, plugin: usize, class_file: &str) -> Option<Site> {
+        let folder = names::folder_of(class_file);
+        if self.takes_from_app(plugin, folder) {
+            let site = self.locate_for_app(class_file);
+            // A package comes whole, unless this plugin supplies part of what the app sees of it.
+            if site.is_some() || !self.exporters_of(folder).contains(&plugin) {
+                return site;
+            }
+        }
+        match self.required_exporter(plugin, class_file) {
+            Some(required) => self.locate_for_plugin(required, class_file),
+            None => self.own(Loader::Plugin(plugin), class_file),
+        }
+    }
+
+    /// Whether the package is imported and the app has it from somewhere other than this plugin.
+    pub fn takes_from_app(&self, plugin: usize, folder: &str) -> bool {
+        self.plugins[plugin].imports.covers_package(folder)
+            && (self.app.holds_package(folder)
+                || self.exporters_of(folder).iter().any(|&other| other != plugin))
+    }
+
+    fn own(&self, loader: Loader, class_file: &str) -> Option<Site> {
+        self.class_path(loader).first(class_file).map(|source| Site { loader, source })
+    }
+
+    fn required_exporter(&self, plugin: usize, class_file: &str) -> Option<usize> {
+        self.required[plugin].iter().copied().find(|&other| self.claims(other, class_file))
+    }
+
+    pub fn exporters_of(&self, folder: &str) -> &[usize] {
+        self.exporters.get(folder).map_or(&[], Vec::as_slice)
+    }
+
+    /// The plugins in the export table that claim a class, the winner first.
+    pub fn claimants(&self, class_file: &str) -> impl Iterator<Item = usize> {
+        let exporters = self.exporters_of(names::folder_of(class_file));
+        exporters.iter().copied().filter(move |&plugin| self.claims(plugin, class_file))
+    }
+
+    /// Whether the plugin both exports and holds the class.
+    pub fn claims(&self, index: usize, class_file: &str) -> bool {
+        let plugin = &self.plugins[index];
+        let mut holders = self.plugin_paths[index].jars_holding(class_file);
+        holders.any(|jar| plugin.exports.covers_class(&plugin.jars[jar], class_file))
+    }
+
+    /// Fails if the two best claims on some class have the same rank.
+    pub fn refuse_ties(&self) -> Result<()> {
+        for path in &self.plugin_paths {
+            let contested = |package: &str| self.exporters_of(package).len() > 1;
+            for (_, contents) in
+                path.jars.iter().filter(|(_, jar)| jar.packages.iter().any(|p| contested(p)))
+            {
+                for class_file in contents.classes(path.java) {
+                    if contested(names::folder_of(class_file))
+                        && !class_file.ends_with("package-info.class")
+                    {
+                        self.refuse_tie(class_file)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_tie(&self, class_file: &str) -> Result<()> {
+        let mut claimants = self.claimants(class_file).map(|index| &self.plugins[index]);
+        match (claimants.next(), claimants.next()) {
+            (Some(one), Some(other)) if one.rank() == other.rank() => Err(Error::new(
+                format!(
+                    "the plugins {} ({}) and {} ({}) both export {} at priority {}",
+                    one.name,
+                    one.source.origin,
+                    other.name,
+                    other.source.origin,
+                    names::class_name(class_file),
+                    one.priority,
+                ),
+                "give one a lower `priority`, or narrow its `export`",
+            )),
+            _ => Ok(()),
+        }
+    }
+}

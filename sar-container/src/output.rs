@@ -1,0 +1,127 @@
+//! Writes trees as reproducible zips and as folders. Nothing is visible until it is whole.
+
+use std::collections::BTreeSet;
+use std::fs::Permissions;
+use std::io::{self, BufWriter, Cursor, Seek, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
+
+use rayon::prelude::*;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, ZipWriter};
+
+use crate::archive::Tree;
+use crate::blob::{Blob, Fingerprint};
+use crate::zip_reader::Budget;
+use crate::{Error, Result, manifest};
+
+/// 2000-02-01T00:00Z, a day on which no zone changed its offset.
+const STAMP_EPOCH: u64 = 949_363_200;
+
+/// A file's time is a function of its content. So archives are reproducible, and yet a tool that
+/// compares size and time, such as rsync or our own index, notices a changed file.
+fn seconds_after_epoch(print: Fingerprint) -> u32 {
+    2 * (print.crc % 43_200)
+}
+
+pub fn zip_in_memory(tree: &Tree) -> Result<Blob> {
+    let mut bytes = Cursor::new(Vec::new());
+    write_entries(tree, &mut bytes, &tree.origin)?;
+    Ok(Blob::of(bytes.into_inner()))
+}
+
+pub fn write_zip(tree: &Tree, path: &Path) -> Result<()> {
+    write_atomically(path, |file| {
+        let mut out = BufWriter::with_capacity(1 << 17, file);
+        write_entries(tree, &mut out, &path.display().to_string())?;
+        Ok(out.flush()?)
+    })
+}
+
+/// Writes aside and renames, so a failure leaves the old file, or none.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut std::fs::File) -> Result<()>,
+) -> Result<()> {
+    let cannot = |error: &dyn std::fmt::Display| {
+        Error::new(
+            format!("cannot write {}: {error}", path.display()),
+            "name a file in a writable folder with free space",
+        )
+    };
+    let folder = parent_of(path);
+    fs_err::create_dir_all(folder).map_err(|e| cannot(&e))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".pandora-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)
+        .map_err(|e| cannot(&e.kind()))?;
+    write(draft.as_file_mut()).map_err(|e| if e.hint.is_some() { e } else { cannot(&e) })?;
+    draft.persist(path).map_err(|e| cannot(&e.error))?;
+    Ok(())
+}
+
+pub fn parent_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn folders_of(tree: &Tree) -> BTreeSet<&str> {
+    tree.files.keys().flat_map(|name| name.match_indices('/').map(|(at, _)| &name[..=at])).collect()
+}
+
+fn write_entries(tree: &Tree, out: impl Write + Seek, label: &str) -> Result<()> {
+    let mut names = folders_of(tree);
+    names.extend(tree.files.keys().map(String::as_str));
+    let mut names = Vec::from_iter(names);
+    // Java's stream reader expects the manifest first.
+    names.sort_by_key(|name| *name != "META-INF/" && *name != manifest::PATH);
+    let file = |name: &str| tree.files.get(name).filter(|_| !name.ends_with('/'));
+    let mut budget = Budget::default();
+    for name in &names {
+        budget.spend(label, name, file(name).map_or(Ok(0), Blob::size)?)?;
+    }
+    let prints = names.par_iter().map(|name| file(name).map(Blob::fingerprint).transpose());
+    let prints: Vec<_> = prints.collect::<Result<_>>()?;
+
+    let mut zip = ZipWriter::new(out);
+    for (name, print) in names.into_iter().zip(prints) {
+        let seconds = print.map_or(0, seconds_after_epoch);
+        let (hour, minute, second) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
+        let time = DateTime::from_date_and_time(2000, 2, 1, hour as u8, minute as u8, second as u8);
+        // Jars are compressed already, and our own classes are read at every start.
+        let method = if name.starts_with("BOOT-INF/classes/") && !name.ends_with(".jar") {
+            CompressionMethod::Deflated
+        } else {
+            CompressionMethod::Stored
+        };
+        let options = SimpleFileOptions::default().last_modified_time(time.unwrap_or_default());
+        match file(name) {
+            Some(blob) => {
+                zip.start_file(name, options.compression_method(method).unix_permissions(0o644))
+                    .map_err(io::Error::from)?;
+                blob.copy_to(&mut zip)?;
+            }
+            None => {
+                zip.add_directory(name, options.unix_permissions(0o755)).map_err(io::Error::from)?
+            }
+        }
+    }
+    zip.finish().map_err(io::Error::from)?;
+    Ok(())
+}
+
+/// Fills an empty folder so that any user can read it, whatever the umask.
+pub fn write_folder(tree: &Tree, folder: &Path) -> Result<()> {
+    for name in folders_of(tree).into_iter().chain([""]) {
+        fs_err::create_dir_all(folder.join(name))?;
+        fs_err::set_permissions(folder.join(name), Permissions::from_mode(0o755))?;
+    }
+    tree.files.par_iter().filter(|(name, _)| !name.ends_with('/')).try_for_each(|(name, blob)| {
+        let mut file = fs_err::File::create_new(folder.join(name))?;
+        blob.copy_to(&mut file)?;
+        file.set_permissions(Permissions::from_mode(0o644))?;
+        let seconds = STAMP_EPOCH + u64::from(seconds_after_epoch(blob.fingerprint()?));
+        Ok(file.file().set_modified(UNIX_EPOCH + Duration::from_secs(seconds))?)
+    })
+}

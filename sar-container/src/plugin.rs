@@ -1,0 +1,231 @@
+//! A plugin: its jars and what its three descriptors say.
+
+use crate::archive::Tree;
+use crate::jar::Jar;
+use crate::properties::Properties;
+use crate::{Error, Result, index, names};
+
+pub const FILE_SUFFIX: &str = ".jar.plugin";
+pub const DESCRIPTOR: &str = "conf/plugin.properties";
+pub const DEFAULT_PRIORITY: i32 = 100;
+pub const DEFAULT_IMPORT: &str = "org.slf4j.**";
+
+const EXPORTS: &str = "conf/export.properties";
+const IMPORTS: &str = "conf/import.properties";
+
+#[derive(Clone, Default)]
+pub struct Plugin {
+    pub name: String,
+    pub version: String,
+    pub jars: Vec<Jar>,
+    pub exports: Exports,
+    pub imports: Imports,
+    pub requires: Vec<String>,
+    pub activator: Option<String>,
+    pub priority: i32,
+    pub private: bool,
+    pub always: bool,
+    pub redirect: bool,
+    pub jvm: JvmNeeds,
+    /// What it was read from. Keys and files that a newer release added are written back.
+    pub source: Tree,
+}
+
+#[derive(Clone, Default)]
+pub struct Exports {
+    pub packages: Vec<String>,
+    pub classes: Vec<String>,
+    /// Names under `lib/`.
+    pub jars: Vec<String>,
+    pub resources: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Imports {
+    /// Besides [`DEFAULT_IMPORT`].
+    pub packages: Vec<String>,
+    pub resources: Vec<String>,
+    pub fallback: bool,
+}
+
+/// What must be in the fat jar's manifest, or on the command line.
+#[derive(Clone, Default)]
+pub struct JvmNeeds {
+    pub add_opens: Vec<String>,
+    pub native_access: bool,
+}
+
+impl Plugin {
+    /// `folder` names the plugin if its descriptor does not.
+    pub fn read(tree: Tree, folder: &str) -> Result<Self> {
+        let descriptor = Properties::read(&tree, DESCRIPTOR)?;
+        let imports = Properties::read(&tree, IMPORTS)?;
+        let jars = Jar::read_all(&tree, &descriptor);
+        let name =
+            descriptor.text("name").unwrap_or(folder.strip_suffix(FILE_SUFFIX).unwrap_or(folder));
+        if !is_valid_name(name) {
+            return Err(descriptor.refuse(&format!("names the plugin {name:?}"), NAME_RULE));
+        }
+        let add_opens = descriptor.list("add-opens");
+        if let Some(opens) = add_opens.iter().find(|opens| !opens.contains('/')) {
+            return Err(
+                descriptor.refuse(&format!("has add-opens={opens}"), "write module/package")
+            );
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            version: descriptor.text("version").unwrap_or("0").to_owned(),
+            exports: Exports::read(&tree, &jars, &descriptor.list("jars"))?,
+            jars,
+            imports: Imports {
+                packages: imports.list("packages"),
+                resources: imports.list("resources"),
+                fallback: imports.flag("fallback")?.unwrap_or(false),
+            },
+            requires: descriptor.list("requires"),
+            activator: descriptor.text("activator").map(str::to_owned),
+            priority: descriptor.number("priority")?.unwrap_or(DEFAULT_PRIORITY),
+            private: descriptor.flag("private")?.unwrap_or(false),
+            always: descriptor.flag("always")?.unwrap_or(false),
+            redirect: descriptor.flag("redirect")?.unwrap_or(true),
+            jvm: JvmNeeds {
+                add_opens,
+                native_access: descriptor.flag("enable-native-access")?.unwrap_or(false),
+            },
+            source: tree,
+        })
+    }
+
+    pub fn check_has_jars(&self) -> Result<()> {
+        if self.jars.is_empty() {
+            let message = format!("{} holds no jar", self.source.label("lib/"));
+            return Err(Error::new(message, "restore or remove the plugin"));
+        }
+        Ok(())
+    }
+
+    pub fn to_tree(&self) -> Result<Tree> {
+        let mut tree = self.source.clone();
+        tree.files.retain(|name, _| !name.starts_with("lib/") && !name.ends_with('/'));
+
+        let mut descriptor = Properties::read(&tree, DESCRIPTOR)?;
+        descriptor.set("name", &self.name);
+        descriptor.set("version", &self.version);
+        descriptor.set_list("requires", &self.requires);
+        descriptor.set("activator", self.activator.as_deref().unwrap_or(""));
+        descriptor.set("priority", self.priority);
+        descriptor.set("private", self.private);
+        descriptor.set("always", self.always);
+        descriptor.set("redirect", self.redirect);
+        descriptor.set_list("add-opens", &self.jvm.add_opens);
+        descriptor.set("enable-native-access", self.jvm.native_access);
+        Jar::write_all(&self.jars, &mut tree, "lib/", &mut descriptor);
+        tree.add(DESCRIPTOR, descriptor.to_blob());
+
+        let mut exports = Properties::read(&tree, EXPORTS)?;
+        self.exports.write(&self.jars, &mut exports)?;
+        tree.add(EXPORTS, exports.to_blob());
+
+        let mut imports = Properties::read(&tree, IMPORTS)?;
+        imports.set_list("packages", &self.imports.packages);
+        imports.set_list("resources", &self.imports.resources);
+        imports.set("fallback", self.imports.fallback);
+        tree.add(IMPORTS, imports.to_blob());
+
+        tree.add("conf/export.index", index::write(&self.jars)?);
+        Ok(tree)
+    }
+
+    /// The lower rank wins an export: first by priority, then a private plugin.
+    pub fn rank(&self) -> (i32, bool) {
+        (self.priority, !self.private)
+    }
+}
+
+pub const NAME_RULE: &str =
+    "a plugin's name is letters, digits, `-`, `_` and `.`, and starts with none of the last three";
+
+pub fn is_valid_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.len() <= 200
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
+}
+
+impl Exports {
+    fn read(tree: &Tree, jars: &[Jar], listed: &[String]) -> Result<Self> {
+        let descriptor = Properties::read(tree, EXPORTS)?;
+        let mut exported = Vec::new();
+        if !tree.files.contains_key(EXPORTS) {
+            exported.extend(jars.first().map(|jar| jar.name.clone()));
+        }
+        for name in descriptor.list("jars") {
+            if jars.iter().any(|jar| jar.name == name) {
+                exported.push(name);
+                continue;
+            }
+            // An unlisted jar with one of its packages is that jar under a new name.
+            let former = descriptor.list(&format!("packages-of.{name}"));
+            for jar in jars.iter().filter(|jar| !listed.contains(&jar.name)) {
+                if jar.contents()?.packages.iter().any(|package| former.contains(&dotted(package)))
+                {
+                    exported.push(jar.name.clone());
+                }
+            }
+        }
+        Ok(Self {
+            packages: descriptor.list("packages"),
+            classes: descriptor.list("classes"),
+            jars: exported,
+            resources: descriptor.list("resources"),
+        })
+    }
+
+    fn write(&self, jars: &[Jar], descriptor: &mut Properties) -> Result<()> {
+        descriptor.set_list("packages", &self.packages);
+        descriptor.set_list("classes", &self.classes);
+        descriptor.set_list("jars", &self.jars);
+        descriptor.set_list("resources", &self.resources);
+        descriptor.remove_group("packages-of.");
+        for jar in jars.iter().filter(|jar| self.jars.contains(&jar.name)) {
+            let packages = jar.contents()?.packages.iter().map(|package| dotted(package));
+            descriptor.set_list(&format!("packages-of.{}", jar.name), packages);
+        }
+        Ok(())
+    }
+
+    /// Whether the rules export this class file, if the jar holds it.
+    pub fn covers_class(&self, jar: &Jar, class_file: &str) -> bool {
+        let folder = names::folder_of(class_file);
+        let with_nested = |class: &String| {
+            let rest = class_file.strip_prefix(&class.replace('.', "/"));
+            rest.is_some_and(|rest| {
+                rest == ".class" || (rest.starts_with('$') && !rest.contains('/'))
+            })
+        };
+        self.jars.contains(&jar.name)
+            || self.packages.iter().any(|pattern| names::matches_package(pattern, folder))
+            || self.classes.iter().any(with_nested)
+    }
+
+    /// Whether some class of this package may be exported, if the jar holds the package.
+    pub fn touches_package(&self, jar: &Jar, folder: &str) -> bool {
+        self.jars.contains(&jar.name)
+            || self.packages.iter().any(|pattern| names::matches_package(pattern, folder))
+            || self
+                .classes
+                .iter()
+                .any(|class| names::folder_of(&names::class_file(class)) == folder)
+    }
+}
+
+/// A list item cannot be empty, so a dot stands for the unnamed package.
+fn dotted(folder: &str) -> String {
+    if folder.is_empty() { ".".to_owned() } else { folder.replace('/', ".") }
+}
+
+impl Imports {
+    pub fn covers_package(&self, folder: &str) -> bool {
+        let mut patterns = self.packages.iter().map(String::as_str).chain([DEFAULT_IMPORT]);
+        patterns.any(|pattern| names::matches_package(pattern, folder))
+    }
+}

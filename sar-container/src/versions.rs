@@ -1,0 +1,73 @@
+//! Orders versions as Maven does for the usual forms. `Versions.java` is the twin.
+
+use std::cmp::Ordering;
+
+const BEFORE_RELEASE: [&str; 9] =
+    ["alpha", "a", "beta", "b", "milestone", "m", "rc", "cr", "snapshot"];
+const RELEASE: [&str; 3] = ["final", "ga", "release"];
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    BeforeRelease(usize),
+    Zero,
+    Word(String),
+    /// The count of digits, then the digits, so that no number is too large.
+    Number(usize, String),
+}
+
+pub fn compare(left: &str, right: &str) -> Ordering {
+    let (left, right) = (parts(left), parts(right));
+    (0..left.len().max(right.len()))
+        .map(|i| left.get(i).unwrap_or(&Part::Zero).cmp(right.get(i).unwrap_or(&Part::Zero)))
+        .find(|order| order.is_ne())
+        .unwrap_or(Ordering::Equal)
+}
+
+fn parts(version: &str) -> Vec<Part> {
+    let text = version.to_ascii_lowercase();
+    let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase());
+    let mut parts = Vec::new();
+    for run in text.as_bytes().chunk_by(|a, b| kind(a) == kind(b)) {
+        let word = String::from_utf8_lossy(run);
+        if run[0].is_ascii_digit() {
+            parts.push(match word.trim_start_matches('0') {
+                "" => Part::Zero,
+                digits => Part::Number(digits.len(), digits.to_owned()),
+            });
+        } else if run[0].is_ascii_lowercase() && !RELEASE.contains(&&*word) {
+            // 1.0.0-rc1 is 1-rc1.
+            while parts.last() == Some(&Part::Zero) {
+                parts.pop();
+            }
+            parts.push(match BEFORE_RELEASE.iter().position(|known| *known == word) {
+                Some(rank) => Part::BeforeRelease(rank / 2),
+                None => Part::Word(word.into_owned()),
+            });
+        }
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn orders_the_usual_forms() {
+        let rising = [
+            "1.0-alpha1",
+            "1.0.0-M2",
+            "1-rc1",
+            "1.0-SNAPSHOT",
+            "1.0",
+            "1.0-jre",
+            "1.0.1",
+            "1.9",
+            "1.10",
+        ];
+        for pair in rising.windows(2) {
+            assert_eq!(compare(pair[0], pair[1]), Ordering::Less, "{pair:?}");
+        }
+        assert_eq!(compare("4.1.0.Final", "4.1"), Ordering::Equal);
+    }
+}

@@ -1,0 +1,108 @@
+//! Reads any zip in place, within the limits that docs/formats.md states.
+
+use std::io::Read;
+
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+
+use crate::blob::Bytes;
+use crate::{Error, Result};
+
+pub const MAX_ENTRIES: usize = 1_000_000;
+pub const MAX_ENTRY_BYTES: u64 = 1 << 30;
+pub const MAX_TOTAL_BYTES: u64 = 8 << 30;
+
+/// Deflate cannot shrink data further than this, so a larger claim is not worth allocating for.
+const MAX_DEFLATE_RATIO: usize = 1032;
+
+pub struct Entry {
+    pub name: String,
+    pub size: u64,
+    pub crc: u32,
+    method: CompressionMethod,
+    place: ZipArchiveEntryWayfinder,
+}
+
+pub struct Zip {
+    /// How messages name this zip.
+    pub label: String,
+    pub entries: Vec<Entry>,
+    archive: ZipSliceArchive<Bytes>,
+}
+
+/// Refuses an archive that is past a limit, whether it is being read or written.
+#[derive(Default)]
+pub struct Budget {
+    entries: usize,
+    bytes: u64,
+}
+
+impl Budget {
+    pub fn spend(&mut self, label: &str, name: &str, size: u64) -> Result<()> {
+        self.entries += 1;
+        self.bytes = self.bytes.saturating_add(size);
+        let limit = if self.entries > MAX_ENTRIES {
+            "1000000 entries"
+        } else if size > MAX_ENTRY_BYTES || self.bytes > MAX_TOTAL_BYTES {
+            "1 GiB for an entry and 8 GiB in all"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(
+            format!("{label}: {name} is past the limit of {limit}"),
+            "keep large data outside the archive",
+        ))
+    }
+}
+
+impl Zip {
+    pub fn open(bytes: Bytes, label: &str) -> Result<Self> {
+        let archive = ZipArchive::from_slice(bytes).map_err(|e| Error::damaged(label, e))?;
+        let mut entries = Vec::new();
+        let mut budget = Budget::default();
+        for record in archive.entries() {
+            let record = record.map_err(|e| Error::damaged(label, e))?;
+            // The JDK takes every name as UTF-8, whatever the entry's flag says.
+            let name = String::from_utf8(record.file_path().as_bytes().to_vec())
+                .map_err(|_| Error::damaged(label, "an entry's name is not UTF-8"))?;
+            let size = record.uncompressed_size_hint();
+            budget.spend(label, &name, size)?;
+            entries.push(Entry {
+                name,
+                size,
+                crc: record.crc32(),
+                method: record.compression_method(),
+                place: record.wayfinder(),
+            });
+        }
+        Ok(Self { label: label.to_owned(), entries, archive })
+    }
+
+    /// An entry's content, checked against its size and CRC.
+    pub fn read(&self, index: usize) -> Result<Bytes> {
+        let entry = &self.entries[index];
+        let damaged = |detail: &dyn std::fmt::Display| {
+            Error::damaged(&self.label, format!("{}: {detail}", entry.name))
+        };
+        let stored = self.archive.get_entry(entry.place).map_err(|e| damaged(&e))?;
+        let content = match entry.method {
+            CompressionMethod::STORE => {
+                let (start, end) = stored.compressed_data_range();
+                self.archive.get_ref().slice(start as usize..end as usize)
+            }
+            CompressionMethod::DEFLATE => {
+                let most = stored.data().len().saturating_mul(MAX_DEFLATE_RATIO);
+                let mut content = Vec::with_capacity(most.min(entry.size as usize + 1));
+                flate2::bufread::DeflateDecoder::new(stored.data())
+                    .take(entry.size + 1)
+                    .read_to_end(&mut content)
+                    .map_err(|e| damaged(&e))?;
+                Bytes::new(content)
+            }
+            other => return Err(damaged(&format!("Java cannot read compression {other}"))),
+        };
+        if content.len() as u64 != entry.size || crc32fast::hash(&content) != entry.crc {
+            return Err(damaged(&"it does not match its size and checksum"));
+        }
+        Ok(content)
+    }
+}
