@@ -1,0 +1,182 @@
+package io.pandora.launcher;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Enumeration;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+
+/**
+ * An open zip, with entry names cleaned of what zip tools add and checked against the limits. The
+ * Rust module {@code archive} applies the same rules, so that both compute the same cache key.
+ */
+final class Archive implements Closeable {
+  private static final int MAX_ENTRIES = 1_000_000;
+  private static final long MAX_ENTRY_BYTES = 1L << 30;
+  private static final long MAX_TOTAL_BYTES = 8L << 30;
+
+  final String label;
+
+  /** The entries to unpack. A folder's name ends in a slash. */
+  final SortedMap<String, ZipEntry> entries = new TreeMap<>();
+
+  private final JarFile zip;
+  private final String fix;
+
+  private Archive(File file, String label, String fix) throws Refusal {
+    this.label = label;
+    this.fix = fix;
+    try {
+      this.zip = new JarFile(file, false);
+    } catch (IOException e) {
+      throw damaged(e.getMessage());
+    }
+  }
+
+  static Archive openApp(File file, String fix) throws Refusal {
+    Archive archive = new Archive(file, file.getPath(), fix);
+    for (Map.Entry<String, ZipEntry> entry : archive.list().entrySet()) {
+      if (entry.getKey().startsWith("BOOT-INF/") || entry.getKey().startsWith("PANDORA-INF/")) {
+        archive.entries.put(entry.getKey(), entry.getValue());
+      }
+    }
+    return archive;
+  }
+
+  /** Opens a sar or a plugin file. Its root is the folder that holds the shallowest lib/. */
+  static Archive openSar(File file, String label, String fix) throws Refusal {
+    Archive archive = new Archive(file, label, fix);
+    Map<String, ZipEntry> all = archive.list();
+    String root = null;
+    for (String name : all.keySet()) {
+      int lib = ("/" + name).indexOf("/lib/");
+      if (lib >= 0 && (root == null || lib < root.length())) {
+        root = name.substring(0, lib);
+      }
+    }
+    if (root == null) {
+      throw new Refusal(label + " has no lib/ folder, so it is no sar or plugin. " + fix);
+    }
+    for (Map.Entry<String, ZipEntry> entry : all.entrySet()) {
+      if (entry.getKey().startsWith(root) && !entry.getKey().endsWith("/")) {
+        archive.entries.put(entry.getKey().substring(root.length()), entry.getValue());
+      }
+    }
+    return archive;
+  }
+
+  private SortedMap<String, ZipEntry> list() throws Refusal {
+    if (zip.size() > MAX_ENTRIES) {
+      throw new Refusal(label + " is past the limit of " + MAX_ENTRIES + " entries. " + fix);
+    }
+    SortedMap<String, ZipEntry> all = new TreeMap<>();
+    long total = 0;
+    try {
+      for (Enumeration<JarEntry> each = zip.entries(); each.hasMoreElements(); ) {
+        ZipEntry entry = each.nextElement();
+        long size = entry.getSize();
+        total += size;
+        if (size < 0 || size > MAX_ENTRY_BYTES || total > MAX_TOTAL_BYTES) {
+          String limit = " is past the limit of 1 GiB for an entry and 8 GiB in all. ";
+          throw new Refusal(label + ": " + entry.getName() + limit + fix);
+        }
+        String name = clean(entry.getName());
+        if (name != null && all.put(name, entry) != null && !name.endsWith("/")) {
+          throw damaged("it holds " + name + " twice");
+        }
+      }
+    } catch (IllegalArgumentException e) {
+      throw damaged("an entry's name is not UTF-8");
+    }
+    return all;
+  }
+
+  /** Returns null for an entry that only a zip tool cares about. */
+  private String clean(String raw) throws Refusal {
+    String name = raw.replace('\\', '/');
+    StringBuilder clean = new StringBuilder();
+    for (String part : name.split("/")) {
+      if (part.equals("..") || name.startsWith("/") || part.indexOf('\0') >= 0) {
+        throw damaged("the entry " + raw + " points outside its folder");
+      }
+      if (part.equals("__MACOSX") || part.equals(".DS_Store") || part.startsWith("._")) {
+        return null;
+      }
+      if (!part.isEmpty() && !part.equals(".")) {
+        clean.append(part).append('/');
+      }
+    }
+    if (clean.length() == 0) {
+      return null;
+    }
+    return name.endsWith("/") ? clean.toString() : clean.substring(0, clean.length() - 1);
+  }
+
+  /**
+   * A hash of every name, size and CRC: FNV-1a per entry, mixed and summed. A digest would load the
+   * security providers, which costs more than the rest of a warm launch.
+   */
+  long key() {
+    long prime = 0x100000001b3L;
+    long sum = 0;
+    for (Map.Entry<String, ZipEntry> entry : entries.entrySet()) {
+      long hash = 0xcbf29ce484222325L;
+      for (byte b : entry.getKey().getBytes(StandardCharsets.UTF_8)) {
+        hash = (hash ^ (b & 0xff)) * prime;
+      }
+      hash = (hash ^ (entry.getValue().getSize() << 32 | entry.getValue().getCrc())) * prime;
+      hash = (hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L;
+      sum += hash ^ (hash >>> 29);
+    }
+    return sum;
+  }
+
+  String manifestValue(String name) throws Refusal {
+    try {
+      Manifest manifest = zip.getManifest();
+      String value = manifest == null ? null : manifest.getMainAttributes().getValue(name);
+      return value == null ? null : value.trim();
+    } catch (IOException e) {
+      throw damaged(e.getMessage());
+    }
+  }
+
+  /** Copies an entry and checks it. An IOException is the fault of {@code out}. */
+  void copy(ZipEntry entry, OutputStream out) throws Refusal, IOException {
+    CRC32 crc = new CRC32();
+    byte[] buffer = new byte[(int) Math.min(entry.getSize() + 1, 1 << 18)];
+    long left = entry.getSize();
+    try (InputStream in = zip.getInputStream(entry)) {
+      for (int count; left >= 0 && (count = in.read(buffer)) >= 0; left -= count) {
+        crc.update(buffer, 0, count);
+        out.write(buffer, 0, count);
+      }
+    } catch (ZipException | EOFException e) {
+      throw damaged(entry.getName() + ": " + e.getMessage());
+    }
+    if (left != 0 || crc.getValue() != entry.getCrc()) {
+      throw damaged(entry.getName() + " does not match its size and checksum");
+    }
+  }
+
+  Refusal damaged(String detail) {
+    return new Refusal(label + " is damaged or is not a zip (" + detail + ").\n" + fix);
+  }
+
+  @Override
+  public void close() throws IOException {
+    zip.close();
+  }
+}

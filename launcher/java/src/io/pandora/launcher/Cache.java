@@ -1,0 +1,255 @@
+package io.pandora.launcher;
+
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * Unpacks archives into a folder keyed by content. docs/cache.md has the layout and the locking,
+ * which the Rust module {@code cache} shares.
+ *
+ * <p>Every file is written aside and renamed, and every launch compares every file's size. So there
+ * is no "complete" marker to get wrong, and unpacking and repair are the same step.
+ */
+final class Cache {
+  static final String CLASSES = "BOOT-INF/classes/";
+
+  /** A lock lasts as long as its channel, which must not be collected. */
+  private static CacheLock heldUntilExit;
+
+  final File folder;
+  private final boolean chosenByUser;
+  private File root;
+  private CacheLock lock;
+  private int written;
+
+  private Cache(File folder, boolean chosenByUser) {
+    this.folder = folder;
+    this.chosenByUser = chosenByUser;
+  }
+
+  /** The places to try, best first. None is touched until an archive needs it. */
+  static List<Cache> candidates() {
+    Setting setting = Setting.read("pandora.cache", "PANDORA_CACHE");
+    if (setting != null) {
+      return Collections.singletonList(new Cache(new File(setting.value), true));
+    }
+    List<Cache> caches = new ArrayList<>();
+    String xdg = System.getenv("XDG_CACHE_HOME");
+    String home = System.getenv("HOME");
+    File homeFolder = new File(home != null ? home : System.getProperty("user.home"));
+    if (xdg != null && new File(xdg).isAbsolute()) {
+      caches.add(new Cache(new File(xdg, "pandora"), false));
+    } else if (homeFolder.isAbsolute() && homeFolder.isDirectory()) {
+      caches.add(new Cache(new File(homeFolder, ".cache/pandora"), false));
+    }
+    String name = "pandora-" + PrivateFolder.user();
+    caches.add(new Cache(new File(System.getProperty("java.io.tmpdir"), name), false));
+    return caches;
+  }
+
+  private void open() throws IOException {
+    if (!folder.isDirectory()) {
+      PrivateFolder.create(folder);
+    }
+    PrivateFolder.checkOwner(folder);
+    File versioned = new File(folder.getCanonicalFile(), "v1");
+    if (!versioned.isDirectory()) {
+      PrivateFolder.create(versioned);
+    }
+    PrivateFolder.checkPrivate(versioned);
+    // A volume that the user names is often open to all, as in Kubernetes. A default never is.
+    if (!chosenByUser) {
+      PrivateFolder.checkPrivate(folder.getCanonicalFile());
+    }
+    lock = CacheLock.enter(new File(versioned, "lock"));
+    root = versioned;
+  }
+
+  /** Makes sure that the archive's files are in the cache. The app's classes count as one file. */
+  Tree unpack(Archive archive) throws Refusal, IOException {
+    if (root == null) {
+      open();
+    }
+    long key = archive.key();
+    lock.hold(key);
+    File home = new File(root, "archives/" + Long.toHexString(key));
+    File files = new File(home, "files");
+    Tree tree = new Tree(archive.label);
+    StringBuilder uses = new StringBuilder();
+    for (Map.Entry<String, ZipEntry> each : archive.entries.entrySet()) {
+      String name = each.getKey();
+      ZipEntry entry = each.getValue();
+      if (name.startsWith(CLASSES) || name.endsWith("/")) {
+        continue;
+      }
+      File target = new File(files, name);
+      if (name.endsWith(".jar")) {
+        String content = Long.toHexString(entry.getCrc()) + "-" + entry.getSize();
+        boolean ownName = fileSystemCanName(Collections.singleton(target.getName()));
+        target = new File(root, "jars/" + content + "/" + (ownName ? target.getName() : "_.jar"));
+        uses.append(content).append('\n');
+      }
+      extract(archive, entry, target);
+      tree.files.put(name, target);
+      tree.crcs.put(name, entry.getCrc());
+    }
+    SortedMap<String, ZipEntry> classes = archive.entries.subMap(CLASSES, "BOOT-INF/classes0");
+    if (!classes.isEmpty()) {
+      tree.files.put(CLASSES, unpackClasses(archive, classes, files));
+    }
+    File record = new File(home, "uses");
+    if (!holds(record, uses.length())) {
+      write(archive.label, new File(home, "origin"));
+      write(uses.toString(), record);
+    }
+    return tree;
+  }
+
+  private File unpackClasses(Archive archive, SortedMap<String, ZipEntry> classes, File files)
+      throws Refusal, IOException {
+    if (!fileSystemCanName(classes.keySet())) {
+      return repackClasses(archive, classes, new File(files, "classes.jar"));
+    }
+    for (Map.Entry<String, ZipEntry> entry : classes.entrySet()) {
+      File target = new File(files, entry.getKey());
+      if (entry.getKey().endsWith("/")) {
+        makeFolder(target);
+      } else {
+        extract(archive, entry.getValue(), target);
+      }
+    }
+    return new File(files, CLASSES);
+  }
+
+  /** In the POSIX locale, common in containers, the JVM turns other characters into "?". */
+  private static boolean fileSystemCanName(Set<String> names) {
+    for (String name : names) {
+      if (name.getBytes(StandardCharsets.UTF_8).length != name.length()) {
+        try {
+          Objects.requireNonNull(Paths.get(name));
+        } catch (InvalidPathException e) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private File repackClasses(Archive archive, SortedMap<String, ZipEntry> classes, File jar)
+      throws Refusal, IOException {
+    try {
+      new ZipFile(jar).close();
+      return jar;
+    } catch (IOException missingOrCut) {
+      try (Draft draft = new Draft(jar)) {
+        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(draft.out))) {
+          for (Map.Entry<String, ZipEntry> entry : classes.entrySet()) {
+            if (!entry.getKey().equals(CLASSES)) {
+              out.putNextEntry(new ZipEntry(entry.getKey().substring(CLASSES.length())));
+              archive.copy(entry.getValue(), out);
+            }
+          }
+        }
+        draft.publish();
+      }
+      return jar;
+    }
+  }
+
+  private static boolean holds(File file, long size) {
+    return file.length() == size && (size > 0 || file.isFile());
+  }
+
+  private void extract(Archive archive, ZipEntry entry, File target) throws Refusal, IOException {
+    if (!holds(target, entry.getSize())) {
+      try (Draft draft = new Draft(target)) {
+        archive.copy(entry, draft.out);
+        draft.publish();
+      }
+    }
+  }
+
+  private void write(String text, File target) throws IOException {
+    try (Draft draft = new Draft(target)) {
+      draft.out.write(text.getBytes(StandardCharsets.UTF_8));
+      draft.publish();
+    }
+  }
+
+  private static void makeFolder(File folder) throws IOException {
+    if (!folder.isDirectory() && !folder.mkdirs()) {
+      // Says why, and succeeds if another launch was only faster.
+      PrivateFolder.create(folder);
+    }
+  }
+
+  /** Lets pruners in again. A launch that added to the cache also clears out what is old. */
+  void finish() throws IOException {
+    if (lock != null) {
+      heldUntilExit = lock;
+      heldUntilExit.leave();
+      if (written > 0) {
+        CachePruner.pruneIfQuiet(root, lock);
+      }
+    }
+  }
+
+  void abandon() {
+    if (lock != null) {
+      lock.release();
+    }
+  }
+
+  /** A file in tmp/ that is either renamed into place whole or deleted. */
+  private final class Draft implements Closeable {
+    final OutputStream out;
+    private final File target;
+    private final File file;
+
+    Draft(File target) throws IOException {
+      this.target = target;
+      File tmp = new File(root, "tmp");
+      makeFolder(tmp);
+      // File.createTempFile would start SecureRandom.
+      File candidate;
+      do {
+        candidate = new File(tmp, Long.toHexString(System.nanoTime()) + "-" + written++);
+      } while (!candidate.createNewFile());
+      file = candidate;
+      out = new FileOutputStream(file);
+    }
+
+    void publish() throws IOException {
+      out.close();
+      makeFolder(target.getParentFile());
+      if (!file.renameTo(target)) {
+        Files.move(file.toPath(), target.toPath(), StandardCopyOption.ATOMIC_MOVE);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      file.delete();
+      out.close();
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.pandora.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+
+/** The app, its bundled sar and the sar on the server, unpacked where they need to be. */
+final class Installation {
+  private static final String APP_DESCRIPTOR = "PANDORA-INF/conf/app.properties";
+  private static final String REBUILD = "Copy or build it again.";
+
+  /** The deepest file of a sar is plugins/NAME/lib/2/x.jar. */
+  private static final int SAR_DEPTH = 4;
+
+  final File jar;
+  final Tree app;
+  final Tree bundled;
+
+  /** Null if no sar on the server is named. */
+  Tree location;
+
+  String mainClass;
+
+  private final Cache cache;
+
+  private Installation(File jar, Cache cache) {
+    this.jar = jar;
+    this.cache = cache;
+    this.app = new Tree(jar.getPath());
+    this.bundled = new Tree(jar.getPath());
+  }
+
+  /** Tries each place for the cache in turn. An app that lies in folders touches none. */
+  static Installation prepare(File jar) throws Refusal {
+    StringBuilder failures = new StringBuilder();
+    for (Cache cache : Cache.candidates()) {
+      try {
+        Installation installation = new Installation(jar, cache);
+        installation.readApp();
+        installation.readLocation();
+        cache.finish();
+        return installation;
+      } catch (IOException e) {
+        cache.abandon();
+        failures.append("\n  ").append(cache.folder).append(": ").append(e.getMessage());
+      }
+    }
+    throw new Refusal(
+        "cannot unpack into a cache:"
+            + failures
+            + "\nSet -Dpandora.cache or PANDORA_CACHE to a writable folder of this user's own,"
+            + " or deploy the output of `pandora unpack`, which needs no cache.");
+  }
+
+  private void readApp() throws Refusal, IOException {
+    try (Archive archive = Archive.openApp(jar, REBUILD)) {
+      mainClass = archive.manifestValue("Start-Class");
+      if (mainClass == null) {
+        throw new Refusal(jar + " has no Start-Class in its manifest. " + REBUILD);
+      }
+      if (archive.manifestValue("Pandora-Unpacked") != null) {
+        readUnpackedApp(jar.getParentFile());
+        return;
+      }
+      if (!archive.entries.containsKey(APP_DESCRIPTOR)) {
+        throw archive.damaged("it lacks " + APP_DESCRIPTOR);
+      }
+      Tree all = cache.unpack(archive);
+      app.files.put("classes", all.files.get(Cache.CLASSES));
+      app.addAll(all, "BOOT-INF/lib/", "lib/");
+      app.addAll(all, "PANDORA-INF/conf/", "conf/");
+      bundled.addAll(all, "PANDORA-INF/sar/", "");
+    }
+    unpackPluginFiles(bundled);
+  }
+
+  private void readUnpackedApp(File folder) throws Refusal, IOException {
+    app.files.put("classes", new File(folder, "classes"));
+    app.addFolder("lib/", new File(folder, "lib"), 2);
+    app.addFolder("conf/", new File(folder, "conf"), 1);
+    if (!app.files.containsKey("conf/app.properties")) {
+      throw new Refusal(
+          jar + " lacks conf/app.properties beside it. Copy all that `pandora unpack` wrote.");
+    }
+    readSarFolder(bundled, new File(folder, "sar"));
+    unpackPluginFiles(bundled);
+  }
+
+  private void readLocation() throws Refusal, IOException {
+    Setting setting = Setting.read("pandora.location", "PANDORA_LOCATION");
+    if (setting == null) {
+      return;
+    }
+    String fix = "Point " + setting.name + " at a sar (a zip or a folder).";
+    File sar = new File(setting.value);
+    if (!sar.canRead()) {
+      String problem = sar.exists() ? " cannot be read by this user. " : " does not exist. ";
+      throw new Refusal("the sar " + sar + problem + fix);
+    }
+    // By the real path, so that switching a symlink leaves running apps alone.
+    File real = sar.getCanonicalFile();
+    location = new Tree(sar.getPath());
+    if (real.isDirectory()) {
+      readSarFolder(location, real);
+    } else {
+      try (Archive archive = Archive.openSar(real, sar.getPath(), fix)) {
+        location.addAll(cache.unpack(archive), "", "");
+      }
+    }
+    unpackPluginFiles(location);
+  }
+
+  private static void readSarFolder(Tree sar, File folder) throws Refusal {
+    sar.addFolder("lib/", new File(folder, "lib"), 1);
+    sar.addFolder("plugins/", new File(folder, "plugins"), SAR_DEPTH);
+  }
+
+  /** Replaces each plugins/NAME.jar.plugin by a folder of that name. */
+  private void unpackPluginFiles(Tree sar) throws Refusal, IOException {
+    for (String name : new ArrayList<>(sar.files.keySet())) {
+      if (name.endsWith(".jar.plugin")
+          && name.startsWith("plugins/")
+          && name.lastIndexOf('/') == "plugins".length()) {
+        File file = sar.files.remove(name);
+        try (Archive archive = Archive.openSar(file, sar.origin + ": " + name, REBUILD)) {
+          sar.addAll(cache.unpack(archive), "", name + "/");
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.pandora.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * The {@code Main-Class} of a packaged app. It finds the files, hands them to the sar's container
+ * and calls the app's {@code main}.
+ *
+ * <p>This code is frozen into every app jar, so it knows nothing of plugins or class lookup. It
+ * uses no lambda, regular expression or stream, since each costs milliseconds in a cold JVM.
+ */
+public final class SarLauncher {
+  /** The version of the call to the container. docs/formats.md describes it. */
+  private static final int PROTOCOL = 1;
+
+  private static final String CONTAINER = "io.pandora.container.Container";
+
+  private SarLauncher() {}
+
+  /** Launches the app. What its {@code main} throws is thrown on. */
+  public static void main(String[] args) throws Throwable {
+    MainMethod main;
+    try {
+      main = prepare();
+    } catch (Refusal refusal) {
+      System.err.println("pandora: " + refusal.getMessage());
+      System.exit(1);
+      return;
+    }
+    main.invoke(args);
+  }
+
+  private static MainMethod prepare() throws Refusal {
+    URL origin = SarLauncher.class.getProtectionDomain().getCodeSource().getLocation();
+    Installation installed = Installation.prepare(fileOf(origin));
+    Map<String, Object> request = new HashMap<>();
+    request.put("protocol", PROTOCOL);
+    request.put("origin", Collections.singletonList(origin));
+    request.put("mainClass", installed.mainClass);
+    request.put("app", installed.app.toWire());
+    request.put("bundled", installed.bundled.toWire());
+    if (installed.location != null) {
+      request.put("location", installed.location.toWire());
+    }
+    Tree sar = installed.location != null ? installed.location : installed.bundled;
+    try {
+      Map<String, Object> reply = container(sar).apply(request);
+      ClassLoader loader = (ClassLoader) reply.get("loader");
+      Thread.currentThread().setContextClassLoader(loader);
+      System.setProperty("java.class.path", (String) reply.get("classPath"));
+      CommonPoolThreads.install(loader);
+      MainMethod main = MainMethod.find(installed, loader);
+      ((Runnable) reply.get("start")).run();
+      return main;
+    } catch (IllegalArgumentException refused) {
+      throw new Refusal(refused.getMessage());
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The protocol fixes the type.
+  private static Function<Map<String, Object>, Map<String, Object>> container(Tree sar)
+      throws Refusal {
+    try {
+      List<URL> jars = new ArrayList<>();
+      for (Map.Entry<String, File> file : sar.files.subMap("lib/", "lib0").entrySet()) {
+        if (file.getKey().endsWith(".jar")) {
+          jars.add(file.getValue().toURI().toURL());
+        }
+      }
+      ClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]));
+      return (Function<Map<String, Object>, Map<String, Object>>)
+          Class.forName(CONTAINER, true, loader).getConstructor().newInstance();
+    } catch (UnsupportedClassVersionError e) {
+      throw new Refusal(sar.origin + ": its container " + MainMethod.needsNewerJava(e));
+    } catch (IOException | ReflectiveOperationException | LinkageError e) {
+      throw new Refusal(
+          sar.origin
+              + " is not a whole sar: its lib/ folder holds no usable container.\n"
+              + "Build one with `pandora sar`, and name it in -Dpandora.location.");
+    }
+  }
+
+  private static File fileOf(URL source) throws Refusal {
+    try {
+      return new File(source.toURI()).getCanonicalFile();
+    } catch (URISyntaxException | IOException e) {
+      throw new Refusal("cannot find the app's jar at " + source + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.pandora.launcher;
+
+import java.io.File;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The files of an app or a sar, by their names in it, as they now lie on disk. */
+final class Tree {
+  final String origin;
+  final SortedMap<String, File> files = new TreeMap<>();
+
+  /** Known only for files that came out of a zip. */
+  final Map<String, Long> crcs = new HashMap<>();
+
+  Tree(String origin) {
+    this.origin = origin;
+  }
+
+  /** Adds the files under a folder, going at most {@code depth} levels down. */
+  void addFolder(String prefix, File folder, int depth) throws Refusal {
+    String[] names = folder.list();
+    if (names == null) {
+      // Git and some image builders drop empty folders.
+      if (!folder.exists()) {
+        return;
+      }
+      throw new Refusal("cannot read the folder " + folder + ". Check its permissions.");
+    }
+    for (String name : names) {
+      File file = new File(folder, name);
+      if (name.startsWith(".")) {
+        continue;
+      }
+      // Sparing the stat for jars matters when there are thousands.
+      if (name.endsWith(".jar") || !file.isDirectory()) {
+        files.put(prefix + name, file);
+      } else if (depth > 1) {
+        addFolder(prefix + name + "/", file, depth - 1);
+      }
+    }
+  }
+
+  /** Adds the files of another tree whose names start with {@code from}, renamed to {@code to}. */
+  void addAll(Tree other, String from, String to) {
+    for (Map.Entry<String, File> file : other.files.tailMap(from).entrySet()) {
+      if (!file.getKey().startsWith(from)) {
+        break;
+      }
+      String name = to + file.getKey().substring(from.length());
+      files.put(name, file.getValue());
+      crcs.put(name, other.crcs.get(file.getKey()));
+    }
+  }
+
+  Map<String, Object> toWire() {
+    Map<String, Object> wire = new HashMap<>();
+    wire.put("origin", origin);
+    wire.put("files", files);
+    wire.put("crcs", crcs);
+    return wire;
+  }
+}

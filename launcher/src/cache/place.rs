@@ -1,0 +1,97 @@
+//! Where the cache is, and whether it can be trusted. `PrivateFolder.java` is the twin.
+
+use std::env;
+use std::fs::{DirBuilder, Permissions};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use pandora_sar::{Error, Result};
+
+const VERSION: &str = "v1";
+const FIX: &str = "set PANDORA_CACHE to a writable folder of this user's own";
+
+pub struct Place {
+    pub folder: PathBuf,
+    chosen_by_user: bool,
+}
+
+pub fn path_from_env(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// As Java creates files: the umask decides, and the private root protects.
+pub fn file_permissions() -> Permissions {
+    Permissions::from_mode(0o666)
+}
+
+fn user() -> u32 {
+    // SAFETY: geteuid takes nothing and cannot fail.
+    unsafe { libc::geteuid() }
+}
+
+impl Place {
+    /// The places to try, best first. There is always one.
+    pub fn candidates(chosen: Option<PathBuf>, java_temp: Option<PathBuf>) -> Vec<Self> {
+        if let Some(folder) = chosen {
+            return vec![Self { folder, chosen_by_user: true }];
+        }
+        let xdg = path_from_env("XDG_CACHE_HOME").filter(|folder| folder.is_absolute());
+        let home = env::home_dir().filter(|home| home.is_absolute() && home.is_dir());
+        let usual =
+            xdg.or(home.map(|home| home.join(".cache"))).map(|folder| folder.join("pandora"));
+        // The JVM on Linux ignores TMPDIR.
+        let temp = java_temp.unwrap_or_else(|| "/tmp".into()).join(format!("pandora-{}", user()));
+        usual
+            .into_iter()
+            .chain([temp])
+            .map(|folder| Self { folder, chosen_by_user: false })
+            .collect()
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.folder.join(VERSION).exists()
+    }
+
+    pub(super) fn trusted_root(&self) -> Result<PathBuf> {
+        create(&self.folder)?;
+        check_owner(&self.folder)?;
+        let real = fs_err::canonicalize(&self.folder)?;
+        let root = real.join(VERSION);
+        create(&root)?;
+        check_private(&root)?;
+        // A volume that the user names is often open to all, as in Kubernetes. A default never is.
+        if !self.chosen_by_user {
+            check_private(&real)?;
+        }
+        Ok(root)
+    }
+}
+
+fn create(folder: &Path) -> Result<()> {
+    let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+    created.map_err(|error| Error::new(format!("cannot create {}: {error}", folder.display()), FIX))
+}
+
+/// Checks a link and its target: whoever owns either decides what is found there.
+fn check_owner(path: &Path) -> Result<()> {
+    for owner in [fs_err::symlink_metadata(path)?.uid(), fs_err::metadata(path)?.uid()] {
+        if owner != 0 && owner != user() {
+            return Err(Error::new(
+                format!("not trusted: {} belongs to another user ({owner})", path.display()),
+                FIX,
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn check_private(folder: &Path) -> Result<()> {
+    check_owner(folder)?;
+    if fs_err::metadata(folder)?.mode() & 0o022 != 0 {
+        return Err(Error::new(
+            format!("not trusted: other users can write to {}", folder.display()),
+            "delete it",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! Lists and removes what is in the cache. `CachePruner.java` is the twin.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use pandora_sar::Result;
+
+use super::Cache;
+use super::lock::CacheLock;
+
+/// How long a launch leaves unused archives alone.
+pub const KEEP: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+
+pub struct CachedArchive {
+    pub key: u64,
+    pub origin: String,
+    /// Since it was unpacked. Warm launches write nothing, so the last use is not known.
+    pub age: Duration,
+    pub in_use: bool,
+    home: PathBuf,
+}
+
+impl Cache {
+    /// Newest first.
+    pub fn archives(&self) -> Result<Vec<CachedArchive>> {
+        self.list(&CacheLock::open(&self.root)?)
+    }
+
+    pub fn size(&self) -> u64 {
+        let files = walkdir::WalkDir::new(&self.root)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        files.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
+    }
+
+    /// Returns how many archives went.
+    pub fn prune(&self, min_age: Duration) -> Result<usize> {
+        let lock = CacheLock::open(&self.root)?;
+        lock.close_gate()?;
+        self.sweep(&lock, |archive| archive.age >= min_age)
+    }
+
+    /// Call only behind a closed gate. What a live JVM uses stays, whatever `is_old` says.
+    pub(super) fn sweep(
+        &self,
+        lock: &CacheLock,
+        is_old: impl Fn(&CachedArchive) -> bool,
+    ) -> Result<usize> {
+        let mut removed = 0;
+        let mut used_jars = HashSet::new();
+        for archive in self.list(lock)? {
+            if !archive.in_use && is_old(&archive) {
+                remove(&archive.home)?;
+                removed += 1;
+            } else {
+                let uses = fs_err::read_to_string(archive.home.join("uses"))?;
+                used_jars.extend(uses.lines().map(|content| self.root.join("jars").join(content)));
+            }
+        }
+        let unused = children(&self.root.join("jars")).filter(|jar| !used_jars.contains(jar));
+        unused.chain(children(&self.root.join("tmp"))).try_for_each(|path| remove(&path))?;
+        Ok(removed)
+    }
+
+    fn list(&self, lock: &CacheLock) -> Result<Vec<CachedArchive>> {
+        let mut archives = Vec::new();
+        for home in children(&self.root.join("archives")) {
+            let name = home.file_name().unwrap_or_default().to_string_lossy();
+            let Ok(key) = u64::from_str_radix(&name, 16) else { continue };
+            // Without its record, it is what a killed launch left.
+            let unpacked = home.join("uses").metadata().and_then(|record| record.modified());
+            archives.push(CachedArchive {
+                key,
+                origin: fs_err::read_to_string(home.join("origin"))
+                    .unwrap_or_else(|_| "(unfinished)".to_owned()),
+                age: unpacked.unwrap_or(std::time::UNIX_EPOCH).elapsed().unwrap_or_default(),
+                in_use: lock.is_in_use(key)?,
+                home,
+            });
+        }
+        archives.sort_by_key(|archive| archive.age);
+        Ok(archives)
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs_err::symlink_metadata(path)?.is_dir() {
+        true => Ok(fs_err::remove_dir_all(path)?),
+        false => Ok(fs_err::remove_file(path)?),
+    }
+}

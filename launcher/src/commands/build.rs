@@ -1,0 +1,66 @@
+//! The commands that write an archive.
+
+use std::path::{Path, PathBuf};
+
+use pandora_build::config::Config;
+use pandora_build::{LockMode, Packing, Project};
+use pandora_sar::archive::Tree;
+use pandora_sar::blob::Blob;
+use pandora_sar::{Result, container, output, plugin};
+
+use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs};
+use crate::terminal::{self, Terminal};
+
+const LAUNCHER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+
+pub fn app(args: &BuildArgs) -> Result<()> {
+    let config = Config::load(&args.project.file)?;
+    let packing = if args.thin { Packing::Thin } else { Packing::Fat };
+    let built = project(&config, &args.project, &args.output)?.app(launcher(), packing)?;
+    write(&built.app.to_fat_jar()?, &args.output)
+}
+
+pub fn sar(args: &SarArgs) -> Result<()> {
+    let config = Config::load(&args.project.file)?;
+    let sar = project(&config, &args.project, &args.output)?.sar()?;
+    write(&sar.to_tree()?, &args.output)
+}
+
+pub fn plugin(args: &PluginArgs) -> Result<()> {
+    let file_name = PathBuf::from(format!("{}{}", args.name, plugin::FILE_SUFFIX));
+    let path = match &args.output {
+        Some(folder) if folder.is_dir() => folder.join(file_name),
+        Some(file) => file.clone(),
+        None => file_name,
+    };
+    let config = Config::load(&args.project.file)?;
+    let plugin = project(&config, &args.project, &path)?.plugin(&args.name)?;
+    write(&plugin.to_tree()?, &path)
+}
+
+pub fn api(args: &ApiArgs) -> Result<()> {
+    write(&container::api(), &args.output)
+}
+
+fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Result<Project<'a>> {
+    let mode = if args.locked { LockMode::Frozen } else { LockMode::Update };
+    Project::new(config, output, mode, &Terminal)
+}
+
+fn launcher() -> Tree {
+    let mut tree = Tree::default();
+    for (name, bytes) in LAUNCHER {
+        tree.add(*name, Blob::of(*bytes));
+    }
+    tree
+}
+
+fn write(tree: &Tree, path: &Path) -> Result<()> {
+    output::write_zip(tree, path)?;
+    terminal::note(&format!(
+        "wrote {} ({})",
+        path.display(),
+        terminal::size(fs_err::metadata(path)?.len())
+    ));
+    Ok(())
+}

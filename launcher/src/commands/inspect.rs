@@ -1,0 +1,256 @@
+//! `pandora inspect`: what an app, a sar or a plugin holds.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pandora_sar::app::{self, App};
+use pandora_sar::archive::Tree;
+use pandora_sar::jar::Jar;
+use pandora_sar::plugin::{self, Plugin};
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result};
+use serde::Serialize;
+
+use crate::cli::{Format, InspectArgs};
+use crate::terminal;
+
+pub enum Opened {
+    App(Box<App>),
+    Sar(Sar),
+    Plugin(Box<Plugin>),
+}
+
+impl Opened {
+    pub fn open(path: &Path) -> Result<Self> {
+        let is_unpacked_app = path.join("app.jar").is_file();
+        if path.is_dir() && !is_unpacked_app && !path.join(plugin::DESCRIPTOR).exists() {
+            return Sar::open(path).map(Self::Sar);
+        }
+        let tree = if path.is_dir() && !is_unpacked_app {
+            Tree::open(path)?
+        } else {
+            App::open_tree(path)?
+        };
+        if tree.files.contains_key(app::DESCRIPTOR) {
+            return Ok(Self::App(Box::new(App::read(&tree)?)));
+        }
+        let Some(root) = tree.at_sar_root().ok().filter(|_| {
+            !tree.files.contains_key("META-INF/MANIFEST.MF")
+                || !tree.files.keys().any(|name| name.ends_with(".class"))
+        }) else {
+            let message = format!("{} is not a Pandora app, sar or plugin", path.display());
+            return Err(Error::new(message, "`inspect --find LIBRARY` searches any jar"));
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if root.files.contains_key(plugin::DESCRIPTOR) || name.ends_with(plugin::FILE_SUFFIX) {
+            return Ok(Self::Plugin(Box::new(Plugin::read(root, &name)?)));
+        }
+        Sar::read(&root).map(Self::Sar)
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct ArchiveView<'a> {
+    format: u32,
+    path: String,
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    app: Option<AppView<'a>>,
+    plugins: Vec<PluginView<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct AppView<'a> {
+    main_class: &'a str,
+    jars: Vec<JarView<'a>>,
+    /// `None`: all of the sar's plugins.
+    uses: Option<&'a [String]>,
+    built_with: &'a BTreeMap<String, String>,
+    minimums: &'a BTreeMap<String, String>,
+    add_opens: &'a [String],
+    enable_native_access: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+struct PluginView<'a> {
+    name: &'a str,
+    version: &'a str,
+    jars: Vec<JarView<'a>>,
+    export: BTreeMap<&'static str, &'a [String]>,
+    import: ImportView<'a>,
+    requires: &'a [String],
+    activator: Option<&'a str>,
+    priority: i32,
+    private: bool,
+    always: bool,
+    redirect: bool,
+    add_opens: &'a [String],
+    enable_native_access: bool,
+    /// The packages from which the export rules take at least one class.
+    exported_packages: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ImportView<'a> {
+    packages: Vec<&'a str>,
+    resources: &'a [String],
+    fallback: bool,
+}
+
+#[derive(Serialize)]
+struct JarView<'a> {
+    name: &'a str,
+    size: u64,
+    coordinates: Option<&'a str>,
+}
+
+pub fn run(args: &InspectArgs) -> Result<()> {
+    if let Some(library) = &args.find {
+        return super::find::run(library, &args.archives, args.format);
+    }
+    let opened = args.archives.iter().map(|path| Opened::open(path)).collect::<Result<Vec<_>>>()?;
+    let views = args.archives.iter().zip(&opened).map(|(path, opened)| view(path, opened));
+    let views = views.collect::<Result<Vec<_>>>()?;
+    match args.format {
+        Format::Json => views.iter().try_for_each(terminal::print_json),
+        Format::Text => terminal::print(&Vec::from_iter(views.iter().map(text)).join("\n")),
+    }
+}
+
+fn view<'a>(path: &Path, opened: &'a Opened) -> Result<ArchiveView<'a>> {
+    let (kind, app, plugins) = match opened {
+        Opened::App(app) => ("app", Some(app_view(app)?), &app.bundled.plugins[..]),
+        Opened::Sar(sar) => ("sar", None, &sar.plugins[..]),
+        Opened::Plugin(plugin) => ("plugin", None, std::slice::from_ref(&**plugin)),
+    };
+    let plugins = plugins.iter().map(plugin_view).collect::<Result<_>>()?;
+    Ok(ArchiveView { format: 1, path: path.display().to_string(), kind, app, plugins })
+}
+
+fn app_view(app: &App) -> Result<AppView<'_>> {
+    Ok(AppView {
+        main_class: &app.main_class,
+        jars: jar_views(&app.jars)?,
+        uses: app.record.plugins.as_deref(),
+        built_with: &app.record.versions,
+        minimums: &app.record.minimums,
+        add_opens: &app.jvm.add_opens,
+        enable_native_access: app.jvm.native_access,
+    })
+}
+
+fn plugin_view(plugin: &Plugin) -> Result<PluginView<'_>> {
+    let exports = &plugin.exports;
+    let mut exported_packages = Vec::new();
+    for jar in &plugin.jars {
+        let packages =
+            jar.contents()?.packages.iter().filter(|package| exports.touches_package(jar, package));
+        exported_packages.extend(packages.map(|package| package.replace('/', ".")));
+    }
+    exported_packages.sort();
+    exported_packages.dedup();
+    Ok(PluginView {
+        name: &plugin.name,
+        version: &plugin.version,
+        jars: jar_views(&plugin.jars)?,
+        export: BTreeMap::from([
+            ("packages", &exports.packages[..]),
+            ("classes", &exports.classes),
+            ("jars", &exports.jars),
+            ("resources", &exports.resources),
+        ]),
+        import: ImportView {
+            packages: plugin
+                .imports
+                .packages
+                .iter()
+                .map(String::as_str)
+                .chain([plugin::DEFAULT_IMPORT])
+                .collect(),
+            resources: &plugin.imports.resources,
+            fallback: plugin.imports.fallback,
+        },
+        requires: &plugin.requires,
+        activator: plugin.activator.as_deref(),
+        priority: plugin.priority,
+        private: plugin.private,
+        always: plugin.always,
+        redirect: plugin.redirect,
+        add_opens: &plugin.jvm.add_opens,
+        enable_native_access: plugin.jvm.native_access,
+        exported_packages,
+    })
+}
+
+fn jar_views(jars: &[Jar]) -> Result<Vec<JarView<'_>>> {
+    jars.iter()
+        .map(|jar| {
+            Ok(JarView {
+                name: &jar.name,
+                size: jar.blob.size()?,
+                coordinates: jar.coordinates.as_deref(),
+            })
+        })
+        .collect()
+}
+
+fn text(view: &ArchiveView) -> String {
+    let mut out = format!("{}: {}\n", view.path, view.kind);
+    if let Some(app) = &view.app {
+        field(&mut out, "main-class", [app.main_class]);
+        field(&mut out, "jars", app.jars.iter().map(jar_line));
+        let used = app.built_with.iter().map(|(name, version)| {
+            let minimum = app.minimums.get(name).map(|minimum| format!(", needs >={minimum}"));
+            let packed = view.plugins.iter().any(|plugin| plugin.name == name);
+            format!(
+                "{name} {version}{}{}",
+                minimum.unwrap_or_default(),
+                if packed { "" } else { ", not packed" }
+            )
+        });
+        field(&mut out, "built with", used);
+        field(&mut out, "add-opens", app.add_opens);
+    }
+    for plugin in &view.plugins {
+        out += &format!("\nplugin {} {}\n", plugin.name, plugin.version);
+        let traits = [
+            (plugin.private, "private".to_owned()),
+            (plugin.always, "always".to_owned()),
+            (plugin.priority != plugin::DEFAULT_PRIORITY, format!("priority {}", plugin.priority)),
+            (!plugin.redirect, "no redirect".to_owned()),
+            (plugin.import.fallback, "import.fallback".to_owned()),
+            (plugin.enable_native_access, "native access".to_owned()),
+        ];
+        field(
+            &mut out,
+            "settings",
+            traits.into_iter().filter_map(|(set, name)| set.then_some(name)),
+        );
+        field(&mut out, "jars", plugin.jars.iter().map(jar_line));
+        for (key, rules) in &plugin.export {
+            field(&mut out, &format!("export.{key}"), *rules);
+        }
+        field(&mut out, "app sees", &plugin.exported_packages);
+        field(&mut out, "import.packages", &plugin.import.packages);
+        field(&mut out, "import.resources", plugin.import.resources);
+        field(&mut out, "requires", plugin.requires);
+        field(&mut out, "activator", plugin.activator);
+        field(&mut out, "add-opens", plugin.add_opens);
+    }
+    out
+}
+
+fn jar_line(jar: &JarView) -> String {
+    let coordinates = jar.coordinates.map(|coordinates| format!(", {coordinates}"));
+    format!("{} ({}{})", jar.name, terminal::size(jar.size), coordinates.unwrap_or_default())
+}
+
+/// One value a line, with the label on the first. No values, no line.
+fn field(out: &mut String, label: &str, values: impl IntoIterator<Item = impl AsRef<str>>) {
+    for (index, value) in values.into_iter().enumerate() {
+        *out += &format!("  {:<17}{}\n", if index == 0 { label } else { "" }, value.as_ref());
+    }
+}

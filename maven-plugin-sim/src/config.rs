@@ -1,0 +1,318 @@
+//! `pandora.toml`, read and checked as far as the file alone allows.
+
+use std::path::{Path, PathBuf};
+
+use pandora_sar::plugin::{self, Imports, JvmNeeds};
+use pandora_sar::{Error, Result, output};
+
+use crate::coordinates::{Coordinates, parse_exclusion};
+use crate::toml_reader::{SourceFile, Span, Spanned, Table, Text, values};
+
+const FORMAT: i32 = 1;
+const MAX_BYTES: u64 = 4 << 20;
+
+pub struct Config {
+    pub(crate) file: SourceFile,
+    pub(crate) path: PathBuf,
+    pub(crate) app: Option<AppConfig>,
+    pub(crate) plugins: Vec<PluginConfig>,
+    /// For every plugin.
+    pub(crate) patches: Patches,
+}
+
+/// Where one loader's classes come from.
+pub(crate) struct Inputs {
+    pub classes: Vec<Text>,
+    /// Paths and globs, plugin files among them.
+    pub jars: Vec<Text>,
+    pub dependencies: Vec<Spanned<Coordinates>>,
+    pub patches: Patches,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Patches {
+    pub exclude: Vec<String>,
+    pub overrides: Vec<Coordinates>,
+}
+
+pub(crate) struct AppConfig {
+    pub main_class: Text,
+    pub inputs: Inputs,
+    pub sar: Option<Text>,
+    /// Plugin names, each with its minimum version.
+    pub uses: Option<Vec<(Text, Option<String>)>>,
+    pub jvm: JvmNeeds,
+}
+
+pub(crate) struct PluginConfig {
+    pub name: Text,
+    pub version: Option<String>,
+    pub inputs: Inputs,
+    pub exports: Option<ExportConfig>,
+    pub imports: Imports,
+    pub requires: Vec<Text>,
+    pub activator: Option<Text>,
+    pub priority: i32,
+    pub private: bool,
+    pub always: bool,
+    pub redirect: bool,
+    pub jvm: JvmNeeds,
+}
+
+pub(crate) struct ExportConfig {
+    pub packages: Vec<Text>,
+    pub classes: Vec<Text>,
+    pub jars: Vec<Text>,
+    pub resources: Vec<Text>,
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::parse(read_text(path, "write one as the manual shows, or name it with -f")?, path)
+    }
+
+    pub fn parse(text: String, path: &Path) -> Result<Self> {
+        let file = SourceFile { label: path.display().to_string(), text };
+        let document = toml_edit::Document::parse(file.text.clone()).map_err(|error| {
+            let hint =
+                "this is not valid TOML; text needs straight quotes, and paths forward slashes";
+            file.error(&error.span().unwrap_or(0..0), error.message(), hint)
+        })?;
+        let root = Table::root(&file, document.as_table());
+        if let Some(format) = root.number("format")?.filter(|format| format.value > FORMAT) {
+            let message = format!("this pandora reads format {FORMAT}, not {}", format.value);
+            return Err(root.error(&format.span, &message, "use a newer pandora"));
+        }
+        let (app, plugins, patches) =
+            (root.table("app")?, root.table("plugins")?, Patches::read(&root)?);
+        root.finish()?;
+        let app = app.as_ref().map(AppConfig::read).transpose()?;
+        let mut configs = Vec::new();
+        if let Some(plugins) = plugins {
+            for name in plugins.keys() {
+                configs.push(PluginConfig::read(&plugins.named_table(&name.value)?, name)?);
+            }
+        }
+        Ok(Self { file, path: path.to_owned(), app, plugins: configs, patches })
+    }
+
+    /// Paths in the file are relative to this.
+    pub(crate) fn folder(&self) -> &Path {
+        output::parent_of(&self.path)
+    }
+
+    pub(crate) fn error(&self, span: &Span, message: &str, hint: &str) -> Error {
+        self.file.error(span, message, hint)
+    }
+}
+
+/// Reads `pandora.toml` or `pandora.lock`.
+pub(crate) fn read_text(path: &Path, if_missing: &str) -> Result<String> {
+    let label = path.display();
+    if !path.is_file() {
+        return Err(Error::new(format!("there is no file {label}"), if_missing));
+    }
+    if fs_err::metadata(path)?.len() > MAX_BYTES {
+        return Err(Error::plain(format!("{label} is past the limit of 4 MiB")));
+    }
+    let text = String::from_utf8(fs_err::read(path)?).ok().filter(|text| !text.contains('\0'));
+    let text =
+        text.ok_or_else(|| Error::new(format!("{label} is not UTF-8 text"), "save it as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+impl AppConfig {
+    fn read(table: &Table) -> Result<Self> {
+        let main_class = class_name(table, "main-class")?;
+        let (inputs, sar, jvm) = (Inputs::read(table)?, table.text("sar")?, jvm_needs(table)?);
+        let uses = table
+            .table("uses")?
+            .map(|uses| uses.keys().into_iter().map(|name| minimum(&uses, name)).collect());
+        table.finish()?;
+        let missing = || {
+            table.error(
+                &table.span,
+                "[app] lacks `main-class`",
+                "add main-class = \"com.acme.Main\"",
+            )
+        };
+        Ok(Self {
+            main_class: main_class.ok_or_else(missing)?,
+            inputs,
+            sar,
+            uses: uses.transpose()?,
+            jvm,
+        })
+    }
+}
+
+fn minimum(uses: &Table, name: Text) -> Result<(Text, Option<String>)> {
+    let range = uses.named_text(&name.value)?;
+    let is_version = |text: &&str| {
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-+".contains(c))
+    };
+    match range.value.strip_prefix(">=").map(str::trim).filter(is_version) {
+        Some(version) => Ok((name, Some(version.to_owned()))),
+        None if range.value == "*" => Ok((name, None)),
+        None => Err(uses.error(
+            &range.span,
+            &format!("{:?} is not a minimum version", range.value),
+            "write \">=1.2\", or \"*\" for any version",
+        )),
+    }
+}
+
+impl PluginConfig {
+    fn read(table: &Table, name: Text) -> Result<Self> {
+        if !plugin::is_valid_name(&name.value) {
+            return Err(table.error(
+                &name.span,
+                &format!("{:?} cannot name a plugin", name.value),
+                plugin::NAME_RULE,
+            ));
+        }
+        let config = Self {
+            name,
+            version: table.text("version")?.map(|version| version.value),
+            inputs: Inputs::read(table)?,
+            exports: table.table("export")?.as_ref().map(ExportConfig::read).transpose()?,
+            imports: table.table("import")?.as_ref().map(imports).transpose()?.unwrap_or_default(),
+            requires: table.list("requires")?,
+            activator: class_name(table, "activator")?,
+            priority: table
+                .number("priority")?
+                .map_or(plugin::DEFAULT_PRIORITY, |priority| priority.value),
+            private: table.flag("private")?.unwrap_or(false),
+            always: table.flag("always")?.unwrap_or(false),
+            redirect: table.flag("redirect")?.unwrap_or(true),
+            jvm: jvm_needs(table)?,
+        };
+        table.finish()?;
+        let Inputs { classes, jars, dependencies, .. } = &config.inputs;
+        if classes.is_empty() && jars.is_empty() && dependencies.is_empty() {
+            let message = format!("[{}] has nothing in it", table.name);
+            return Err(table.error(
+                &table.span,
+                &message,
+                "give it `jars`, `dependencies` or `classes`",
+            ));
+        }
+        Ok(config)
+    }
+}
+
+impl Inputs {
+    fn read(table: &Table) -> Result<Self> {
+        let (classes, mut jars) = (table.list("classes")?, table.list("jars")?);
+        let parse = |text: &str| match text.ends_with(plugin::FILE_SUFFIX) && !text.contains(':') {
+            true => Ok(Err(text.to_owned())),
+            false => Coordinates::parse(text)
+                .map(Ok)
+                .map_err(|forms| format!("{forms}; files go in `jars`")),
+        };
+        let mut dependencies = Vec::new();
+        for Spanned { value, span } in table.list_of("dependencies", parse)? {
+            match value {
+                Ok(value) => dependencies.push(Spanned { value, span }),
+                Err(value) => jars.push(Spanned { value, span }),
+            }
+        }
+        Ok(Self { classes, jars, dependencies, patches: Patches::read(table)? })
+    }
+}
+
+impl Patches {
+    fn read(table: &Table) -> Result<Self> {
+        let exclusion = |text: &str| match parse_exclusion(text) {
+            Some((group, artifact)) => Ok(format!("{group}:{artifact}")),
+            None => Err("write group:artifact, with no version; either may be *".to_owned()),
+        };
+        Ok(Self {
+            exclude: values(&table.list_of("exclude", exclusion)?),
+            overrides: values(&table.list_of("override", |text| Ok(Coordinates::parse(text)?))?),
+        })
+    }
+
+    /// These, and then the more specific ones, whose overrides win.
+    pub fn with(&self, specific: &Self) -> Self {
+        let mut all = self.clone();
+        all.exclude.extend(specific.exclude.iter().cloned());
+        all.overrides
+            .retain(|general| !specific.overrides.iter().any(|own| own.same_artifact(general)));
+        all.overrides.extend(specific.overrides.iter().cloned());
+        all
+    }
+}
+
+impl ExportConfig {
+    fn read(table: &Table) -> Result<Self> {
+        let class =
+            |text: &str| is_java_name(text).then(|| text.to_owned()).ok_or(CLASS_RULE.to_owned());
+        let config = Self {
+            packages: table.list_of("packages", package_pattern)?,
+            classes: table.list_of("classes", class)?,
+            jars: table.list("jars")?,
+            resources: table.list_of("resources", resource_pattern)?,
+        };
+        table.finish().map(|()| config)
+    }
+}
+
+fn imports(table: &Table) -> Result<Imports> {
+    let imports = Imports {
+        packages: values(&table.list_of("packages", package_pattern)?),
+        resources: values(&table.list_of("resources", resource_pattern)?),
+        fallback: table.flag("fallback")?.unwrap_or(false),
+    };
+    table.finish().map(|()| imports)
+}
+
+fn jvm_needs(table: &Table) -> Result<JvmNeeds> {
+    let opens = |text: &str| {
+        let text = text.strip_suffix("=ALL-UNNAMED").unwrap_or(text);
+        let valid = text
+            .split_once('/')
+            .is_some_and(|(module, package)| is_java_name(module) && is_java_name(package));
+        valid
+            .then(|| text.to_owned())
+            .ok_or("write module/package, such as java.base/java.nio".to_owned())
+    };
+    Ok(JvmNeeds {
+        add_opens: values(&table.list_of("add-opens", opens)?),
+        native_access: table.flag("enable-native-access")?.unwrap_or(false),
+    })
+}
+
+const CLASS_RULE: &str = "write the class's full name with dots, such as com.acme.Main";
+
+fn class_name(table: &Table, key: &'static str) -> Result<Option<Text>> {
+    match table.text(key)? {
+        Some(name) if !is_java_name(&name.value) || name.value.ends_with(".class") => Err(
+            table.error(&name.span, &format!("{:?} is not a class name", name.value), CLASS_RULE)
+        ),
+        name => Ok(name),
+    }
+}
+
+fn is_java_name(text: &str) -> bool {
+    text.split('.').all(|part| {
+        !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_$-".contains(c))
+    })
+}
+
+fn package_pattern(text: &str) -> std::result::Result<String, String> {
+    if is_java_name(text.strip_suffix(".**").unwrap_or(text)) {
+        return Ok(text.to_owned());
+    }
+    let stem = text.trim_end_matches(['*', '.', '/']).replace('/', ".");
+    let stem = if is_java_name(&stem) { &stem } else { "com.acme" };
+    Err(format!("write \"{stem}\" for one package, or \"{stem}.**\" with its subpackages"))
+}
+
+fn resource_pattern(text: &str) -> std::result::Result<String, String> {
+    match text.trim_start_matches('/') {
+        "" => Err("write a resource's name, such as conf/*.xml".to_owned()),
+        folder if folder.ends_with('/') => Ok(format!("{folder}**")),
+        name => Ok(name.to_owned()),
+    }
+}

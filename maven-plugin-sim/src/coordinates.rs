@@ -1,0 +1,98 @@
+//! Maven coordinates. Their characters are restricted, so they are safe in a POM and in a path.
+
+use std::fmt;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Coordinates {
+    pub group: String,
+    pub artifact: String,
+    pub kind: String,
+    pub classifier: String,
+    pub version: String,
+}
+
+const FORMS: &str = "write group:artifact:version, or group:artifact:type[:classifier]:version";
+
+fn is_word(text: &str, also: &str) -> bool {
+    !text.is_empty()
+        && !text.starts_with('.')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c) || also.contains(c))
+}
+
+impl Coordinates {
+    /// The error is a hint.
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
+        let parts: Vec<&str> = text.split(':').map(str::trim).collect();
+        let (group, artifact, kind, classifier, version) = match parts[..] {
+            [group, artifact, version] => (group, artifact, "jar", "", version),
+            [group, artifact, kind, version] => (group, artifact, kind, "", version),
+            [group, artifact, kind, classifier, version] => {
+                (group, artifact, kind, classifier, version)
+            }
+            _ => return Err(FORMS),
+        };
+        // A type that starts with a digit is a version, in Gradle's order.
+        let valid = [group, artifact, kind].iter().all(|part| is_word(part, ""))
+            && (classifier.is_empty() || is_word(classifier, ""))
+            && is_word(version, "+[](),")
+            && !kind.starts_with(|c: char| c.is_ascii_digit());
+        let [group, artifact, kind, classifier, version] =
+            [group, artifact, kind, classifier, version].map(str::to_owned);
+        valid.then_some(Self { group, artifact, kind, classifier, version }).ok_or(FORMS)
+    }
+
+    pub fn same_artifact(&self, other: &Self) -> bool {
+        self.group == other.group && self.artifact == other.artifact
+    }
+
+    pub fn is_snapshot(&self) -> bool {
+        self.version.ends_with("-SNAPSHOT")
+    }
+
+    /// Where Maven keeps it, under the local repository.
+    pub fn repository_path(&self) -> PathBuf {
+        let Self { group, artifact, version, .. } = self;
+        let extension = match self.kind.as_str() {
+            "test-jar" | "maven-plugin" | "ejb" | "ejb-client" => "jar",
+            other => other,
+        };
+        let dash = if self.classifier.is_empty() { "" } else { "-" };
+        let file = format!("{artifact}-{version}{dash}{}.{extension}", self.classifier);
+        group.split('.').chain([artifact.as_str(), version, &file]).collect()
+    }
+}
+
+impl fmt::Display for Coordinates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:", self.group, self.artifact)?;
+        if !self.classifier.is_empty() {
+            write!(f, "{}:{}:", self.kind, self.classifier)?;
+        } else if self.kind != "jar" {
+            write!(f, "{}:", self.kind)?;
+        }
+        f.write_str(&self.version)
+    }
+}
+
+impl TryFrom<String> for Coordinates {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::parse(&text)
+    }
+}
+
+impl From<Coordinates> for String {
+    fn from(coordinates: Coordinates) -> Self {
+        coordinates.to_string()
+    }
+}
+
+/// Splits `group:artifact`, where either may be `*`.
+pub fn parse_exclusion(text: &str) -> Option<(&str, &str)> {
+    let (group, artifact) = text.split_once(':')?;
+    let parts = (group.trim(), artifact.trim());
+    [parts.0, parts.1].iter().all(|part| *part == "*" || is_word(part, "")).then_some(parts)
+}

@@ -1,0 +1,162 @@
+//! Turns the paths, globs and resolved artifacts of one table into classes, jars and plugins.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use pandora_sar::archive::Tree;
+use pandora_sar::blob::Blob;
+use pandora_sar::jar::Jar;
+use pandora_sar::plugin::{self, Plugin};
+use pandora_sar::{Result, output};
+use rayon::prelude::*;
+
+use crate::config::{Config, Inputs};
+use crate::maven::Artifact;
+use crate::toml_reader::{Text, closest};
+
+#[derive(Default)]
+pub struct Loaded {
+    pub classes: Tree,
+    pub jars: Vec<Jar>,
+    /// The ready plugins that were among the jars.
+    pub plugins: Vec<Plugin>,
+}
+
+pub struct Reader<'a> {
+    pub config: &'a Config,
+    /// The real path of an earlier build's output, which must not become an input.
+    pub output: Option<PathBuf>,
+}
+
+impl Reader<'_> {
+    pub fn load(&self, inputs: &Inputs, artifacts: &[Artifact]) -> Result<Loaded> {
+        let mut loaded = Loaded::default();
+        let mut found = self.merge_classes(&inputs.classes, &mut loaded.classes)?;
+        for path in self.expand_all(&inputs.jars, Kind::Jar)? {
+            found.push(jar_at(&path));
+        }
+        found.extend(artifacts.iter().map(jar_of));
+        // Opening them all now reports a damaged one before anything is written.
+        found.par_iter().map(|jar| jar.contents().map(drop)).collect::<Result<()>>()?;
+        for jar in found {
+            let contents = jar.contents()?;
+            let is_plugin = contents.names().any(|name| name == plugin::DESCRIPTOR)
+                && contents.packages.is_empty();
+            if is_plugin || jar.name.ends_with(plugin::FILE_SUFFIX) {
+                let tree = Tree::from_zip(jar.blob.bytes()?, &jar.label)?.at_sar_root()?;
+                loaded.plugins.push(Plugin::read(tree, &jar.name)?);
+            } else {
+                loaded.jars.push(jar.placed_among(&loaded.jars));
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// The first folder's copy of a file wins. Later copies, such as a second service file, are
+    /// returned as jars, so that `getResources` still finds them all.
+    fn merge_classes(&self, folders: &[Text], merged: &mut Tree) -> Result<Vec<Jar>> {
+        let mut jars = Vec::new();
+        for (index, folder) in self.expand_all(folders, Kind::Folder)?.iter().enumerate() {
+            let mut shadowed = Tree::default();
+            let real = fs_err::canonicalize(folder)?;
+            for (name, blob) in Tree::from_folder(folder)?.files {
+                if self.output == Some(real.join(&name)) {
+                    continue;
+                }
+                let taken = merged.files.contains_key(&name) && !name.ends_with('/');
+                if taken { &mut shadowed } else { &mut *merged }.add(name, blob);
+            }
+            if !shadowed.files.is_empty() {
+                let name = format!("shadowed-classes-{}.jar", index + 1);
+                jars.push(Jar::new(
+                    name,
+                    output::zip_in_memory(&shadowed)?,
+                    folder.display().to_string(),
+                ));
+            }
+        }
+        Ok(jars)
+    }
+
+    /// In the order written, each file once.
+    fn expand_all(&self, patterns: &[Text], kind: Kind) -> Result<Vec<PathBuf>> {
+        let mut seen = HashSet::new();
+        let mut paths = Vec::new();
+        for pattern in patterns {
+            for path in self.expand(pattern, kind)? {
+                if seen.insert(fs_err::canonicalize(&path)?) {
+                    paths.push(path);
+                }
+            }
+        }
+        Ok(paths)
+    }
+
+    fn expand(&self, pattern: &Text, kind: Kind) -> Result<Vec<PathBuf>> {
+        let refuse = |problem: &str, hint: &str| {
+            self.config.error(&pattern.span, &format!("{} {problem}", pattern.value), hint)
+        };
+        let is_output =
+            |path: &Path| self.output.is_some() && path.canonicalize().ok() == self.output;
+        let literal = self.config.folder().join(&pattern.value);
+        if literal.exists() {
+            return match (kind, literal.is_dir()) {
+                (Kind::Jar, true) => Err(refuse(
+                    "is a folder",
+                    "put a class folder in `classes`, or end the path in /*.jar",
+                )),
+                (Kind::Folder, false) => Err(refuse("is not a folder", "put a jar in `jars`")),
+                _ if is_output(&literal) => {
+                    Err(refuse("is also the output", "name another output with -o"))
+                }
+                _ => Ok(vec![literal]),
+            };
+        }
+        if !pattern.value.contains(['*', '?', '[']) {
+            let siblings = output::parent_of(&literal).read_dir().into_iter().flatten().flatten();
+            let names: Vec<String> =
+                siblings.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+            let wanted = literal.file_name().unwrap_or_default().to_string_lossy();
+            let hint = closest(&wanted, names.iter().map(String::as_str))
+                .map(|name| format!("did you mean {name}? "));
+            return Err(refuse("does not exist", &(hint.unwrap_or_default() + RELATIVE)));
+        }
+        let base = glob::Pattern::escape(&self.config.folder().to_string_lossy());
+        let options =
+            glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let matches =
+            glob::glob_with(&Path::new(&base).join(&pattern.value).to_string_lossy(), options)
+                .map_err(|error| refuse("is not a valid glob", error.msg))?;
+        let mut paths = Vec::new();
+        for path in matches {
+            let path = path.map_err(|error| refuse("cannot be searched", &error.to_string()))?;
+            if path.is_dir() == (kind == Kind::Folder) && !is_output(&path) {
+                paths.push(path);
+            }
+        }
+        if paths.is_empty() {
+            return Err(refuse("matches nothing", RELATIVE));
+        }
+        Ok(paths)
+    }
+}
+
+const RELATIVE: &str = "build it first, or correct the path, which is relative to this file";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Jar,
+    Folder,
+}
+
+fn jar_at(path: &Path) -> Jar {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let label = path.strip_prefix(".").unwrap_or(path).display().to_string();
+    Jar::new(name, Blob::File(path.to_owned()), label)
+}
+
+pub fn jar_of(artifact: &Artifact) -> Jar {
+    let mut jar = jar_at(&artifact.path);
+    jar.coordinates = Some(artifact.coordinates.to_string());
+    jar
+}

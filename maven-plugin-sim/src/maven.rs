@@ -1,0 +1,160 @@
+//! Runs Maven, once for all graphs, on a throwaway project with one module for each.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use pandora_sar::{Error, Result};
+
+use crate::coordinates::{Coordinates, parse_exclusion};
+use crate::lock::Request;
+
+const LIST_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:list";
+const LISTING: &str = "resolved.txt";
+const PROJECT: &str = "<project xmlns=\"http://maven.apache.org/POM/4.0.0\">\
+    <modelVersion>4.0.0</modelVersion><groupId>io.pandora.resolve</groupId><version>1</version>";
+
+#[derive(Clone)]
+pub struct Artifact {
+    pub coordinates: Coordinates,
+    pub path: PathBuf,
+}
+
+/// Each graph's artifacts, in class path order. `config` is only for messages.
+pub fn resolve(requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>> {
+    let project = tempfile::Builder::new().prefix("pandora-maven-").tempdir()?;
+    let module = |index: usize| project.path().join(format!("graph{index}"));
+    let mut modules = String::new();
+    for (index, request) in requests.iter().enumerate() {
+        fs_err::create_dir(module(index))?;
+        fs_err::write(module(index).join("pom.xml"), pom(index, request))?;
+        modules += &format!("<module>graph{index}</module>");
+    }
+    let root = format!(
+        "{PROJECT}<artifactId>all</artifactId><packaging>pom</packaging><modules>{modules}</modules></project>"
+    );
+    fs_err::write(project.path().join("pom.xml"), root)?;
+
+    let output = Command::new("mvn")
+        .args(["--batch-mode", "--quiet", "--file"])
+        .arg(project.path().join("pom.xml"))
+        .args([LIST_GOAL, "-DincludeScope=runtime", "-DoutputAbsoluteArtifactFilename=true"])
+        .args(["-DoutputEncoding=UTF-8", &format!("-DoutputFile={LISTING}")])
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| {
+            Error::new(
+                format!(
+                    "{config} has Maven coordinates to resolve, but `mvn` cannot be run: {error}"
+                ),
+                "install Maven 3.6.3 or later and put it on PATH, or list the files in `jars`",
+            )
+        })?;
+    if !output.status.success() {
+        let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        return Err(failure(&log, requests, config));
+    }
+    (0..requests.len())
+        .map(|index| {
+            Ok(fs_err::read_to_string(module(index).join(LISTING))?
+                .lines()
+                .filter_map(artifact)
+                .collect())
+        })
+        .collect()
+}
+
+fn pom(index: usize, request: &Request) -> String {
+    let exclusions: String = request
+        .exclude
+        .iter()
+        .filter_map(|exclusion| parse_exclusion(exclusion))
+        .map(|(group, artifact)| format!("<exclusion><groupId>{group}</groupId><artifactId>{artifact}</artifactId></exclusion>"))
+        .collect();
+    // Management reaches only transitive dependencies, so direct ones are overridden here.
+    let direct = request.dependencies.iter().map(|asked| {
+        let patched = request.overrides.iter().find(|patch| patch.same_artifact(asked));
+        dependency(asked, &patched.unwrap_or(asked).version, &exclusions)
+    });
+    let managed: String =
+        request.overrides.iter().map(|patch| dependency(patch, &patch.version, "")).collect();
+    format!(
+        "{PROJECT}<artifactId>graph{index}</artifactId><packaging>pom</packaging>\
+         <dependencyManagement><dependencies>{managed}</dependencies></dependencyManagement>\
+         <dependencies>{}</dependencies></project>",
+        direct.collect::<String>()
+    )
+}
+
+fn dependency(coordinates: &Coordinates, version: &str, exclusions: &str) -> String {
+    let Coordinates { group, artifact, kind, classifier, .. } = coordinates;
+    format!(
+        "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId>\
+         <version>{version}</version><type>{kind}</type><classifier>{classifier}</classifier>\
+         <exclusions>{exclusions}</exclusions></dependency>"
+    )
+}
+
+/// Reads `group:artifact:type[:classifier]:version:scope:/path[ (optional)][ -- module name]`.
+fn artifact(line: &str) -> Option<Artifact> {
+    let (with_scope, rest) = line.trim().split_at(line.trim().find(":/")?);
+    let coordinates = Coordinates::parse(with_scope.rsplit_once(':')?.0).ok()?;
+    let path = rest[1..].split('\x1b').next()?.split(" -- module ").next()?;
+    let path = path.strip_suffix(" (optional)").unwrap_or(path);
+    (coordinates.kind != "pom").then(|| Artifact { coordinates, path: path.into() })
+}
+
+fn failure(log: &str, requests: &[Request], config: &str) -> Error {
+    let errors = log.lines().filter_map(|line| Some(line.split_once("[ERROR]")?.1.trim()));
+    let mut reasons: Vec<&str> =
+        errors.take_while(|line| !line.starts_with("->") && !line.is_empty()).take(4).collect();
+    if reasons.is_empty() {
+        reasons = log.lines().take(4).collect();
+    }
+    let reason = reasons.join("\n  ");
+    let failed = |index: &usize| reason.contains(&format!(":graph{index}:"));
+    let (subject, detail) = match (0..requests.len()).find(failed) {
+        Some(index) => (
+            format!("[{}] of {config}", requests[index].name),
+            reason.split_once(":pom:1").map(|(_, rest)| rest),
+        ),
+        None => (config.to_owned(), None),
+    };
+    let detail =
+        detail.unwrap_or(&reason).trim_start_matches([':', ' ', '\n']).replace(" -> [Help 1]", "");
+    Error::new(
+        format!("Maven could not resolve {subject}:\n  {detail}"),
+        "check the coordinates, and that `mvn` runs and reaches the repositories in its settings.xml",
+    )
+}
+
+/// Where the local repository may be, found without starting Maven. A wrong guess is harmless,
+/// since files are taken only by their locked hash.
+pub fn local_repositories() -> Vec<PathBuf> {
+    let options =
+        ["MAVEN_ARGS", "MAVEN_OPTS"].map(|name| env::var(name).unwrap_or_default()).join(" ");
+    let property = |name: &str| {
+        options
+            .split_whitespace()
+            .filter_map(|word| word.strip_prefix(name))
+            .map(PathBuf::from)
+            .next_back()
+    };
+    if let Some(repository) = property("-Dmaven.repo.local=") {
+        return vec![repository];
+    }
+    let homes = property("-Duser.home=").into_iter().chain(env::home_dir());
+    homes
+        .flat_map(|home| {
+            configured_repository(&home).into_iter().chain([home.join(".m2/repository")])
+        })
+        .collect()
+}
+
+fn configured_repository(home: &Path) -> Option<PathBuf> {
+    let settings = fs_err::read_to_string(home.join(".m2/settings.xml")).ok()?;
+    let uncommented: String =
+        settings.split("<!--").map(|part| part.rsplit("-->").next().unwrap_or(part)).collect();
+    let value = uncommented.split_once("<localRepository>")?.1.split_once("</localRepository>")?.0;
+    Some(value.trim().replace("${user.home}", home.to_str()?).into())
+}

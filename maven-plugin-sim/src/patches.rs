@@ -1,0 +1,118 @@
+//! `override` and `exclude` for jars that Maven did not choose: files, and ready plugins' jars.
+
+use pandora_sar::Result;
+use pandora_sar::jar::Jar;
+
+use crate::config::Patches;
+use crate::coordinates::{Coordinates, parse_exclusion};
+use crate::inputs::jar_of;
+use crate::resolver::Resolver;
+
+/// What a jar is: from Maven, else from its one `pom.properties`, else from its file name.
+struct Identity {
+    /// Unknown if only the file name says what it is.
+    group: Option<String>,
+    artifact: String,
+    classifier: String,
+    version: String,
+}
+
+impl Identity {
+    fn of(jar: &Jar) -> Result<Option<Self>> {
+        if let Some(Ok(known)) = jar.coordinates.as_deref().map(Coordinates::parse) {
+            let Coordinates { group, artifact, classifier, version, .. } = known;
+            return Ok(Some(Self { group: Some(group), artifact, classifier, version }));
+        }
+        let stem = jar.file_name().strip_suffix(".jar").unwrap_or(jar.file_name());
+        let named = stem.match_indices('-').map(|(at, _)| (&stem[..at], &stem[at + 1..]));
+        let named = named
+            .into_iter()
+            .find(|(_, version)| version.starts_with(|c: char| c.is_ascii_digit()));
+        let contents = jar.contents()?;
+        let packed = contents.maven_artifacts();
+        // A jar that merges several artifacts, or a library and its user, is none of them.
+        let own = packed.iter().find(|[_, artifact, _]| {
+            stem == artifact
+                || named.is_some_and(|(name, _)| {
+                    name == artifact
+                        || stem.starts_with(&format!("{artifact}-")) && packed.len() == 1
+                })
+        });
+        Ok(match (own, named) {
+            (Some([group, artifact, version]), _) => Some(Self {
+                group: Some(group.clone()),
+                artifact: artifact.clone(),
+                classifier: stem
+                    .strip_prefix(&format!("{artifact}-{version}-"))
+                    .unwrap_or("")
+                    .to_owned(),
+                version: version.clone(),
+            }),
+            (None, Some((artifact, version))) => Some(Self {
+                group: None,
+                artifact: artifact.to_owned(),
+                classifier: String::new(),
+                version: version.to_owned(),
+            }),
+            (None, None) => None,
+        })
+    }
+
+    fn is(&self, group: &str, artifact: &str) -> bool {
+        self.artifact == artifact && self.group.as_ref().is_none_or(|own| own == group)
+    }
+}
+
+/// The version of this artifact that the jar is, if it is that artifact.
+pub fn version_in(jar: &Jar, artifact: &Coordinates) -> Result<Option<String>> {
+    let identity =
+        Identity::of(jar)?.filter(|identity| identity.is(&artifact.group, &artifact.artifact));
+    Ok(identity.map(|identity| identity.version))
+}
+
+/// Applies the patches, and keeps `exported` pointing at the same jars. `table` names the graph.
+pub fn apply(
+    patches: &Patches,
+    jars: &mut Vec<Jar>,
+    exported: &mut Vec<String>,
+    table: &str,
+    resolver: &mut Resolver,
+) -> Result<()> {
+    if patches.exclude.is_empty() && patches.overrides.is_empty() {
+        return Ok(());
+    }
+    let mut kept = Vec::new();
+    for jar in jars.drain(..) {
+        let Some(identity) = Identity::of(&jar)? else {
+            kept.push((jar, None));
+            continue;
+        };
+        let mut exclusions =
+            patches.exclude.iter().filter_map(|exclusion| parse_exclusion(exclusion));
+        if exclusions.any(|(group, artifact)| identity.is(group, artifact)) {
+            exported.retain(|name| *name != jar.name);
+            continue;
+        }
+        let patch =
+            patches.overrides.iter().find(|patch| identity.is(&patch.group, &patch.artifact));
+        let patch =
+            patch.filter(|patch| patch.version != identity.version && !patch.version.contains(','));
+        kept.push((
+            jar,
+            patch.map(|patch| Coordinates { classifier: identity.classifier, ..patch.clone() }),
+        ));
+    }
+    let wanted = kept.iter().filter_map(|(_, patch)| patch.clone()).collect();
+    let fetched =
+        resolver.resolve(&[resolver.exactly(&format!("{table}:override"), wanted)])?.concat();
+    let were_exported = std::mem::take(exported);
+    for (old, patch) in kept {
+        let was_exported = were_exported.contains(&old.name);
+        let replacement =
+            fetched.iter().find(|artifact| Some(&artifact.coordinates) == patch.as_ref());
+        let jar = replacement.map_or(old, jar_of).placed_among(jars);
+        exported.extend(was_exported.then(|| jar.name.clone()));
+        jars.push(jar);
+    }
+    Ok(())
+}

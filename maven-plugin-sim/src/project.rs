@@ -1,0 +1,417 @@
+//! Assembles the app, the sar or one plugin that a config describes.
+
+use std::path::Path;
+
+use pandora_sar::app::{App, Record};
+use pandora_sar::archive::Tree;
+use pandora_sar::jar::{Jar, NEWEST_JAVA};
+use pandora_sar::lookup::{ClassPath, Loader, Lookup};
+use pandora_sar::plugin::Plugin;
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result, container, names, output, selection};
+
+use crate::config::{AppConfig, Config, Patches, PluginConfig};
+use crate::coordinates::Coordinates;
+use crate::inputs::{Loaded, Reader};
+use crate::lock::Request;
+use crate::maven::Artifact;
+use crate::resolver::{LockMode, Report, Resolver};
+use crate::toml_reader::{Text, closest, values};
+use crate::{exports, patches};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Packing {
+    Fat,
+    /// Without the shared plugins, which a sar on the server will supply.
+    Thin,
+}
+
+pub struct BuiltApp {
+    pub app: App,
+    /// What it runs with, in starting order, whether packed or not.
+    pub plugins: Vec<Plugin>,
+}
+
+pub struct Project<'a> {
+    config: &'a Config,
+    reader: Reader<'a>,
+    resolver: Resolver<'a>,
+    report: &'a dyn Report,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(
+        config: &'a Config,
+        output: &Path,
+        mode: LockMode,
+        report: &'a dyn Report,
+    ) -> Result<Self> {
+        let reader = Reader { config, output: output.canonicalize().ok() };
+        Ok(Self { config, reader, resolver: Resolver::new(config, mode, report)?, report })
+    }
+
+    /// `launcher` holds the classes for the jar's root.
+    pub fn app(&mut self, launcher: Tree, packing: Packing) -> Result<BuiltApp> {
+        let origin = self.config.file.label.clone();
+        let Some(config) = &self.config.app else {
+            let hint = "add [app] with a main-class, or use `pandora sar` for plugins alone";
+            return Err(Error::new(format!("{origin} has no [app]"), hint));
+        };
+        let own: Vec<&PluginConfig> = self.config.plugins.iter().collect();
+        let mut requests = self.requests(&own);
+        requests.push(self.resolver.request(
+            "app",
+            values(&config.inputs.dependencies),
+            config.inputs.patches.clone(),
+        ));
+        requests
+            .push(self.resolver.exactly("app:sar", Vec::from_iter(self.sar_coordinates(config)?)));
+        let resolved = self.resolver.resolve(&requests)?;
+        let mut plugins = self.assemble_all(&own, &resolved)?;
+        let Loaded { classes, mut jars, plugins: ready } =
+            self.reader.load(&config.inputs, &resolved[own.len()])?;
+        patches::apply(
+            &config.inputs.patches,
+            &mut jars,
+            &mut Vec::new(),
+            "app",
+            &mut self.resolver,
+        )?;
+        for plugin in ready {
+            if let Some(twin) = plugins.iter().find(|other| other.name == plugin.name) {
+                let message = format!(
+                    "{} and {} both give the plugin {}",
+                    twin.source.origin, plugin.source.origin, plugin.name
+                );
+                return Err(Error::new(message, "remove one"));
+            }
+            plugins.push(self.patched(plugin, &Patches::default())?);
+        }
+        let mut used: Vec<String> = plugins.iter().map(|plugin| plugin.name.clone()).collect();
+
+        let sar = self.open_sar(config, resolved[own.len() + 1].first())?;
+        for plugin in
+            sar.iter().flat_map(|sar| &sar.plugins).filter(|plugin| !used.contains(&plugin.name))
+        {
+            plugins.push(
+                self.patched(Plugin { private: false, ..plugin.clone() }, &Patches::default())?,
+            );
+        }
+        self.check_requires(&own, &plugins)?;
+        let mut record = Record::default();
+        match &config.uses {
+            None => used = plugins.iter().map(|plugin| plugin.name.clone()).collect(),
+            Some(uses) => {
+                for (name, minimum) in uses {
+                    self.check_known(
+                        name,
+                        &plugins,
+                        "check it against `pandora inspect` of the sar",
+                    )?;
+                    used.push(name.value.clone());
+                    record
+                        .minimums
+                        .extend(minimum.clone().map(|minimum| (name.value.clone(), minimum)));
+                }
+            }
+        }
+        used.sort();
+        used.dedup();
+        record.plugins = (config.uses.is_some() || !used.is_empty()).then_some(used);
+        let plugins = selection::activate(&record, &plugins, &format!("not in {origin}"))?.plugins;
+        record.versions =
+            plugins.iter().map(|plugin| (plugin.name.clone(), plugin.version.clone())).collect();
+
+        let mut packed = plugins.clone();
+        packed.retain(|plugin| packing == Packing::Fat || plugin.private);
+        let container = sar.map_or_else(container::lib, |sar| Ok(sar.container))?;
+        let bundled = Sar { origin: origin.clone(), container, plugins: packed };
+        let main_class = config.main_class.value.clone();
+        let mut app = App {
+            origin,
+            main_class,
+            classes,
+            jars,
+            record,
+            jvm: config.jvm.clone(),
+            bundled,
+            launcher,
+        };
+        app.provide_for(&plugins);
+        self.check_app(&app, &plugins, &config.main_class)?;
+        self.warn_of_overrides(&plugins, &app.jars)?;
+        self.save_lock()?;
+        Ok(BuiltApp { app, plugins })
+    }
+
+    /// Private plugins are the app's own, and are left out.
+    pub fn sar(&mut self) -> Result<Sar> {
+        let origin = self.config.file.label.clone();
+        let shared: Vec<&PluginConfig> =
+            self.config.plugins.iter().filter(|plugin| !plugin.private).collect();
+        if shared.is_empty() {
+            return Err(Error::new(
+                format!("{origin} has no shared plugin"),
+                "add a [plugins.NAME] that is not private",
+            ));
+        }
+        let resolved = self.resolver.resolve(&self.requests(&shared))?;
+        let plugins = self.assemble_all(&shared, &resolved)?;
+        self.check_requires(&shared, &plugins)?;
+        let plugins =
+            selection::activate(&Record::default(), &plugins, &format!("not in {origin}"))?.plugins;
+        Lookup::new(ClassPath::new(None, &[], NEWEST_JAVA)?, &plugins)?.refuse_ties()?;
+        self.warn_of_overrides(&plugins, &[])?;
+        self.save_lock()?;
+        Ok(Sar { origin, container: container::lib()?, plugins })
+    }
+
+    pub fn plugin(&mut self, name: &str) -> Result<Plugin> {
+        let Some(config) = self.config.plugins.iter().find(|plugin| plugin.name.value == name)
+        else {
+            let known: Vec<&str> =
+                self.config.plugins.iter().map(|plugin| plugin.name.value.as_str()).collect();
+            let hint = match closest(name, known.iter().copied()) {
+                Some(meant) => format!("did you mean {meant}?"),
+                None => format!("its plugins are: {}", known.join(", ")),
+            };
+            return Err(Error::new(
+                format!("{} has no [plugins.{name}]", self.config.file.label),
+                hint,
+            ));
+        };
+        let resolved = self.resolver.resolve(&self.requests(&[config]))?;
+        let plugin = self.assemble(config, &resolved[0])?;
+        self.save_lock()?;
+        Ok(plugin)
+    }
+
+    fn requests(&self, plugins: &[&PluginConfig]) -> Vec<Request> {
+        let request = |plugin: &&PluginConfig| {
+            let patches = self.config.patches.with(&plugin.inputs.patches);
+            self.resolver.request(
+                &table_of(&plugin.name.value),
+                values(&plugin.inputs.dependencies),
+                patches,
+            )
+        };
+        plugins.iter().map(request).collect()
+    }
+
+    fn assemble_all(
+        &mut self,
+        configs: &[&PluginConfig],
+        resolved: &[Vec<Artifact>],
+    ) -> Result<Vec<Plugin>> {
+        configs
+            .iter()
+            .zip(resolved)
+            .map(|(config, artifacts)| self.assemble(config, artifacts))
+            .collect()
+    }
+
+    fn assemble(&mut self, config: &PluginConfig, artifacts: &[Artifact]) -> Result<Plugin> {
+        let name = &config.name.value;
+        let Loaded { classes, mut jars, plugins } = self.reader.load(&config.inputs, artifacts)?;
+        if let Some(nested) = plugins.first() {
+            let message = format!(
+                "{} is a plugin, so it cannot go inside the plugin {name}",
+                nested.source.origin
+            );
+            return Err(self.config.error(
+                &config.name.span,
+                &message,
+                "list it under [app], or copy it into a sar's plugins/",
+            ));
+        }
+        if !classes.files.is_empty() {
+            let file = format!("{name}-classes.jar");
+            jars.insert(
+                0,
+                Jar::new(&file, output::zip_in_memory(&classes)?, &file).placed_among(&jars),
+            );
+        }
+        let first = config.inputs.dependencies.first().map(|dependency| &dependency.value);
+        if let (None, Some(first), false) =
+            (&config.exports, first, jars.iter().all(|jar| jar.coordinates.is_some()))
+        {
+            self.report.warning(&format!(
+                "the plugin {name} has no `export`, so it exports its dependencies, such as {}, and hides its own jars",
+                first.artifact
+            ));
+        }
+        let mut plugin = self.patched(
+            Plugin {
+                name: name.clone(),
+                version: String::new(),
+                exports: exports::of(config, &jars, self.config)?,
+                jars,
+                imports: config.imports.clone(),
+                requires: values(&config.requires),
+                activator: config.activator.as_ref().map(|activator| activator.value.clone()),
+                priority: config.priority,
+                private: config.private,
+                always: config.always,
+                redirect: config.redirect,
+                jvm: config.jvm.clone(),
+                source: Tree::new(&self.config.file.label),
+            },
+            &config.inputs.patches,
+        )?;
+        let resolved = artifacts
+            .iter()
+            .find(|artifact| first.is_some_and(|first| first.same_artifact(&artifact.coordinates)));
+        let implied = resolved
+            .map(|artifact| &artifact.coordinates)
+            .or(first)
+            .map(|first| first.version.clone());
+        plugin.version = config.version.clone().or(implied).unwrap_or_else(|| "0".to_owned());
+        plugin.check_has_jars()?;
+        if let Some(activator) = config.activator.as_ref().filter(|_| config.requires.is_empty()) {
+            let own = ClassPath::new(None, &plugin.jars, NEWEST_JAVA)?;
+            if own.first(&names::class_file(&activator.value)).is_none() {
+                return Err(self.missing_class(activator, &format!("the plugin {name}"), &own));
+            }
+        }
+        Ok(plugin)
+    }
+
+    fn patched(&mut self, mut plugin: Plugin, own: &Patches) -> Result<Plugin> {
+        let patches = self.config.patches.with(own);
+        let table = table_of(&plugin.name);
+        patches::apply(
+            &patches,
+            &mut plugin.jars,
+            &mut plugin.exports.jars,
+            &table,
+            &mut self.resolver,
+        )?;
+        Ok(plugin)
+    }
+
+    /// `None` if the sar is named by its path, or not at all.
+    fn sar_coordinates(&self, config: &AppConfig) -> Result<Option<Coordinates>> {
+        let Some(sar) =
+            config.sar.as_ref().filter(|sar| !self.config.folder().join(&sar.value).exists())
+        else {
+            return Ok(None);
+        };
+        let mut coordinates = Coordinates::parse(&sar.value).map_err(|_| {
+            let hint = "give a path relative to this file, or group:artifact:version";
+            self.config.error(&sar.span, &format!("the sar {} does not exist", sar.value), hint)
+        })?;
+        if sar.value.matches(':').count() == 2 {
+            "sar".clone_into(&mut coordinates.kind);
+        }
+        Ok(Some(coordinates))
+    }
+
+    fn open_sar(&self, config: &AppConfig, resolved: Option<&Artifact>) -> Result<Option<Sar>> {
+        let path = |sar: &Text| {
+            resolved.map_or_else(
+                || self.config.folder().join(&sar.value),
+                |artifact| artifact.path.clone(),
+            )
+        };
+        config.sar.as_ref().map(|sar| Sar::open(&path(sar))).transpose()
+    }
+
+    fn check_requires(&self, configs: &[&PluginConfig], plugins: &[Plugin]) -> Result<()> {
+        let mut required = configs.iter().flat_map(|config| &config.requires);
+        required.try_for_each(|name| {
+            self.check_known(name, plugins, "define it; for a sar, it must not be private")
+        })
+    }
+
+    fn check_known(&self, name: &Text, plugins: &[Plugin], otherwise: &str) -> Result<()> {
+        let known = || plugins.iter().map(|plugin| plugin.name.as_str());
+        if known().any(|known| known == name.value) {
+            return Ok(());
+        }
+        let hint = closest(&name.value, known())
+            .map_or(otherwise.to_owned(), |meant| format!("did you mean {meant}?"));
+        Err(self.config.error(&name.span, &format!("there is no plugin {}", name.value), &hint))
+    }
+
+    fn check_app(&self, app: &App, plugins: &[Plugin], main_class: &Text) -> Result<()> {
+        let lookup =
+            Lookup::new(ClassPath::new(Some(&app.classes), &app.jars, NEWEST_JAVA)?, plugins)?;
+        lookup.refuse_ties()?;
+        match lookup.locate(Loader::App, &names::class_file(&main_class.value)) {
+            Some(_) => Ok(()),
+            None => Err(self.missing_class(
+                main_class,
+                "the app or any plugin's exports",
+                lookup.class_path(Loader::App),
+            )),
+        }
+    }
+
+    fn missing_class(&self, class: &Text, place: &str, path: &ClassPath) -> Error {
+        let loose = path.classes.iter().flat_map(|tree| tree.files.keys().map(String::as_str));
+        let all = loose.chain(path.jars.iter().flat_map(|(_, contents)| contents.names()));
+        let held: Vec<String> =
+            all.filter(|name| names::is_plain_class(name)).map(names::class_name).collect();
+        let simple = |name: &str| name.rsplit('.').next().map(str::to_owned);
+        let moved =
+            held.iter().map(String::as_str).find(|name| simple(name) == simple(&class.value));
+        let hint = match moved.or_else(|| closest(&class.value, held.iter().map(String::as_str))) {
+            Some(meant) => format!("did you mean {meant}?"),
+            None => {
+                "compile it first, and list its folder in `classes` or its jar in `jars`".to_owned()
+            }
+        };
+        self.config.error(
+            &class.span,
+            &format!("the class {} is not in {place}", class.value),
+            &hint,
+        )
+    }
+
+    /// In an emergency, a patch that silently misses is worse than none.
+    fn warn_of_overrides(&self, plugins: &[Plugin], app_jars: &[Jar]) -> Result<()> {
+        for patch in &self.config.patches.overrides {
+            let mut applied = false;
+            for jar in plugins.iter().flat_map(|plugin| &plugin.jars) {
+                applied |= patches::version_in(jar, patch)?.is_some();
+            }
+            if !applied {
+                self.report.warning(&format!("the override {patch} matches no jar of any plugin"));
+            }
+            for jar in plugins.iter().flat_map(|plugin| &plugin.jars).chain(app_jars) {
+                let is_old = |[group, artifact, version]: &[String; 3]| {
+                    (group, artifact) == (&patch.group, &patch.artifact)
+                        && *version != patch.version
+                };
+                if jar.contents()?.maven_artifacts().iter().any(is_old) {
+                    self.report.warning(&format!(
+                        "{} still holds another version than the override {patch}, which reaches \
+                         neither the app's jars nor a copy merged into another jar",
+                        jar.label
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn save_lock(&mut self) -> Result<()> {
+        let config = self.config;
+        self.resolver.save(|name| {
+            let inputs = match name.strip_prefix("plugins.") {
+                _ if name.ends_with(":override") || name.ends_with(":sar") => return true,
+                Some(plugin) => config
+                    .plugins
+                    .iter()
+                    .find(|own| own.name.value == plugin)
+                    .map(|own| &own.inputs),
+                None => config.app.as_ref().map(|app| &app.inputs),
+            };
+            inputs.is_some_and(|inputs| !inputs.dependencies.is_empty())
+        })
+    }
+}
+
+fn table_of(plugin: &str) -> String {
+    format!("plugins.{plugin}")
+}

@@ -1,0 +1,193 @@
+//! Answers requests from the lock and the local repository, and asks Maven for the rest.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use pandora_sar::blob::Blob;
+use pandora_sar::{Error, Result};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use crate::config::{Config, Patches};
+use crate::coordinates::Coordinates;
+use crate::lock::{Lock, Pin, Request};
+use crate::maven::{self, Artifact};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LockMode {
+    Update,
+    /// Fail if the lock would change.
+    Frozen,
+}
+
+/// Where the build says things that are not errors.
+pub trait Report {
+    fn progress(&self, message: &str);
+    fn warning(&self, message: &str);
+}
+
+pub struct Resolver<'a> {
+    config: &'a Config,
+    mode: LockMode,
+    report: &'a dyn Report,
+    path: PathBuf,
+    saved: Lock,
+    lock: Lock,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(config: &'a Config, mode: LockMode, report: &'a dyn Report) -> Result<Self> {
+        let path = config.path.with_file_name("pandora.lock");
+        let lock = Lock::read(&path)?;
+        Ok(Self { config, mode, report, path, saved: lock.clone(), lock })
+    }
+
+    fn file_name(&self) -> String {
+        self.config.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn request(&self, name: &str, dependencies: Vec<Coordinates>, patches: Patches) -> Request {
+        let Patches { exclude, overrides } = patches;
+        Request { file: self.file_name(), name: name.to_owned(), dependencies, exclude, overrides }
+    }
+
+    /// A request for these artifacts without their dependencies.
+    pub fn exactly(&self, name: &str, artifacts: Vec<Coordinates>) -> Request {
+        self.request(
+            name,
+            artifacts,
+            Patches { exclude: vec!["*:*".to_owned()], overrides: Vec::new() },
+        )
+    }
+
+    /// Each request's artifacts, with at most one run of Maven.
+    pub fn resolve(&mut self, requests: &[Request]) -> Result<Vec<Vec<Artifact>>> {
+        let repositories = maven::local_repositories();
+        let mut answers = Vec::new();
+        let mut open = Vec::new();
+        for (index, request) in requests.iter().enumerate() {
+            let pins = if request.dependencies.is_empty() {
+                Some(&[][..])
+            } else {
+                self.lock.pins(request)
+            };
+            let found =
+                pins.and_then(|pins| pins.par_iter().map(|pin| find(pin, &repositories)).collect());
+            if found.is_none() {
+                // A snapshot is meant to change, and its dependencies with it.
+                let binding = pins.filter(|pins| {
+                    self.mode == LockMode::Frozen
+                        || !pins.iter().any(|pin| pin.coordinates.is_snapshot())
+                });
+                if binding.is_none() {
+                    self.refuse_if_frozen(&request.name)?;
+                }
+                open.push((index, binding.map(<[Pin]>::to_vec)));
+            }
+            answers.push(found.unwrap_or_default());
+        }
+        if open.is_empty() {
+            return Ok(answers);
+        }
+        let ask = |(index, pins): &(usize, Option<Vec<Pin>>)| match pins {
+            Some(pins) => self.exactly(
+                &requests[*index].name,
+                pins.iter().map(|pin| pin.coordinates.clone()).collect(),
+            ),
+            None => requests[*index].clone(),
+        };
+        let asked: Vec<Request> = open.iter().map(ask).collect();
+        let names: Vec<&str> = asked.iter().map(|request| request.name.as_str()).collect();
+        self.report.progress(&format!("resolving {} with Maven", names.join(", ")));
+        let resolved = maven::resolve(&asked, &self.config.file.label)?;
+        for ((index, locked), artifacts) in open.into_iter().zip(resolved) {
+            let pins = artifacts.par_iter().map(pin).collect::<Result<Vec<_>>>()?;
+            match locked {
+                Some(locked) => self.verify(&locked, &pins)?,
+                None => self.repin(&requests[index], pins)?,
+            }
+            answers[index] = artifacts;
+        }
+        Ok(answers)
+    }
+
+    /// A release that the lock knows from any graph must still have the same content.
+    fn repin(&mut self, request: &Request, pins: Vec<Pin>) -> Result<()> {
+        let known = self.saved.graphs.iter().flat_map(|graph| &graph.pins);
+        let again = |old: &&Pin| {
+            !old.coordinates.is_snapshot()
+                && pins.iter().any(|new| new.coordinates == old.coordinates)
+        };
+        self.verify(&known.filter(again).cloned().collect::<Vec<_>>(), &pins)?;
+        self.lock.set(request.clone(), pins);
+        Ok(())
+    }
+
+    fn verify(&self, locked: &[Pin], actual: &[Pin]) -> Result<()> {
+        match locked.iter().find(|pin| !actual.contains(pin)) {
+            None => Ok(()),
+            Some(pin) => Err(Error::new(
+                format!(
+                    "{} does not match its SHA-256 in {}",
+                    pin.coordinates,
+                    self.path.display()
+                ),
+                "delete it from the local Maven repository to download it again; \
+                 if the change is intended, delete pandora.lock",
+            )),
+        }
+    }
+
+    fn refuse_if_frozen(&self, name: &str) -> Result<()> {
+        match self.mode {
+            LockMode::Update => Ok(()),
+            LockMode::Frozen => Err(Error::new(
+                format!("{} is out of date for [{name}]", self.path.display()),
+                "build once without --locked, and commit the lock",
+            )),
+        }
+    }
+
+    /// Writes the lock if it changed, without the graphs that the config no longer has.
+    pub fn save(&mut self, is_current: impl Fn(&str) -> bool) -> Result<()> {
+        let file = self.file_name();
+        self.lock
+            .graphs
+            .retain(|graph| graph.request.file != file || is_current(&graph.request.name));
+        if self.mode == LockMode::Update && self.lock != self.saved {
+            self.lock.write(&self.path)?;
+            self.saved = self.lock.clone();
+        }
+        Ok(())
+    }
+}
+
+fn find(wanted: &Pin, repositories: &[PathBuf]) -> Option<Artifact> {
+    let mut paths =
+        repositories.iter().map(|repository| repository.join(wanted.coordinates.repository_path()));
+    let path = paths.find(|path| sha256(path).is_ok_and(|hash| hash == wanted.sha256))?;
+    Some(Artifact { coordinates: wanted.coordinates.clone(), path })
+}
+
+fn pin(artifact: &Artifact) -> Result<Pin> {
+    Ok(Pin { coordinates: artifact.coordinates.clone(), sha256: sha256(&artifact.path)? })
+}
+
+fn sha256(path: &Path) -> Result<String> {
+    let mut hasher = Hasher(Sha256::new());
+    Blob::File(path.to_owned()).copy_to(&mut hasher)?;
+    Ok(hasher.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+struct Hasher(Sha256);
+
+impl Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
