@@ -1,0 +1,274 @@
+//! Runs the folders of `tests/cases`. Each is a `case.toml`, which is a `pandora.toml` with a
+//! `[test]` table, and the sources of its jars. docs/testing.md describes the keys.
+
+use std::collections::BTreeMap;
+use std::panic;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use crate::support::compiler::Module;
+use crate::support::jdks::{self, Jdk};
+use crate::support::process::{Outcome, Run};
+use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::{class_path, jars, libraries, repository};
+
+#[test]
+fn context_loader_and_discovery() {
+    run_group("context");
+}
+
+#[test]
+fn one_type_two_loaders() {
+    run_group("types");
+}
+
+#[test]
+fn behaving_like_a_class_path() {
+    run_group("flat");
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Test {
+    /// Each is one launch; none means one with no arguments.
+    runs: Vec<String>,
+    jvm: Vec<String>,
+    stdout: Option<String>,
+    stderr_has: Vec<String>,
+    status: i32,
+    flat: Option<Flat>,
+    /// Folders to make jars of that no loader lists, such as agents.
+    extra: Vec<String>,
+    sign: Vec<String>,
+    release: Option<u32>,
+    from_java: u32,
+    every_mode: bool,
+    /// The app is broken on purpose.
+    no_check: bool,
+}
+
+/// What must be the same as on `java -cp`, besides the exit status.
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+enum Flat {
+    Stdout,
+    StdoutAndStderr,
+}
+
+fn run_group(group: &str) {
+    let filter = std::env::var("PANDORA_TEST_CASE").unwrap_or_default();
+    let folders = fs_err::read_dir(repository().join("tests/cases").join(group)).unwrap();
+    let mut cases: Vec<PathBuf> = folders.map(|entry| entry.unwrap().path()).collect();
+    assert!(!cases.is_empty());
+    cases.retain(|case| case.to_string_lossy().contains(&filter));
+    cases.retain(|case| panic::catch_unwind(|| Case::run(case)).is_err());
+    assert!(cases.is_empty(), "failed: {cases:#?}");
+}
+
+struct Case {
+    folder: PathBuf,
+    sandbox: Sandbox,
+    test: Test,
+    /// Each name in the case, and the jars that it stands for.
+    jars: BTreeMap<String, Vec<PathBuf>>,
+    flat: Vec<PathBuf>,
+}
+
+impl Case {
+    fn run(folder: &Path) {
+        let mut config: Table =
+            fs_err::read_to_string(folder.join("case.toml")).unwrap().parse().unwrap();
+        let test: Test = config.remove("test").unwrap().try_into().unwrap();
+        assert!(test.stdout.is_some() || test.flat.is_some(), "{folder:?} expects nothing");
+        let oldest = test.from_java.max(test.release.unwrap_or(0));
+        let jdks: Vec<&Jdk> = jdks::all().iter().filter(|jdk| jdk.version >= oldest).collect();
+        if jdks.is_empty() {
+            assert!(std::env::var_os("CI").is_none(), "{folder:?} needs JDK {oldest}");
+            return jdks::say(&format!(
+                "{} is about JDK {oldest}, which was not found",
+                folder.display()
+            ));
+        }
+        let mut case = Self {
+            folder: folder.to_owned(),
+            sandbox: Sandbox::new(),
+            test,
+            jars: BTreeMap::new(),
+            flat: Vec::new(),
+        };
+        case.build(config);
+        for jdk in jdks {
+            for args in case
+                .test
+                .runs
+                .iter()
+                .map(String::as_str)
+                .chain(case.test.runs.is_empty().then_some(""))
+            {
+                case.launch(jdk, args);
+            }
+        }
+    }
+
+    fn build(&mut self, mut config: Table) {
+        let app = config.entry("app").or_insert(Table::new().into()).as_table_mut().unwrap();
+        app.entry("main-class").or_insert("app.Main".into());
+        app.entry("classes").or_insert(vec!["app"].into());
+        let mut lists = vec![[names(app, "classes"), names(app, "jars")].concat()];
+        let plugins =
+            config.get("plugins").and_then(Value::as_table).into_iter().flat_map(Table::values);
+        lists.extend(plugins.map(|plugin| names(plugin.as_table().unwrap(), "jars")));
+        let loaded = lists.concat();
+        lists.push(self.test.extra.clone());
+        let api = self.sandbox.api_jar();
+        for list in &lists {
+            for name in list {
+                if !self.jars.contains_key(name) {
+                    let jars = self.make(name, &[list.clone(), lists.concat()].concat(), &api);
+                    self.jars.insert(name.clone(), jars);
+                }
+            }
+        }
+        let classes = names(config["app"].as_table().unwrap(), "classes");
+        for name in loaded {
+            let entries = if classes.contains(&name) {
+                vec![self.sandbox.path(name)]
+            } else {
+                self.jars[&name].clone()
+            };
+            self.flat.extend(
+                entries.into_iter().filter(|entry| !self.flat.contains(entry)).collect::<Vec<_>>(),
+            );
+        }
+        self.expand(config["app"].as_table_mut().unwrap());
+        for (_, plugin) in
+            config.get_mut("plugins").and_then(Value::as_table_mut).into_iter().flatten()
+        {
+            self.expand(plugin.as_table_mut().unwrap());
+        }
+        let check = if self.test.no_check { "--no-check" } else { "" };
+        let built = self.sandbox.pandora_on(&config.to_string(), &format!("build {check}"));
+        assert_eq!(built.status, 0, "{:?}\n{}{}", self.folder, built.stdout, built.stderr);
+        if self.test.every_mode {
+            for command in
+                ["sar", &format!("build --thin -o thin.jar {check}"), "unpack app.jar -o unpacked"]
+            {
+                self.sandbox.pandora(command).ok();
+            }
+        }
+    }
+
+    /// Compiles a folder against everything in the case, its own loader's list first.
+    fn make(&self, name: &str, visible: &[String], api: &Path) -> Vec<PathBuf> {
+        let folder = self.folder.join(name);
+        if !folder.is_dir() {
+            return libraries::named(name)
+                .unwrap_or_else(|| panic!("{folder:?} is no folder or library"))
+                .to_vec();
+        }
+        let neighbours: Vec<PathBuf> = visible.iter().map(|name| self.folder.join(name)).collect();
+        let mut libraries: Vec<PathBuf> =
+            visible.iter().filter_map(|name| libraries::named(name)).flatten().cloned().collect();
+        libraries.push(api.to_owned());
+        let release = self.test.release.unwrap_or(8);
+        Module { folder: &folder, neighbours: &neighbours, libraries: &libraries, release }
+            .build(&self.sandbox.path(name));
+        let jar = format!("{name}.jar");
+        self.sandbox.jar(&jar, &jars::from_folder(&self.sandbox.path(name)));
+        if self.test.sign.iter().any(|signed| signed == name) {
+            let tool = |name: &str, words: &str| {
+                let store = ["-keystore", "keys", "-storepass", "secret"];
+                self.sandbox
+                    .command(jdks::default().tool(name))
+                    .args(store)
+                    .args(words.split(' '))
+                    .run()
+                    .ok()
+            };
+            tool(
+                "keytool",
+                &format!("-genkeypair -keyalg RSA -keysize 2048 -alias {name} -dname CN={name}"),
+            );
+            tool("jarsigner", &format!("{jar} {name}"));
+        }
+        vec![self.sandbox.path(jar)]
+    }
+
+    fn expand(&self, table: &mut Table) {
+        let paths = names(table, "jars").into_iter().flat_map(|name| &self.jars[&name]);
+        let paths: Vec<&str> = paths.map(|path| path.to_str().unwrap()).collect();
+        table.insert("jars".to_owned(), paths.into());
+    }
+
+    fn launch(&self, jdk: &Jdk, args: &str) {
+        let with_paths = |option: &String| {
+            let replace = |text: String, (name, jars): (&String, &Vec<PathBuf>)| {
+                text.replace(&format!("{{{name}}}"), &class_path(jars))
+            };
+            self.jars.iter().fold(option.clone(), replace)
+        };
+        let options: Vec<String> = self.test.jvm.iter().map(with_paths).collect();
+        let java = |launch: &[&str]| {
+            self.sandbox
+                .java_command(jdk, "")
+                .args(&options)
+                .args(launch)
+                .args(args.split_whitespace())
+                .run()
+        };
+        let mut outcomes = vec![("java -jar", java(&["-jar", "app.jar"]))];
+        if self.test.every_mode {
+            outcomes.push(("unpacked", java(&["-jar", "unpacked/app.jar"])));
+            outcomes.push(("thin", java(&["-Dpandora.location=plugins.sar", "-jar", "thin.jar"])));
+            outcomes.push((
+                "folder sar",
+                java(&["-Dpandora.location=unpacked/sar", "-jar", "thin.jar"]),
+            ));
+            let mut run = self.sandbox.command(PANDORA);
+            run.env("JAVA_HOME", &jdk.home)
+                .env("PANDORA_CACHE", "run-cache")
+                .args(["run", "app.jar"]);
+            run.args(options.iter().map(|option| format!("-J{option}")))
+                .arg("--")
+                .args(args.split_whitespace());
+            outcomes.push(("pandora run", run.run()));
+        }
+        let flat =
+            self.test.flat.as_ref().map(|_| java(&["-cp", &class_path(&self.flat), "app.Main"]));
+        for (mode, outcome) in outcomes {
+            let context =
+                format!("{} {args} on JDK {}, {mode}", self.folder.display(), jdk.version);
+            self.judge(
+                &outcome,
+                flat.as_ref(),
+                &format!("{context}\n{}{}", outcome.stdout, outcome.stderr),
+            );
+        }
+    }
+
+    fn judge(&self, outcome: &Outcome, flat: Option<&Outcome>, context: &str) {
+        assert_eq!(outcome.status, self.test.status, "{context}");
+        if let Some(stdout) = &self.test.stdout {
+            assert_eq!(&outcome.stdout, stdout, "{context}");
+        }
+        for words in &self.test.stderr_has {
+            assert!(outcome.stderr.contains(words), "{words:?} is missing: {context}");
+        }
+        if let Some(flat) = flat {
+            assert_eq!(
+                (outcome.status, &outcome.stdout),
+                (flat.status, &flat.stdout),
+                "not flat: {context}"
+            );
+            if self.test.flat == Some(Flat::StdoutAndStderr) {
+                assert_eq!(outcome.stderr, flat.stderr, "not flat: {context}");
+            }
+        }
+    }
+}
+
+fn names(table: &Table, key: &str) -> Vec<String> {
+    table.get(key).map_or_else(Vec::new, |list| list.clone().try_into().unwrap())
+}

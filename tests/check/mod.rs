@@ -1,0 +1,1 @@
+//! `pandora check`, `explain` and `diff`.
