@@ -97,7 +97,7 @@ impl<'a> Walk<'a> {
                 "remove one link, or move what they share into a plugin that both require",
             ));
         }
-        if self.path.len() > MAX_REQUIRES_DEPTH {
+        if self.path.len() >= MAX_REQUIRES_DEPTH {
             return Err(Error::plain(format!(
                 "{origin}: a `requires` chain is past the limit of {MAX_REQUIRES_DEPTH} plugins"
             )));

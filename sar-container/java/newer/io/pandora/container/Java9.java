@@ -15,11 +15,19 @@ import java.util.zip.ZipFile;
 final class Java9 {
   private Java9() {}
 
-  /** Every package of the running JDK, whichever built-in loader defines it. */
-  static Set<String> jdkPackages() {
+  static Set<String> allPackages() {
     Set<String> packages = new HashSet<>(2048);
     for (Module module : ModuleLayer.boot().modules()) {
-      // The boot loader is asked for every name anyway.
+      packages.addAll(module.getPackages());
+    }
+    return packages;
+  }
+
+  /** The JDK's packages in the platform and application loaders. */
+  static Set<String> packagesAboveBoot() {
+    Set<String> packages = new HashSet<>(2048);
+    for (Module module : ModuleLayer.boot().modules()) {
+
       if (module.getClassLoader() != null) {
         packages.addAll(module.getPackages());
       }
@@ -32,7 +40,7 @@ final class Java9 {
     Module unnamed = ClassLoader.getSystemClassLoader().getUnnamedModule();
     try (InputStream in = unnamed.getResourceAsStream(name)) {
       return in != null;
-    } catch (IOException e) {
+    } catch (IOException | IllegalArgumentException e) {
       return false;
     }
   }

@@ -49,6 +49,27 @@ final class AppClassLoader extends IsolatedLoader {
     }
   }
 
+  /**
+   * A library may go from an object to its loader and read its own config there, as Hessian does.
+   * So the app's copy of a plugin's library is hidden from that plugin here too.
+   */
+  @Override
+  Hits answer(String name, Hits hits) {
+    String key = JarIndex.keyOf(name);
+    boolean contested = false;
+    for (ModuleClassLoader plugin : exports.plugins) {
+      contested = contested || !plugin.classPath.jarsWithKey(key).isEmpty();
+    }
+    ClassLoader caller = contested && !Names.isClass(name) ? Callers.nearest() : null;
+    if (!(caller instanceof ModuleClassLoader)) {
+      return resources(name, hits);
+    }
+    for (Hit hit : resources(name, Hits.all()).list) {
+      hits.add(((ModuleClassLoader) caller).views().appCopies.hides(hit) ? null : hit);
+    }
+    return hits;
+  }
+
   @Override
   String hint(String className) {
     return hiddenBy(className, "the app");

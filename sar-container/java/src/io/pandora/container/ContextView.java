@@ -38,6 +38,8 @@ final class ContextView extends URLClassLoader {
   /** What the thread had, and gets back. */
   final ClassLoader under;
 
+  private final boolean parentLacksApp;
+
   /** Made on first use; an Object so that java.sql is not needed before then. */
   volatile Object drivers;
 
@@ -45,6 +47,7 @@ final class ContextView extends URLClassLoader {
     super(new URL[0], under == Host.SYSTEM ? plugin.app : under);
     this.plugin = plugin;
     this.under = under;
+    this.parentLacksApp = ContextViews.anchorOf(getParent()) == Host.SYSTEM;
   }
 
   @Override
@@ -61,7 +64,23 @@ final class ContextView extends URLClassLoader {
       throw new ClassNotFoundException(
           name + " (only the app's copy of a library that " + plugin + " holds has it)");
     }
-    return getParent().loadClass(name);
+    return loadBehind(name);
+  }
+
+  private Class<?> loadBehind(String name) throws ClassNotFoundException {
+    if (!parentLacksApp) {
+      return getParent().loadClass(name);
+    }
+    Class<?> found = Host.loadOrNull(getParent(), name);
+    return found != null ? found : plugin.app.loadClass(name);
+  }
+
+  private List<URL> resourcesBehind(String name) throws IOException {
+    List<URL> urls = Collections.list(getParent().getResources(name));
+    if (parentLacksApp) {
+      urls.addAll(0, Collections.list(plugin.app.getResources(name)));
+    }
+    return urls;
   }
 
   /** Defines a class of the container's in this view, to make caller-sensitive calls from. */
@@ -101,9 +120,9 @@ final class ContextView extends URLClassLoader {
     Map<String, URL> urls = new LinkedHashMap<>();
     ServiceFile service = ServiceFile.named(name);
     boolean loggingConfig = Names.matchesResource(LOGGING_CONFIG, name);
-    if (service == null && !Names.isClass(name) && appIsAsking()) {
+    if (service == null && !Names.isClass(name) && ContextViews.belongsToApp(Callers.nearest())) {
       // App code on a plugin's thread must not be given the plugin's config.
-      addAll(urls, getParent().getResources(name));
+      addAll(urls, Collections.enumeration(resourcesBehind(name)));
       if (!loggingConfig) {
         addAll(urls, plugin.getResources(name));
       }
@@ -118,7 +137,7 @@ final class ContextView extends URLClassLoader {
 
   private void addFromApp(Map<String, URL> urls, String name, ServiceFile service)
       throws IOException {
-    List<URL> theirs = Collections.list(getParent().getResources(name));
+    List<URL> theirs = resourcesBehind(name);
     if (theirs.isEmpty()
         || (service != null && !isSameBehind(service.interfaceName))
         || (SpringLists.isList(name) && !isSameBehind(Names.className(SPRING)))) {
@@ -138,7 +157,9 @@ final class ContextView extends URLClassLoader {
 
   private boolean isSameBehind(String className) {
     try {
-      return Host.loadOrNull(this, className) == Host.loadOrNull(getParent(), className);
+      return Host.loadOrNull(this, className) == loadBehind(className);
+    } catch (ClassNotFoundException e) {
+      return Host.loadOrNull(this, className) == null;
     } catch (LinkageError e) {
       return false;
     }
@@ -148,16 +169,6 @@ final class ContextView extends URLClassLoader {
     for (URL url : Collections.list(more)) {
       urls.putIfAbsent(url.toString(), url);
     }
-  }
-
-  /** The JVM remembers a loader's answers for classes, but for resources the caller can matter. */
-  private static boolean appIsAsking() {
-    for (Class<?> caller : Host.JAVA > 8 ? Java9.stack() : new Java8Stack().classes()) {
-      if (!Host.isJdkOrContainer(caller.getClassLoader())) {
-        return ContextViews.belongsToApp(caller.getClassLoader());
-      }
-    }
-    return false;
   }
 
   @Override
@@ -178,12 +189,5 @@ final class ContextView extends URLClassLoader {
   @Override
   public String toString() {
     return "the context view of " + plugin + " over " + under;
-  }
-
-  private static final class Java8Stack extends SecurityManager {
-    List<Class<?>> classes() {
-      Class<?>[] classes = getClassContext();
-      return Arrays.asList(classes);
-    }
   }
 }

@@ -29,7 +29,7 @@ final class ContextViews {
       // On a thread of another plugin, this one still needs its own classes first.
       return ((ContextView) current).plugin == plugin ? current : over(current);
     }
-    return current == Host.SYSTEM || belongsToApp(current) ? over(current) : current;
+    return belongsToApp(current) ? over(current) : current;
   }
 
   /** A view in any case. It reuses one that is under the current loader, so views never pile up. */
@@ -43,14 +43,24 @@ final class ContextViews {
     return view instanceof ContextView ? (ContextView) view : overApp;
   }
 
-  /** Whether this is the app's loader, or a descendant that is no plugin's. */
+  /**
+   * Whether this loader would show the app's classes on a class path, and is no plugin's. That
+   * includes children of the system loader, which is where a bare embedded Tomcat puts its own.
+   */
   static boolean belongsToApp(ClassLoader loader) {
-    for (ClassLoader at = loader; at != null; at = at.getParent()) {
-      if (at instanceof IsolatedLoader || at instanceof ContextView) {
-        return at instanceof AppClassLoader;
-      }
+    ClassLoader anchor = anchorOf(loader);
+    return anchor == Host.SYSTEM || anchor instanceof AppClassLoader;
+  }
+
+  /** The first of a loader and its parents that is ours or the system loader, or null. */
+  static ClassLoader anchorOf(ClassLoader loader) {
+    ClassLoader at = loader;
+    while (at != null
+        && at != Host.SYSTEM
+        && !(at instanceof IsolatedLoader || at instanceof ContextView)) {
+      at = at.getParent();
     }
-    return false;
+    return at;
   }
 
   private synchronized ContextView over(ClassLoader under) {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.jar.JarFile;
 
 /** What lies outside the container: the JDK, the container's API, and Java agents. */
 final class Host {
@@ -23,12 +24,14 @@ final class Host {
   private static final String API = "io/pandora/api/";
 
   private final BootProbe boot = new BootProbe();
-  private final Set<String> jdkPackages = JAVA > 8 ? Java9.jdkPackages() : null;
+  private final Set<String> packagesAboveBoot = JAVA > 8 ? Java9.packagesAboveBoot() : null;
 
   /** The class path that the JVM was started with, which no loader of ours may show. */
   private final Set<String> origin = new HashSet<>();
 
   private URLClassLoader java8Agents;
+  private volatile Set<String> allJdkPackages;
+  private volatile boolean bootPathExtended;
 
   Host(List<URL> originalClassPath) {
     for (URL url : originalClassPath) {
@@ -62,7 +65,7 @@ final class Host {
     // Asking only where it can succeed spares an exception, and a lock that is kept for ever.
     boolean inPlatform =
         JAVA > 8
-            ? jdkPackages.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
+            ? packagesAboveBoot.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
             : ((URLClassLoader) PLATFORM).findResource(classFile) != null;
     if (inPlatform) {
       return loadOrNull(PLATFORM, name);
@@ -91,7 +94,7 @@ final class Host {
       if (JAVA == 8 && SYSTEM instanceof URLClassLoader) {
         found.jdk.addAll(Collections.list(PLATFORM.getResources(name)));
         found.agents.addAll(Collections.list(java8Agents().findResources(name)));
-      } else {
+      } else if (JAVA == 8 || jdkMayHold(name) || Java9.systemClassPathHolds(name)) {
         for (URL url : Collections.list(SYSTEM.getResources(name))) {
           if (url.getProtocol().equals("jrt") || isOnBootPath(url, name)) {
             found.jdk.add(url);
@@ -107,6 +110,26 @@ final class Host {
       throw new UncheckedIOException(e);
     }
     return found;
+  }
+
+  /**
+   * From Java 9, a miss searches every module and is then remembered, so needless ones are spared.
+   */
+  private boolean jdkMayHold(String name) {
+    Set<String> packages = allJdkPackages;
+    if (packages == null) {
+      // What -Xbootclasspath/a adds shows only by a folder's root or a jar's manifest.
+      bootPathExtended =
+          PLATFORM.getResource("") != null || PLATFORM.getResource(JarFile.MANIFEST_NAME) != null;
+      packages = Java9.allPackages();
+      allJdkPackages = packages;
+    }
+    for (String at = Names.folderOf(name); !at.isEmpty(); at = Names.folderOf(at)) {
+      if (at.equals("META-INF") || packages.contains(at.replace('/', '.'))) {
+        return true;
+      }
+    }
+    return bootPathExtended || name.equals("module-info.class");
   }
 
   private static boolean isOnBootPath(URL url, String name) throws IOException {

@@ -205,6 +205,11 @@ abstract class IsolatedLoader extends URLClassLoader {
     return hits;
   }
 
+  /** What code outside the container is told. */
+  Hits answer(String name, Hits hits) {
+    return resources(name, hits);
+  }
+
   @Override
   public final URL getResource(String name) {
     Host.Resources outside = host.resources(name);
@@ -232,7 +237,7 @@ abstract class IsolatedLoader extends URLClassLoader {
       if (!outside.jdk.isEmpty()) {
         return outside.jdk.get(0).openStream();
       }
-      List<Hit> hits = resources(name, Hits.first()).list;
+      List<Hit> hits = answer(name, Hits.first()).list;
       if (!hits.isEmpty()) {
         return hits.get(0).open();
       }
@@ -244,14 +249,14 @@ abstract class IsolatedLoader extends URLClassLoader {
 
   @Override
   public final URL findResource(String name) {
-    List<Hit> hits = resources(name, Hits.first()).list;
+    List<Hit> hits = answer(name, Hits.first()).list;
     return hits.isEmpty() ? null : hits.get(0).url();
   }
 
   @Override
   public final Enumeration<URL> findResources(String name) {
     List<URL> urls = new ArrayList<>();
-    for (Hit hit : resources(name, Hits.all()).list) {
+    for (Hit hit : answer(name, Hits.all()).list) {
       urls.add(hit.url());
     }
     return Collections.enumeration(urls);

@@ -29,7 +29,7 @@ public final class Redirects {
     }
   }
 
-  /** Hessian reads its config from every parent, and must not find the app's copy of itself. */
+  /** Libraries search every parent for providers and config, and must not find the app's. */
   public static ClassLoader getParent(ClassLoader loader, Class<?> stub) {
     return loader == pluginOf(stub) || loader instanceof ContextView
         ? Host.SYSTEM

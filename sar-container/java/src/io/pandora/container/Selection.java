@@ -9,6 +9,8 @@ import java.util.Set;
 
 /** Decides which plugins run, from the app's record, its bundled sar and the sar on the server. */
 final class Selection {
+  private static final int MAX_REQUIRES_DEPTH = 200;
+
   private final Descriptor app;
   private final Tree bundled;
   private final Tree location;
@@ -90,6 +92,9 @@ final class Selection {
     if (start >= 0) {
       String cycle = String.join(" -> ", path.subList(start, path.size()));
       throw plugin.descriptor.refuse("is in a requires cycle: " + cycle + ". Remove one link");
+    }
+    if (path.size() > MAX_REQUIRES_DEPTH) {
+      throw plugin.descriptor.refuse("is past the limit of 200 plugins in a requires chain");
     }
     for (String name : plugin.requires()) {
       activate(find(name, "the plugin " + plugin.name()), path);
