@@ -1,5 +1,6 @@
 //! Makes and alters zips with a library other than the one that Pandora reads them with.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
@@ -45,27 +46,29 @@ pub fn zip(entries: &[(String, Vec<u8>)]) -> Vec<u8> {
 
 pub fn unzip(bytes: &[u8]) -> Entries {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let count = zip.len();
     let entry = |index| {
         let mut file = zip.by_index(index).unwrap();
         let mut content = Vec::new();
         file.read_to_end(&mut content).unwrap();
         (String::from_utf8(file.name_raw().to_vec()).unwrap(), content)
     };
-    let count = zip::ZipArchive::new(Cursor::new(bytes)).unwrap().len();
+
     (0..count).map(entry).collect()
 }
 
-/// A folder's files, with an entry for each folder, as `jar` writes them.
+/// Adds an entry for each folder, as `jar` does.
+pub fn with_folders(files: Entries) -> Entries {
+    let names =
+        files.iter().flat_map(|(name, _)| name.match_indices('/').map(|(at, _)| &name[..=at]));
+    let folders: Entries =
+        BTreeSet::from_iter(names).into_iter().map(|name| text(name, "")).collect();
+    [folders, files].concat()
+}
+
 pub fn from_folder(folder: &Path) -> Entries {
-    let mut entries = Entries::new();
-    for file in files_under(folder) {
-        let name = file.strip_prefix(folder).unwrap().to_str().unwrap();
-        for (at, _) in name.match_indices('/') {
-            if !entries.iter().any(|(known, _)| known == &name[..=at]) {
-                entries.push(text(&name[..=at], ""));
-            }
-        }
-        entries.push((name.to_owned(), fs_err::read(&file).unwrap()));
-    }
-    entries
+    let name = |file: &Path| file.strip_prefix(folder).unwrap().to_str().unwrap().to_owned();
+    with_folders(
+        files_under(folder).iter().map(|file| (name(file), fs_err::read(file).unwrap())).collect(),
+    )
 }

@@ -1,6 +1,6 @@
 //! Child processes that cannot outlive their time limit or their test.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -92,11 +92,6 @@ impl Running {
 
     pub fn signal(&self, number: i32) {
         signal(self.id() as i32, number);
-    }
-
-    pub fn feed(mut self, input: &str) -> Self {
-        self.child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
-        self
     }
 
     /// Closes its input, which ends a `wait`, and collects the rest.

@@ -1,0 +1,7 @@
+package plain;
+
+public final class Plain {
+  public static ClassLoader loader() {
+    return Thread.currentThread().getContextClassLoader();
+  }
+}

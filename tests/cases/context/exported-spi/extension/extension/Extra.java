@@ -1,0 +1,3 @@
+package extension;
+
+public final class Extra extends core.Spi {}

@@ -1,0 +1,3 @@
+package onehidden;
+
+public final class Impl {}

@@ -1,0 +1,3 @@
+package twohidden;
+
+public final class Impl {}

@@ -1,0 +1,7 @@
+package plugin;
+
+public final class Api {
+  public static String providers() {
+    return hidden.Providers.list();
+  }
+}

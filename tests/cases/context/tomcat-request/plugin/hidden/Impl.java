@@ -1,0 +1,3 @@
+package hidden;
+
+public final class Impl {}

@@ -1,0 +1,7 @@
+package app;
+
+abstract class Base {
+  void main() {
+    IO.println(getClass().getName());
+  }
+}

@@ -1,0 +1,3 @@
+package app;
+
+final class Main extends Base {}

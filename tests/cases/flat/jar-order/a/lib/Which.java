@@ -1,0 +1,7 @@
+package lib;
+
+public final class Which {
+  public static String jar() {
+    return "a";
+  }
+}

@@ -1,0 +1,7 @@
+package plugin;
+
+public final class Api {
+  public static ClassLoader contextLoader() {
+    return Thread.currentThread().getContextClassLoader();
+  }
+}

@@ -1,0 +1,7 @@
+package plugin;
+
+public final class Json {
+  public static String version() {
+    return com.fasterxml.jackson.core.JsonFactory.class.getPackage().getImplementationVersion();
+  }
+}

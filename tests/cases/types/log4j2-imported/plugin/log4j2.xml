@@ -1,0 +1,1 @@
+<Configuration><Loggers><Root level="off"/></Loggers></Configuration>

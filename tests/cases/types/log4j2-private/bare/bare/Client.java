@@ -1,0 +1,7 @@
+package bare;
+
+public final class Client {
+  public static void log() {
+    org.apache.logging.log4j.LogManager.getLogger("bare").info("bare");
+  }
+}

@@ -1,0 +1,4 @@
+<Configuration>
+  <Appenders><Console name="out"><PatternLayout pattern="plugin log: %m%n"/></Console></Appenders>
+  <Loggers><Root level="info"><AppenderRef ref="out"/></Root></Loggers>
+</Configuration>

@@ -1,0 +1,7 @@
+package plugin;
+
+public final class Client {
+  public static void log() {
+    org.apache.logging.log4j.LogManager.getLogger("plugin").info("plugin");
+  }
+}

@@ -1,0 +1,7 @@
+package plugin;
+
+public final class Client {
+  public static void log() {
+    org.slf4j.LoggerFactory.getLogger("plugin").info("its own log");
+  }
+}

@@ -1,0 +1,3 @@
+package app;
+
+public final class One {}
