@@ -1,5 +1,14 @@
 //! Tests of the real binary on real JVMs. docs/testing.md says how to run them and add one.
 
+mod archives;
+mod bad_input;
+mod build;
+mod cache;
 mod cases;
 mod check;
+mod differential;
+mod fuzz;
+mod lifecycle;
+mod maven;
+mod server;
 mod support;
