@@ -63,7 +63,7 @@ pub fn all() -> &'static [Jdk] {
 
 /// Writes past the test runner's capture, so that a run always says what it covered.
 pub fn say(line: &str) {
-    writeln!(std::io::stderr(), "{line}").unwrap();
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
 fn installed() -> Vec<PathBuf> {
