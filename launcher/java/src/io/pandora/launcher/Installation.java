@@ -3,6 +3,7 @@ package io.pandora.launcher;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 
 /** The app, its bundled sar and the sar on the server, unpacked where they need to be. */
 final class Installation {
@@ -23,20 +24,33 @@ final class Installation {
 
   private final Cache cache;
 
-  private Installation(File jar, Cache cache) {
+  private Installation(File jar, String origin, Cache cache) {
     this.jar = jar;
     this.cache = cache;
-    this.app = new Tree(jar.getPath());
-    this.bundled = new Tree(jar.getPath());
+    this.app = new Tree(origin);
+    this.bundled = new Tree(origin);
   }
 
-  /** Tries each place for the cache in turn. An app that lies in folders touches none. */
   static Installation prepare(File jar) throws Refusal {
+    return prepare(jar, null);
+  }
+
+  /**
+   * Tries each place for the cache in turn. An app that lies in folders touches none.
+   *
+   * @param artifacts for an app on a plain class path, the jars that carry its sar; otherwise null
+   */
+  static Installation prepare(File jar, List<File> artifacts) throws Refusal {
+    String origin = artifacts == null ? jar.getPath() : "the class path";
     StringBuilder failures = new StringBuilder();
     for (Cache cache : Cache.candidates()) {
       try {
-        Installation installation = new Installation(jar, cache);
-        installation.readApp();
+        Installation installation = new Installation(jar, origin, cache);
+        if (artifacts == null) {
+          installation.readApp();
+        } else {
+          installation.readArtifacts(artifacts);
+        }
         installation.readLocation();
         cache.finish();
         return installation;
@@ -84,6 +98,24 @@ final class Installation {
     }
     readSarFolder(bundled, new File(folder, "sar"));
     unpackPluginFiles(bundled);
+  }
+
+  /** The container and each plugin come whole from the first artifact that has them. */
+  private void readArtifacts(List<File> artifacts) throws Refusal, IOException {
+    for (File artifact : artifacts) {
+      Tree sar = new Tree(artifact.getPath());
+      try (Archive archive = Archive.openApp(artifact, REBUILD)) {
+        sar.addAll(cache.unpack(archive), "PANDORA-INF/sar/", "");
+      }
+      if (!bundled.folders("").contains("lib")) {
+        bundled.addAll(sar, "lib/", "lib/");
+      }
+      for (String name : sar.folders("plugins/")) {
+        if (!bundled.folders("plugins/").contains(name)) {
+          bundled.addAll(sar, "plugins/" + name + "/", "plugins/" + name + "/");
+        }
+      }
+    }
   }
 
   private void readLocation() throws Refusal, IOException {

@@ -15,6 +15,7 @@ import java.util.Set;
 
 /** The app's entry point, chosen and called as the {@code java} command would. */
 final class MainMethod {
+  private static final String PACKAGE = "io.pandora.launcher.";
   private static final int INSTANCE_MAIN_SINCE = 25;
   private static final int CLASS_VERSION_OFFSET = 44;
 
@@ -125,7 +126,7 @@ final class MainMethod {
       if (seen.add(next)) {
         StackTraceElement[] frames = next.getStackTrace();
         int end = frames.length;
-        if (end > 0 && frames[end - 1].getClassName().equals(SarLauncher.class.getName())) {
+        if (end > 0 && frames[end - 1].getClassName().startsWith(PACKAGE)) {
           while (end > 0 && isLauncherFrame(frames[end - 1].getClassName())) {
             end--;
           }
@@ -141,7 +142,7 @@ final class MainMethod {
   }
 
   private static boolean isLauncherFrame(String className) {
-    return className.startsWith("io.pandora.launcher.")
+    return className.startsWith(PACKAGE)
         || className.startsWith("java.lang.")
         || className.startsWith("jdk.internal.")
         || className.startsWith("sun.reflect.");

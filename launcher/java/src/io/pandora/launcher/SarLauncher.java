@@ -46,6 +46,16 @@ public final class SarLauncher {
     Map<String, Object> request = new HashMap<>();
     request.put("protocol", PROTOCOL);
     request.put("origin", Collections.singletonList(origin));
+    Map<String, Object> reply = enter(installed, request, ClassLoader.getSystemClassLoader());
+    MainMethod main = MainMethod.find(installed, (ClassLoader) reply.get("loader"));
+    startPlugins(reply);
+    return main;
+  }
+
+  /** Has the container make the loaders, and puts the app's in place of the JVM's own. */
+  static Map<String, Object> enter(
+      Installation installed, Map<String, Object> request, ClassLoader containersParent)
+      throws Refusal {
     request.put("mainClass", installed.mainClass);
     request.put("app", installed.app.toWire());
     request.put("bundled", installed.bundled.toWire());
@@ -54,22 +64,28 @@ public final class SarLauncher {
     }
     Tree sar = installed.location != null ? installed.location : installed.bundled;
     try {
-      Map<String, Object> reply = container(sar).apply(request);
+      Map<String, Object> reply = container(sar, containersParent).apply(request);
       ClassLoader loader = (ClassLoader) reply.get("loader");
       Thread.currentThread().setContextClassLoader(loader);
       System.setProperty("java.class.path", (String) reply.get("classPath"));
       CommonPoolThreads.install(loader);
-      MainMethod main = MainMethod.find(installed, loader);
+      return reply;
+    } catch (IllegalArgumentException refused) {
+      throw new Refusal(refused.getMessage());
+    }
+  }
+
+  static void startPlugins(Map<String, Object> reply) throws Refusal {
+    try {
       ((Runnable) reply.get("start")).run();
-      return main;
     } catch (IllegalArgumentException refused) {
       throw new Refusal(refused.getMessage());
     }
   }
 
   @SuppressWarnings("unchecked") // The protocol fixes the type.
-  private static Function<Map<String, Object>, Map<String, Object>> container(Tree sar)
-      throws Refusal {
+  private static Function<Map<String, Object>, Map<String, Object>> container(
+      Tree sar, ClassLoader parent) throws Refusal {
     try {
       List<URL> jars = new ArrayList<>();
       for (Map.Entry<String, File> file : sar.files.subMap("lib/", "lib0").entrySet()) {
@@ -77,7 +93,7 @@ public final class SarLauncher {
           jars.add(file.getValue().toURI().toURL());
         }
       }
-      ClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]));
+      ClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]), parent);
       return (Function<Map<String, Object>, Map<String, Object>>)
           Class.forName(CONTAINER, true, loader).getConstructor().newInstance();
     } catch (UnsupportedClassVersionError e) {

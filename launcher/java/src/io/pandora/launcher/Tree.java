@@ -3,8 +3,10 @@ package io.pandora.launcher;
 import java.io.File;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The files of an app or a sar, by their names in it, as they now lie on disk. */
 final class Tree {
@@ -52,6 +54,18 @@ final class Tree {
       files.put(name, file.getValue());
       crcs.put(name, other.crcs.get(file.getKey()));
     }
+  }
+
+  /** The names of the folders directly under a prefix. */
+  Set<String> folders(String prefix) {
+    Set<String> names = new TreeSet<>();
+    for (String name : files.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
+      int slash = name.indexOf('/', prefix.length());
+      if (slash >= 0) {
+        names.add(name.substring(prefix.length(), slash));
+      }
+    }
+    return names;
   }
 
   Map<String, Object> toWire() {

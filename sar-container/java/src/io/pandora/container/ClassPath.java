@@ -23,6 +23,9 @@ final class ClassPath {
   private final Map<String, List<JarSource>> byKey = new HashMap<>();
   private FolderSource classes;
 
+  /** Class folders among the jars, which only a plain class path has. */
+  private final List<FolderSource> otherFolders = new ArrayList<>(0);
+
   private ClassPath() {}
 
   /** Takes every jar in lib/: those that the descriptor lists, in order, then the rest by name. */
@@ -49,6 +52,21 @@ final class ClassPath {
       if (jar != null) {
         boolean current = index != null && index.describes(jar, lib.crc(name));
         path.add(new JarSource(name, jar, current ? index : scan(jar, lib.label(name))));
+      }
+    }
+    return path;
+  }
+
+  /** Takes the jars and class folders of a plain class path as they are. */
+  static ClassPath of(List<File> entries) {
+    ClassPath path = new ClassPath();
+    for (File entry : entries) {
+      if (entry.isDirectory()) {
+        FolderSource folder = new FolderSource(entry.getPath(), entry);
+        path.otherFolders.add(folder);
+        path.sources.add(folder);
+      } else {
+        path.add(new JarSource(entry.getName(), entry, scan(entry, entry.getPath())));
       }
     }
     return path;
@@ -100,9 +118,24 @@ final class ClassPath {
     return holders != null ? holders : Collections.<JarSource>emptyList();
   }
 
+  /** The sources after {@link #classes} that may hold this name, in order. */
+  private List<? extends Source> candidates(String name) {
+    List<JarSource> holders = jarsWithKey(JarIndex.keyOf(name));
+    if (otherFolders.isEmpty()) {
+      return holders;
+    }
+    List<Source> mixed = new ArrayList<>();
+    for (Source source : sources) {
+      if (source instanceof FolderSource || holders.contains(source)) {
+        mixed.add(source);
+      }
+    }
+    return mixed;
+  }
+
   Hit first(String name) {
     Hit hit = classes == null ? null : classes.find(name);
-    List<JarSource> candidates = jarsWithKey(JarIndex.keyOf(name));
+    List<? extends Source> candidates = candidates(name);
     for (int i = 0; hit == null && i < candidates.size(); i++) {
       hit = candidates.get(i).find(name);
     }
@@ -113,14 +146,19 @@ final class ClassPath {
     if (classes != null && !hits.isFull()) {
       hits.add(classes.find(name));
     }
-    for (JarSource jar : jarsWithKey(JarIndex.keyOf(name))) {
+    for (Source source : candidates(name)) {
       if (!hits.isFull()) {
-        hits.add(jar.find(name));
+        hits.add(source.find(name));
       }
     }
   }
 
   boolean holdsPackage(String folder) {
+    for (int i = 0; i < otherFolders.size(); i++) {
+      if (otherFolders.get(i).holdsPackage(folder)) {
+        return true;
+      }
+    }
     return packages.contains(folder) || (classes != null && classes.holdsPackage(folder));
   }
 

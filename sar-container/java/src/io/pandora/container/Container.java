@@ -1,6 +1,7 @@
 package io.pandora.container;
 
 import io.pandora.internal.Registry;
+import java.io.File;
 import java.net.URL;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,26 +17,33 @@ import java.util.function.Function;
  * milliseconds in a cold JVM.
  */
 public final class Container implements Function<Map<String, Object>, Map<String, Object>> {
-  private static final Integer PROTOCOL = 1;
+  private static final Integer PACKAGED = 1;
+  private static final Integer PLAIN_CLASS_PATH = 2;
 
   @Override
   @SuppressWarnings("unchecked") // The protocol fixes the types.
   public Map<String, Object> apply(Map<String, Object> request) {
     Tree location = Tree.fromWire(request.get("location"));
     Tree bundled = Tree.fromWire(request.get("bundled"));
-    if (!PROTOCOL.equals(request.get("protocol"))) {
+    boolean plain = PLAIN_CLASS_PATH.equals(request.get("protocol"));
+    if (!plain && !PACKAGED.equals(request.get("protocol"))) {
       throw new Refusal(
           (location != null ? location : bundled).origin
               + " has a container that is older than this app's launcher. Use a newer sar.");
     }
     Tree appTree = Tree.fromWire(request.get("app"));
     Descriptor descriptor = Descriptor.read(appTree, "conf/app.properties");
+    if (plain && request.get("plugins") != null) {
+      descriptor.set("plugins", String.join(",", (List<String>) request.get("plugins")));
+    }
     List<Plugin> active = new Selection(descriptor, bundled, location).activePlugins();
 
     AppClassLoader app =
         new AppClassLoader(
             new Host((List<URL>) request.get("origin")),
-            ClassPath.read(appTree, descriptor, "conf/app.index"),
+            plain
+                ? ClassPath.of((List<File>) request.get("classPath"))
+                : ClassPath.read(appTree, descriptor, "conf/app.index"),
             (String) request.get("mainClass"));
     Map<String, ModuleClassLoader> loaders = new LinkedHashMap<>();
     for (Plugin plugin : active) {

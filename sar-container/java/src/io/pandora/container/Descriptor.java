@@ -54,6 +54,10 @@ final class Descriptor {
     return new Refusal(label + " " + problem + ".");
   }
 
+  void set(String key, String value) {
+    properties.setProperty(key, value);
+  }
+
   boolean has(String key) {
     return properties.containsKey(key);
   }
