@@ -33,6 +33,8 @@ pub enum Command {
     Cache(CacheArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    Maven(crate::commands::maven::MavenArgs),
 }
 
 #[derive(Args)]

@@ -29,6 +29,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Run(args) => commands::run::run(&args)?,
         Command::Unpack(args) => commands::unpack::run(&args)?,
         Command::Cache(args) => commands::cache::run(&args)?,
+        Command::Maven(args) => commands::maven::run(&args)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "pandora", &mut script);

@@ -6,16 +6,22 @@ use pandora_sar::plugin::{self, Imports, JvmNeeds};
 use pandora_sar::{Error, Result, output};
 
 use crate::coordinates::{Coordinates, parse_exclusion};
-use crate::toml_reader::{SourceFile, Span, Spanned, Table, Text, values};
+use crate::toml_reader::{SourceFile, Span, Spanned, Table, Text, TextOrTable, values};
 
 const FORMAT: i32 = 1;
 const MAX_BYTES: u64 = 4 << 20;
+const KNOWN_FILE: &str = "{ path = \"x.jar\", coordinates = \"group:artifact:version\" }";
+
+/// As a `main-class`: whichever of the app's own classes has a `main`.
+pub(crate) const ANY_MAIN: &str = "*";
 
 pub struct Config {
     pub(crate) file: SourceFile,
     pub(crate) path: PathBuf,
     pub(crate) app: Option<AppConfig>,
     pub(crate) plugins: Vec<PluginConfig>,
+    /// Ready plugins and a container, for a sar.
+    pub(crate) sar_jars: Vec<JarInput>,
     /// For every plugin.
     pub(crate) patches: Patches,
 }
@@ -23,16 +29,31 @@ pub struct Config {
 /// Where one loader's classes come from.
 pub(crate) struct Inputs {
     pub classes: Vec<Text>,
-    /// Paths and globs, plugin files among them.
-    pub jars: Vec<Text>,
+    /// Plugin files may be among them.
+    pub jars: Vec<JarInput>,
     pub dependencies: Vec<Spanned<Coordinates>>,
     pub patches: Patches,
+}
+
+pub(crate) enum JarInput {
+    /// A path or a glob.
+    Pattern(Text),
+    Known(KnownFile),
+}
+
+/// An artifact that another tool has resolved.
+#[derive(Clone)]
+pub(crate) struct KnownFile {
+    pub path: Text,
+    pub coordinates: Coordinates,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Patches {
     pub exclude: Vec<String>,
     pub overrides: Vec<Coordinates>,
+    /// The jars of those overrides that need not be fetched.
+    pub files: Vec<KnownFile>,
 }
 
 pub(crate) struct AppConfig {
@@ -41,12 +62,16 @@ pub(crate) struct AppConfig {
     pub sar: Option<Text>,
     /// Plugin names, each with its minimum version.
     pub uses: Option<Vec<(Text, Option<String>)>>,
+    /// `group:artifact` of the jars that no `isolate` takes away.
+    pub keep: Vec<String>,
     pub jvm: JvmNeeds,
 }
 
 pub(crate) struct PluginConfig {
     pub name: Text,
     pub version: Option<String>,
+    /// `group:artifact` of the app's dependency that this plugin takes over.
+    pub isolate: Option<Text>,
     pub inputs: Inputs,
     pub exports: Option<ExportConfig>,
     pub imports: Imports,
@@ -85,7 +110,13 @@ impl Config {
         }
         let (app, plugins, patches) =
             (root.table("app")?, root.table("plugins")?, Patches::read(&root)?);
+        let sar = root.table("sar")?;
         root.finish()?;
+        let mut sar_jars = Vec::new();
+        if let Some(sar) = sar {
+            sar_jars = jar_inputs(&sar)?;
+            sar.finish()?;
+        }
         let app = app.as_ref().map(AppConfig::read).transpose()?;
         let mut configs = Vec::new();
         if let Some(plugins) = plugins {
@@ -93,7 +124,7 @@ impl Config {
                 configs.push(PluginConfig::read(&plugins.named_table(&name.value)?, name)?);
             }
         }
-        Ok(Self { file, path: path.to_owned(), app, plugins: configs, patches })
+        Ok(Self { file, path: path.to_owned(), app, plugins: configs, sar_jars, patches })
     }
 
     /// Paths in the file are relative to this.
@@ -123,7 +154,11 @@ pub(crate) fn read_text(path: &Path, if_missing: &str) -> Result<String> {
 
 impl AppConfig {
     fn read(table: &Table) -> Result<Self> {
-        let main_class = class_name(table, "main-class")?;
+        let main_class = match table.text("main-class")? {
+            Some(any) if any.value == ANY_MAIN => Some(any),
+            _ => class_name(table, "main-class")?,
+        };
+        let keep = values(&table.list_of("keep", one_artifact)?);
         let (inputs, sar, jvm) = (Inputs::read(table)?, table.text("sar")?, jvm_needs(table)?);
         let uses = table
             .table("uses")?
@@ -141,6 +176,7 @@ impl AppConfig {
             inputs,
             sar,
             uses: uses.transpose()?,
+            keep,
             jvm,
         })
     }
@@ -171,6 +207,9 @@ impl PluginConfig {
                 plugin::NAME_RULE,
             ));
         }
+        let isolate = table.text("isolate")?;
+        let isolate =
+            isolate.map(|text| table.parsed("isolate", text, one_artifact)).transpose()?;
         let config = Self {
             name,
             version: table.text("version")?.map(|version| version.value),
@@ -182,10 +221,11 @@ impl PluginConfig {
             priority: table
                 .number("priority")?
                 .map_or(plugin::DEFAULT_PRIORITY, |priority| priority.value),
-            private: table.flag("private")?.unwrap_or(false),
+            private: table.flag("private")?.unwrap_or(isolate.is_some()),
             always: table.flag("always")?.unwrap_or(false),
             redirect: table.flag("redirect")?.unwrap_or(true),
             jvm: jvm_needs(table)?,
+            isolate,
         };
         table.finish()?;
         let Inputs { classes, jars, dependencies, .. } = &config.inputs;
@@ -203,7 +243,7 @@ impl PluginConfig {
 
 impl Inputs {
     fn read(table: &Table) -> Result<Self> {
-        let (classes, mut jars) = (table.list("classes")?, table.list("jars")?);
+        let (classes, mut jars) = (table.list("classes")?, jar_inputs(table)?);
         let parse = |text: &str| match text.ends_with(plugin::FILE_SUFFIX) && !text.contains(':') {
             true => Ok(Err(text.to_owned())),
             false => Coordinates::parse(text)
@@ -214,10 +254,41 @@ impl Inputs {
         for Spanned { value, span } in table.list_of("dependencies", parse)? {
             match value {
                 Ok(value) => dependencies.push(Spanned { value, span }),
-                Err(value) => jars.push(Spanned { value, span }),
+                Err(value) => jars.push(JarInput::Pattern(Spanned { value, span })),
             }
         }
         Ok(Self { classes, jars, dependencies, patches: Patches::read(table)? })
+    }
+}
+
+fn jar_inputs(table: &Table) -> Result<Vec<JarInput>> {
+    let input = |item| match item {
+        TextOrTable::Text(pattern) => Ok(JarInput::Pattern(pattern)),
+        TextOrTable::Table(file) => KnownFile::read(&file).map(JarInput::Known),
+    };
+    table.mixed_list("jars", KNOWN_FILE)?.into_iter().map(input).collect()
+}
+
+fn coordinates(table: &Table, key: &str, text: Text) -> Result<Coordinates> {
+    Ok(table.parsed(key, text, |text| Ok(Coordinates::parse(text)?))?.value)
+}
+
+fn one_artifact(text: &str) -> std::result::Result<String, String> {
+    match parse_exclusion(text).filter(|_| !text.contains('*')) {
+        Some((group, artifact)) => Ok(format!("{group}:{artifact}")),
+        None => Err("write group:artifact, with no version".to_owned()),
+    }
+}
+
+impl KnownFile {
+    fn read(table: &Table) -> Result<Self> {
+        let given = (table.text("path")?, table.text("coordinates")?);
+        table.finish()?;
+        let (Some(path), Some(text)) = given else {
+            let message = format!("an item of `{}` lacks `path` or `coordinates`", table.name);
+            return Err(table.error(&table.span, &message, &format!("write {KNOWN_FILE}")));
+        };
+        Ok(Self { path, coordinates: coordinates(table, "coordinates", text)? })
     }
 }
 
@@ -227,10 +298,25 @@ impl Patches {
             Some((group, artifact)) => Ok(format!("{group}:{artifact}")),
             None => Err("write group:artifact, with no version; either may be *".to_owned()),
         };
-        Ok(Self {
-            exclude: values(&table.list_of("exclude", exclusion)?),
-            overrides: values(&table.list_of("override", |text| Ok(Coordinates::parse(text)?))?),
-        })
+        let mut patches =
+            Self { exclude: values(&table.list_of("exclude", exclusion)?), ..Self::default() };
+        for item in table.mixed_list("override", KNOWN_FILE)? {
+            match item {
+                TextOrTable::Text(text) => {
+                    patches.overrides.push(coordinates(table, "override", text)?);
+                }
+                TextOrTable::Table(file) => {
+                    let file = KnownFile::read(&file)?;
+                    patches.overrides.push(file.coordinates.clone());
+                    patches.files.push(file);
+                }
+            }
+        }
+        Ok(patches)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.exclude.is_empty() && self.overrides.is_empty()
     }
 
     /// These, and then the more specific ones, whose overrides win.
@@ -240,6 +326,7 @@ impl Patches {
         all.overrides
             .retain(|general| !specific.overrides.iter().any(|own| own.same_artifact(general)));
         all.overrides.extend(specific.overrides.iter().cloned());
+        all.files.extend(specific.files.iter().cloned());
         all
     }
 }

@@ -10,7 +10,8 @@ use pandora_sar::plugin::{self, Plugin};
 use pandora_sar::{Result, output};
 use rayon::prelude::*;
 
-use crate::config::{Config, Inputs};
+use crate::artifact;
+use crate::config::{Config, Inputs, JarInput, KnownFile};
 use crate::maven::Artifact;
 use crate::toml_reader::{Text, closest};
 
@@ -20,6 +21,10 @@ pub struct Loaded {
     pub jars: Vec<Jar>,
     /// The ready plugins that were among the jars.
     pub plugins: Vec<Plugin>,
+    /// The names of those that came as Maven artifacts, which a plain class path has too.
+    pub carried: Vec<String>,
+    /// A sar's `lib/`, if one of the jars carried it.
+    pub container: Option<Tree>,
 }
 
 pub struct Reader<'a> {
@@ -32,17 +37,28 @@ impl Reader<'_> {
     pub fn load(&self, inputs: &Inputs, artifacts: &[Artifact]) -> Result<Loaded> {
         let mut loaded = Loaded::default();
         let mut found = self.merge_classes(&inputs.classes, &mut loaded.classes)?;
-        for path in self.expand_all(&inputs.jars, Kind::Jar)? {
-            found.push(jar_at(&path));
-        }
+        found.extend(self.jars(&inputs.jars)?);
         found.extend(artifacts.iter().map(jar_of));
+        Self::sort(found, loaded)
+    }
+
+    pub fn load_jars(&self, inputs: &[JarInput]) -> Result<Loaded> {
+        Self::sort(self.jars(inputs)?, Loaded::default())
+    }
+
+    /// Tells libraries from ready plugins and containers.
+    fn sort(found: Vec<Jar>, mut loaded: Loaded) -> Result<Loaded> {
         // Opening them all now reports a damaged one before anything is written.
         found.par_iter().map(|jar| jar.contents().map(drop)).collect::<Result<()>>()?;
         for jar in found {
             let contents = jar.contents()?;
             let is_plugin = contents.names().any(|name| name == plugin::DESCRIPTOR)
                 && contents.packages.is_empty();
-            if is_plugin || jar.name.ends_with(plugin::FILE_SUFFIX) {
+            if let Some(cargo) = artifact::cargo_of(&jar)? {
+                loaded.carried.extend(cargo.plugins.iter().map(|plugin| plugin.name.clone()));
+                loaded.plugins.extend(cargo.plugins);
+                loaded.container = loaded.container.or(cargo.container);
+            } else if is_plugin || jar.name.ends_with(plugin::FILE_SUFFIX) {
                 let tree = Tree::from_zip(jar.blob.bytes()?, &jar.label)?.at_sar_root()?;
                 loaded.plugins.push(Plugin::read(tree, &jar.name)?);
             } else {
@@ -56,7 +72,7 @@ impl Reader<'_> {
     /// returned as jars, so that `getResources` still finds them all.
     fn merge_classes(&self, folders: &[Text], merged: &mut Tree) -> Result<Vec<Jar>> {
         let mut jars = Vec::new();
-        for (index, folder) in self.expand_all(folders, Kind::Folder)?.iter().enumerate() {
+        for (index, folder) in self.expand_folders(folders)?.iter().enumerate() {
             let mut shadowed = Tree::default();
             let real = fs_err::canonicalize(folder)?;
             for (name, blob) in Tree::from_folder(folder)?.files {
@@ -79,11 +95,49 @@ impl Reader<'_> {
     }
 
     /// In the order written, each file once.
-    fn expand_all(&self, patterns: &[Text], kind: Kind) -> Result<Vec<PathBuf>> {
+    fn jars(&self, inputs: &[JarInput]) -> Result<Vec<Jar>> {
+        let mut seen = HashSet::new();
+        let mut jars = Vec::new();
+        for input in inputs {
+            match input {
+                JarInput::Known(file) => {
+                    let jar = self.known_jar(file)?;
+                    let path = self.config.folder().join(&file.path.value);
+                    jars.extend(seen.insert(fs_err::canonicalize(path)?).then_some(jar));
+                }
+                JarInput::Pattern(pattern) => {
+                    for path in self.expand(pattern, Kind::Jar)? {
+                        let is_new = seen.insert(fs_err::canonicalize(&path)?);
+                        jars.extend(is_new.then(|| jar_at(&path)));
+                    }
+                }
+            }
+        }
+        Ok(jars)
+    }
+
+    /// A folder is a module of the same Maven build that is compiled but not yet packaged.
+    pub fn known_jar(&self, file: &KnownFile) -> Result<Jar> {
+        let KnownFile { path: text, coordinates } = file;
+        let path = self.config.folder().join(&text.value);
+        let mut jar = jar_at(&path);
+        if path.is_dir() {
+            jar.name = jar_at(&coordinates.repository_path()).name;
+            jar.blob = output::zip_in_memory(&Tree::from_folder(&path)?)?;
+        } else if !path.exists() {
+            let message = format!("{} does not exist", text.value);
+            return Err(self.config.error(&text.span, &message, RELATIVE));
+        }
+        jar.coordinates = Some(coordinates.to_string());
+        Ok(jar)
+    }
+
+    /// In the order written, each once.
+    fn expand_folders(&self, patterns: &[Text]) -> Result<Vec<PathBuf>> {
         let mut seen = HashSet::new();
         let mut paths = Vec::new();
         for pattern in patterns {
-            for path in self.expand(pattern, kind)? {
+            for path in self.expand(pattern, Kind::Folder)? {
                 if seen.insert(fs_err::canonicalize(&path)?) {
                     paths.push(path);
                 }

@@ -5,7 +5,7 @@ use pandora_sar::jar::Jar;
 
 use crate::config::Patches;
 use crate::coordinates::{Coordinates, parse_exclusion};
-use crate::inputs::jar_of;
+use crate::inputs::{Reader, jar_of};
 use crate::resolver::Resolver;
 
 /// What a jar is: from Maven, else from its one `pom.properties`, else from its file name.
@@ -76,9 +76,10 @@ pub fn apply(
     jars: &mut Vec<Jar>,
     exported: &mut Vec<String>,
     table: &str,
+    reader: &Reader,
     resolver: &mut Resolver,
 ) -> Result<()> {
-    if patches.exclude.is_empty() && patches.overrides.is_empty() {
+    if patches.is_empty() {
         return Ok(());
     }
     let mut kept = Vec::new();
@@ -102,7 +103,9 @@ pub fn apply(
             patch.map(|patch| Coordinates { classifier: identity.classifier, ..patch.clone() }),
         ));
     }
-    let wanted = kept.iter().filter_map(|(_, patch)| patch.clone()).collect();
+    let given = |patch: &Coordinates| patches.files.iter().find(|file| file.coordinates == *patch);
+    let wanted = kept.iter().filter_map(|(_, patch)| patch.clone());
+    let wanted = wanted.filter(|patch| given(patch).is_none()).collect();
     let fetched =
         resolver.resolve(&[resolver.exactly(&format!("{table}:override"), wanted)])?.concat();
     let were_exported = std::mem::take(exported);
@@ -110,7 +113,11 @@ pub fn apply(
         let was_exported = were_exported.contains(&old.name);
         let replacement =
             fetched.iter().find(|artifact| Some(&artifact.coordinates) == patch.as_ref());
-        let jar = replacement.map_or(old, jar_of).placed_among(jars);
+        let jar = match patch.as_ref().and_then(given) {
+            Some(file) => reader.known_jar(file)?,
+            None => replacement.map_or(old, jar_of),
+        };
+        let jar = jar.placed_among(jars);
         exported.extend(was_exported.then(|| jar.name.clone()));
         jars.push(jar);
     }

@@ -10,26 +10,31 @@ use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, container, names, output, selection};
 
-use crate::config::{AppConfig, Config, Patches, PluginConfig};
+use crate::config::{ANY_MAIN, AppConfig, Config, Patches, PluginConfig};
 use crate::coordinates::Coordinates;
 use crate::inputs::{Loaded, Reader};
 use crate::lock::Request;
 use crate::maven::Artifact;
 use crate::resolver::{LockMode, Report, Resolver};
 use crate::toml_reader::{Text, closest, values};
-use crate::{exports, patches};
+use crate::{exports, main_class, patches, takeover};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Packing {
     Fat,
     /// Without the shared plugins, which a sar on the server will supply.
     Thin,
+    /// For a launch from a plain class path: only the plugins that are not on it as they are.
+    /// No main class is needed, since it may be tests that are launched.
+    Plain,
 }
 
 pub struct BuiltApp {
     pub app: App,
     /// What it runs with, in starting order, whether packed or not.
     pub plugins: Vec<Plugin>,
+    /// The jars that `isolate` took out of the app.
+    pub moved: Vec<Jar>,
 }
 
 pub struct Project<'a> {
@@ -68,25 +73,17 @@ impl<'a> Project<'a> {
             .push(self.resolver.exactly("app:sar", Vec::from_iter(self.sar_coordinates(config)?)));
         let resolved = self.resolver.resolve(&requests)?;
         let mut plugins = self.assemble_all(&own, &resolved)?;
-        let Loaded { classes, mut jars, plugins: ready } =
+        let Loaded { classes, mut jars, plugins: ready, carried, container } =
             self.reader.load(&config.inputs, &resolved[own.len()])?;
         patches::apply(
             &config.inputs.patches,
             &mut jars,
             &mut Vec::new(),
             "app",
+            &self.reader,
             &mut self.resolver,
         )?;
-        for plugin in ready {
-            if let Some(twin) = plugins.iter().find(|other| other.name == plugin.name) {
-                let message = format!(
-                    "{} and {} both give the plugin {}",
-                    twin.source.origin, plugin.source.origin, plugin.name
-                );
-                return Err(Error::new(message, "remove one"));
-            }
-            plugins.push(self.patched(plugin, &Patches::default())?);
-        }
+        self.add_ready(ready, &mut plugins)?;
         let mut used: Vec<String> = plugins.iter().map(|plugin| plugin.name.clone()).collect();
 
         let sar = self.open_sar(config, resolved[own.len() + 1].first())?;
@@ -123,10 +120,19 @@ impl<'a> Project<'a> {
             plugins.iter().map(|plugin| (plugin.name.clone(), plugin.version.clone())).collect();
 
         let mut packed = plugins.clone();
-        packed.retain(|plugin| packing == Packing::Fat || plugin.private);
-        let container = sar.map_or_else(container::lib, |sar| Ok(sar.container))?;
+        packed.retain(|plugin| match packing {
+            Packing::Fat => true,
+            Packing::Thin => plugin.private,
+            Packing::Plain => !carried.contains(&plugin.name) || !self.config.patches.is_empty(),
+        });
+        let container = sar.map(|sar| sar.container).or(container);
+        let container = container.map_or_else(container::lib, Ok)?;
         let bundled = Sar { origin: origin.clone(), container, plugins: packed };
-        let main_class = config.main_class.value.clone();
+        let main_class = match config.main_class.value.as_str() {
+            ANY_MAIN if packing == Packing::Plain => String::new(),
+            ANY_MAIN => main_class::find(&classes, &config.main_class, self.config)?,
+            named => named.to_owned(),
+        };
         let mut app = App {
             origin,
             main_class,
@@ -139,9 +145,10 @@ impl<'a> Project<'a> {
         };
         app.provide_for(&plugins);
         self.check_app(&app, &plugins, &config.main_class)?;
+        let moved = takeover::apply(&self.config.plugins, config, &mut app, &plugins);
         self.warn_of_overrides(&plugins, &app.jars)?;
         self.save_lock()?;
-        Ok(BuiltApp { app, plugins })
+        Ok(BuiltApp { app, plugins, moved })
     }
 
     /// Private plugins are the app's own, and are left out.
@@ -149,21 +156,31 @@ impl<'a> Project<'a> {
         let origin = self.config.file.label.clone();
         let shared: Vec<&PluginConfig> =
             self.config.plugins.iter().filter(|plugin| !plugin.private).collect();
-        if shared.is_empty() {
+        let Loaded { jars, plugins: mut ready, container, .. } =
+            self.reader.load_jars(&self.config.sar_jars)?;
+        if let Some(library) = jars.first() {
+            return Err(Error::new(
+                format!("{}, in [sar] of {origin}, is not a plugin", library.label),
+                "put a library in the `jars` of a [plugins.NAME]",
+            ));
+        }
+        ready.retain(|plugin| !plugin.private);
+        if shared.is_empty() && ready.is_empty() {
             return Err(Error::new(
                 format!("{origin} has no shared plugin"),
                 "add a [plugins.NAME] that is not private",
             ));
         }
         let resolved = self.resolver.resolve(&self.requests(&shared))?;
-        let plugins = self.assemble_all(&shared, &resolved)?;
+        let mut plugins = self.assemble_all(&shared, &resolved)?;
+        self.add_ready(ready, &mut plugins)?;
         self.check_requires(&shared, &plugins)?;
         let plugins =
             selection::activate(&Record::default(), &plugins, &format!("not in {origin}"))?.plugins;
         Lookup::new(ClassPath::new(None, &[], NEWEST_JAVA)?, &plugins)?.refuse_ties()?;
         self.warn_of_overrides(&plugins, &[])?;
         self.save_lock()?;
-        Ok(Sar { origin, container: container::lib()?, plugins })
+        Ok(Sar { origin, container: container.map_or_else(container::lib, Ok)?, plugins })
     }
 
     pub fn plugin(&mut self, name: &str) -> Result<Plugin> {
@@ -184,6 +201,20 @@ impl<'a> Project<'a> {
         let plugin = self.assemble(config, &resolved[0])?;
         self.save_lock()?;
         Ok(plugin)
+    }
+
+    fn add_ready(&mut self, ready: Vec<Plugin>, plugins: &mut Vec<Plugin>) -> Result<()> {
+        for plugin in ready {
+            if let Some(twin) = plugins.iter().find(|other| other.name == plugin.name) {
+                let message = format!(
+                    "{} and {} both give the plugin {}",
+                    twin.source.origin, plugin.source.origin, plugin.name
+                );
+                return Err(Error::new(message, "remove one"));
+            }
+            plugins.push(self.patched(plugin, &Patches::default())?);
+        }
+        Ok(())
     }
 
     fn requests(&self, plugins: &[&PluginConfig]) -> Vec<Request> {
@@ -212,7 +243,8 @@ impl<'a> Project<'a> {
 
     fn assemble(&mut self, config: &PluginConfig, artifacts: &[Artifact]) -> Result<Plugin> {
         let name = &config.name.value;
-        let Loaded { classes, mut jars, plugins } = self.reader.load(&config.inputs, artifacts)?;
+        let Loaded { classes, mut jars, plugins, .. } =
+            self.reader.load(&config.inputs, artifacts)?;
         if let Some(nested) = plugins.first() {
             let message = format!(
                 "{} is a plugin, so it cannot go inside the plugin {name}",
@@ -284,6 +316,7 @@ impl<'a> Project<'a> {
             &mut plugin.jars,
             &mut plugin.exports.jars,
             &table,
+            &self.reader,
             &mut self.resolver,
         )?;
         Ok(plugin)
@@ -337,6 +370,9 @@ impl<'a> Project<'a> {
         let lookup =
             Lookup::new(ClassPath::new(Some(&app.classes), &app.jars, NEWEST_JAVA)?, plugins)?;
         lookup.refuse_ties()?;
+        if main_class.value == ANY_MAIN {
+            return Ok(());
+        }
         match lookup.locate(Loader::App, &names::class_file(&main_class.value)) {
             Some(_) => Ok(()),
             None => Err(self.missing_class(

@@ -47,7 +47,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn request(&self, name: &str, dependencies: Vec<Coordinates>, patches: Patches) -> Request {
-        let Patches { exclude, overrides } = patches;
+        let Patches { exclude, overrides, .. } = patches;
         Request { file: self.file_name(), name: name.to_owned(), dependencies, exclude, overrides }
     }
 
@@ -56,7 +56,7 @@ impl<'a> Resolver<'a> {
         self.request(
             name,
             artifacts,
-            Patches { exclude: vec!["*:*".to_owned()], overrides: Vec::new() },
+            Patches { exclude: vec!["*:*".to_owned()], ..Patches::default() },
         )
     }
 

@@ -60,6 +60,11 @@ pub struct Table<'a> {
     known: RefCell<Vec<&'static str>>,
 }
 
+pub enum TextOrTable<'a> {
+    Text(Text),
+    Table(Table<'a>),
+}
+
 impl<'a> Table<'a> {
     pub fn root(file: &'a SourceFile, table: &'a dyn TableLike) -> Self {
         Self { file, table, name: String::new(), span: 0..0, known: RefCell::default() }
@@ -138,19 +143,48 @@ impl<'a> Table<'a> {
         })
     }
 
+    /// A list of texts and tables such as `example`.
+    pub fn mixed_list(&self, key: &'static str, example: &str) -> Result<Vec<TextOrTable<'a>>> {
+        let Some(item) = self.item(key) else { return Ok(Vec::new()) };
+        let one = |value: &'a toml_edit::Value| match value.as_inline_table() {
+            None => text_of(value).map(TextOrTable::Text),
+            Some(table) => Some(TextOrTable::Table(Self {
+                file: self.file,
+                table,
+                name: key.to_owned(),
+                span: value.span().unwrap_or(0..0),
+                known: RefCell::default(),
+            })),
+        };
+        let items = item.as_array().and_then(|array| array.iter().map(one).collect());
+        items.ok_or_else(|| {
+            let example = format!("{key} = [\"...\"], or with items such as {example}");
+            self.wrong_type(key, "a list of texts, none empty", &example)
+        })
+    }
+
+    /// The error of `parse` is the hint.
+    pub fn parsed<T>(
+        &self,
+        key: &str,
+        item: Text,
+        parse: impl Fn(&str) -> std::result::Result<T, String>,
+    ) -> Result<Spanned<T>> {
+        match parse(&item.value) {
+            Ok(value) => Ok(Spanned { value, span: item.span }),
+            Err(hint) => {
+                Err(self.error(&item.span, &format!("`{key}` cannot hold {:?}", item.value), &hint))
+            }
+        }
+    }
+
     /// A list whose items `parse` must accept. Its error is the hint.
     pub fn list_of<T>(
         &self,
         key: &'static str,
         parse: impl Fn(&str) -> std::result::Result<T, String>,
     ) -> Result<Vec<Spanned<T>>> {
-        let one = |item: Text| match parse(&item.value) {
-            Ok(value) => Ok(Spanned { value, span: item.span }),
-            Err(hint) => {
-                Err(self.error(&item.span, &format!("`{key}` cannot hold {:?}", item.value), &hint))
-            }
-        };
-        self.list(key)?.into_iter().map(one).collect()
+        self.list(key)?.into_iter().map(|item| self.parsed(key, item, &parse)).collect()
     }
 
     pub fn flag(&self, key: &'static str) -> Result<Option<bool>> {

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use pandora_build::config::Config;
 use pandora_build::{LockMode, Packing, Project};
 use pandora_sar::archive::Tree;
-use pandora_sar::blob::Blob;
 use pandora_sar::{Result, container, output, plugin};
 
 use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs};
+use crate::commands::maven::launcher;
 use crate::terminal::{self, Terminal};
-
-const LAUNCHER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
 pub fn app(args: &BuildArgs) -> Result<()> {
     let config = Config::load(&args.project.file)?;
@@ -45,14 +43,6 @@ pub fn api(args: &ApiArgs) -> Result<()> {
 fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Result<Project<'a>> {
     let mode = if args.locked { LockMode::Frozen } else { LockMode::Update };
     Project::new(config, output, mode, &Terminal)
-}
-
-fn launcher() -> Tree {
-    let mut tree = Tree::default();
-    for (name, bytes) in LAUNCHER {
-        tree.add(*name, Blob::of(*bytes));
-    }
-    tree
 }
 
 fn write(tree: &Tree, path: &Path) -> Result<()> {

@@ -1,0 +1,70 @@
+//! The hidden commands of the Maven plugin and its install script. The plugin only ever calls the
+//! binary of its own release, so they are no public interface.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use pandora_build::config::Config;
+use pandora_build::{LockMode, Packing, Project, artifact};
+use pandora_sar::archive::Tree;
+use pandora_sar::blob::Blob;
+use pandora_sar::{Result, output};
+
+use crate::terminal::{self, Terminal};
+
+const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+
+#[derive(Args)]
+pub struct MavenArgs {
+    #[command(subcommand)]
+    command: MavenCommand,
+}
+
+#[derive(Subcommand)]
+enum MavenCommand {
+    /// Write one plugin as a Maven artifact
+    Plugin { name: String, config: PathBuf, jar: PathBuf },
+    /// Write the plugins that a plain class path lacks, and print what else a launch must know
+    Prepare { config: PathBuf, jar: PathBuf },
+    /// Write the files of the artifacts pandora-container and pandora-boot
+    Runtime { folder: PathBuf },
+}
+
+pub fn run(args: &MavenArgs) -> Result<()> {
+    match &args.command {
+        MavenCommand::Plugin { name, config, jar } => {
+            let config = Config::load(config)?;
+            let plugin = Project::new(&config, jar, LockMode::Update, &Terminal)?.plugin(name)?;
+            output::write_zip(&artifact::of_plugin(&plugin)?, jar)
+        }
+        MavenCommand::Prepare { config, jar } => {
+            let config = Config::load(config)?;
+            let built = Project::new(&config, jar, LockMode::Update, &Terminal)?
+                .app(Tree::default(), Packing::Plain)?;
+            let plugins = &built.app.bundled.plugins;
+            output::write_zip(&artifact::carrying(plugins)?, jar)?;
+            let moved = built.moved.iter().filter_map(|jar| jar.coordinates.as_ref());
+            let lines = (plugins.iter().map(|plugin| format!("plugin {}\n", plugin.name)))
+                .chain(moved.map(|coordinates| format!("moved {coordinates}\n")))
+                .chain(built.app.jvm.add_opens.iter().map(|opens| format!("opens {opens}\n")));
+            terminal::print(&lines.collect::<String>())
+        }
+        MavenCommand::Runtime { folder } => {
+            output::write_folder(&artifact::of_container()?, &folder.join("pandora-container"))?;
+            output::write_folder(&classes(|_| true), &folder.join("pandora-boot"))
+        }
+    }
+}
+
+/// The classes in a fat jar's root, which has no use for those that serve a plain class path.
+pub fn launcher() -> Tree {
+    classes(|name| !name.contains("/Plain") && !name.contains("/PandoraBootstrap"))
+}
+
+fn classes(wanted: impl Fn(&str) -> bool) -> Tree {
+    let mut tree = Tree::default();
+    for (name, bytes) in CLASSES.iter().filter(|(name, _)| wanted(name)) {
+        tree.add(*name, Blob::of(*bytes));
+    }
+    tree
+}

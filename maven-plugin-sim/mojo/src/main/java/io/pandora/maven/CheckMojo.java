@@ -1,0 +1,51 @@
+package io.pandora.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+
+/** Link-checks the packaged app, as it is or with another sar or JDK. */
+@Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
+public final class CheckMojo extends PandoraMojo {
+  /** The sar on the server: a path, or coordinates. */
+  @Parameter(property = "pandora.location")
+  private String location;
+
+  /** The home of the JDK to check against. By default, the build's. */
+  @Parameter(property = "pandora.jdk")
+  private File jdk;
+
+  /** A file of link errors that are accepted. */
+  @Parameter(property = "pandora.baseline")
+  private File baseline;
+
+  /** The classifier that the goal repackage was given. */
+  @Parameter private String classifier;
+
+  @Override
+  void perform() throws IOException, InterruptedException, MojoFailureException {
+    if (!isApp()) {
+      return;
+    }
+    String suffix = classifier == null ? ".jar" : "-" + classifier + ".jar";
+    File jar = built(project.getBuild().getFinalName() + suffix);
+    if (!jar.isFile()) {
+      throw new MojoFailureException("there is no " + jar + " yet. Run `mvn package` first.");
+    }
+    List<String> arguments = listOf("check", jar.getPath());
+    if (location != null) {
+      arguments.add("--location=" + sarAt(location));
+    }
+    if (jdk != null) {
+      arguments.add("--jdk=" + jdk);
+    }
+    if (baseline != null) {
+      arguments.add("--baseline=" + baseline);
+    }
+    binary().call(arguments).forEach(getLog()::info);
+  }
+}

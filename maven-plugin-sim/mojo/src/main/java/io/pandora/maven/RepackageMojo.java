@@ -1,0 +1,120 @@
+package io.pandora.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import javax.inject.Inject;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.apache.maven.project.MavenProjectHelper;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** Turns the project's jar into a fat jar that runs with {@code java -jar}. */
+@Mojo(
+    name = "repackage",
+    defaultPhase = LifecyclePhase.PACKAGE,
+    requiresDependencyResolution = ResolutionScope.RUNTIME,
+    threadSafe = true)
+public final class RepackageMojo extends BuildMojo {
+  /** Attaches the fat jar under this classifier, and leaves the project's jar as it is. */
+  @Parameter private String classifier;
+
+  @Inject private MavenProjectHelper helper;
+
+  @Override
+  void perform() throws IOException, InterruptedException, MojoFailureException {
+    if (!isApp()) {
+      return;
+    }
+    String name = project.getBuild().getFinalName();
+    File jar = built(name + ".jar");
+    File original = built(name + ".jar.original");
+    // The jar plugin leaves a jar that it finds up to date, so this may be the last build's result.
+    File plain = jar.isFile() && isFat(jar) ? original : jar;
+    if (!plain.isFile()) {
+      throw new MojoFailureException("there is no " + plain + " yet. Run `mvn clean package`.");
+    }
+    File classes = work("classes");
+    extract(plain, classes.toPath());
+    if (classifier != null) {
+      File attached = built(name + "-" + classifier + ".jar");
+      build(classes, attached);
+      helper.attachArtifact(project, "jar", classifier, attached);
+      return;
+    }
+    refuseLaterRepackaging();
+    Files.copy(plain.toPath(), original.toPath(), StandardCopyOption.REPLACE_EXISTING);
+    build(classes, jar);
+    project.getArtifact().setFile(jar);
+  }
+
+  /** Spring Boot's plugin does not know our jar for a fat one, and would wrap it in its own. */
+  private void refuseLaterRepackaging() throws MojoFailureException {
+    List<Plugin> plugins = project.getBuildPlugins();
+    Plugin boot = project.getPlugin("org.springframework.boot:spring-boot-maven-plugin");
+    int ours = plugins.indexOf(project.getPlugin("io.pandora:pandora-maven-plugin"));
+    if (ours >= 0
+        && plugins.indexOf(boot) > ours
+        && boot.getExecutions().stream().anyMatch(RepackageMojo::replacesTheJar)) {
+      throw new MojoFailureException(
+          "spring-boot-maven-plugin would repackage the jar again. In "
+              + project.getFile()
+              + ", remove it, or put it before pandora-maven-plugin.");
+    }
+  }
+
+  private static boolean replacesTheJar(PluginExecution execution) {
+    Xpp3Dom settings = (Xpp3Dom) execution.getConfiguration();
+    Xpp3Dom skip = settings == null ? null : settings.getChild("skip");
+    return execution.getGoals().contains("repackage")
+        && !"none".equals(execution.getPhase())
+        && (skip == null || !Boolean.parseBoolean(skip.getValue()))
+        && (settings == null || settings.getChild("classifier") == null);
+  }
+
+  private static boolean isFat(File jar) throws IOException {
+    try (ZipFile zip = new ZipFile(jar)) {
+      return zip.getEntry("BOOT-INF/classes/") != null;
+    }
+  }
+
+  /** From the jar and not from target/classes, so that the jar plugin's excludes hold. */
+  private static void extract(File jar, Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> old = Files.walk(folder)) {
+        for (Path path : old.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
+          Files.delete(path);
+        }
+      }
+    }
+    try (ZipFile zip = new ZipFile(jar)) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        Path target = folder.resolve(entry.getName()).normalize();
+        if (!target.startsWith(folder.normalize())) {
+          throw new IOException(jar + ": the entry " + entry + " points outside its folder");
+        }
+        Files.createDirectories(entry.isDirectory() ? target : target.getParent());
+        if (!entry.isDirectory()) {
+          try (InputStream in = zip.getInputStream(entry)) {
+            Files.copy(in, target, StandardCopyOption.REPLACE_EXISTING);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+//! Finds the app's main class among its own classes.
+
+use pandora_linkage::classfile::ClassFile;
+use pandora_sar::archive::Tree;
+use pandora_sar::{Result, names};
+
+use crate::config::Config;
+use crate::toml_reader::Text;
+
+const SPRING_BOOT_APP: &str = "Lorg/springframework/boot/autoconfigure/SpringBootApplication;";
+
+/// `asked` is where the config left the choice to us.
+pub fn find(classes: &Tree, asked: &Text, config: &Config) -> Result<String> {
+    let (mut mains, mut annotated) = (Vec::new(), Vec::new());
+    for (name, blob) in classes.files.iter().filter(|(name, _)| names::is_plain_class(name)) {
+        let bytes = blob.bytes()?;
+        // A class that cannot be read is for the link check to report.
+        let Some(class) = ClassFile::parse(&bytes).ok().filter(declares_main) else { continue };
+        let annotations = class.annotations(class.attributes).unwrap_or_default();
+        if annotations.iter().any(|annotation| *annotation == SPRING_BOOT_APP) {
+            annotated.push(names::class_name(name));
+        }
+        mains.push(names::class_name(name));
+    }
+    let message = match if annotated.is_empty() { &mains[..] } else { &annotated[..] } {
+        [only] => return Ok(only.clone()),
+        [] => "none of the app's classes has a main method".to_owned(),
+        several => format!("several classes have a main method: {}", several.join(", ")),
+    };
+    Err(config.error(&asked.span, &message, "name the main class"))
+}
+
+/// Also in the forms that Java 25 added.
+fn declares_main(class: &ClassFile) -> bool {
+    const FLEXIBLE_SINCE: u16 = 25;
+    let is_flexible_main = |method: pandora_linkage::classfile::Member| {
+        method.name == "main"
+            && (method.descriptor == "()V" || method.descriptor == "([Ljava/lang/String;)V")
+            && !method.access.is_private()
+    };
+    class.declares_main()
+        || class.version.java_release() >= FLEXIBLE_SINCE && class.methods().any(is_flexible_main)
+}

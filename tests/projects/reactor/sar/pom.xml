@@ -1,0 +1,19 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>reactor</artifactId><version>1.0-SNAPSHOT</version></parent>
+  <artifactId>sar</artifactId>
+  <dependencies>
+    <dependency><groupId>io.pandora</groupId><artifactId>pandora-container</artifactId><version>${pandora.version}</version></dependency>
+    <dependency><groupId>test.pandora</groupId><artifactId>billing</artifactId><version>${project.version}</version></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.pandora</groupId>
+        <artifactId>pandora-maven-plugin</artifactId>
+        <configuration><override>com.google.guava:guava:20.0</override></configuration>
+        <executions><execution><goals><goal>sar</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
