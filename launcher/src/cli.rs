@@ -25,6 +25,12 @@ pub enum Command {
     Api(ApiArgs),
     /// Show an app, a sar or a plugin, or find a library in them
     Inspect(InspectArgs),
+    /// Predict the linkage errors that an app would meet. Exits 1 if it has errors
+    Check(CheckArgs),
+    /// Say where a class or resource comes from, and which copies lose
+    Explain(ExplainArgs),
+    /// Compare two sars, and say which apps the new one breaks. Exits 1 if any
+    Diff(DiffArgs),
     /// Unpack an app into the cache, then become its JVM
     Run(RunArgs),
     /// Lay an app out in folders, to run with no cache and no writes
@@ -58,6 +64,18 @@ pub struct BuildArgs {
     /// Skip the link check
     #[arg(long)]
     pub no_check: bool,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
+}
+
+#[derive(Args)]
+pub struct JudgeArgs {
+    /// The JDK that the app will run on [default: $JAVA_HOME, or the java on PATH]
+    #[arg(long, value_name = "HOME")]
+    pub jdk: Option<PathBuf>,
+    /// A file with the keys of accepted findings
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -101,6 +119,75 @@ pub struct InspectArgs {
     /// List every copy of the libraries whose name or coordinates contain this
     #[arg(long, value_name = "LIBRARY")]
     pub find: Option<String>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// Also write a page with the loaders, the libraries and the findings of one archive
+    #[arg(long, value_name = "FILE", conflicts_with = "find")]
+    pub html: Option<PathBuf>,
+    /// For the page: the sar on the server
+    #[arg(long, value_name = "SAR", requires = "html")]
+    pub location: Option<PathBuf>,
+    /// For the page: the JDK that the app will run on
+    #[arg(long, value_name = "HOME", requires = "html")]
+    pub jdk: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The app [default: what the config file would build]
+    pub jar: Option<PathBuf>,
+    /// The config file. A pandora.baseline beside it is used
+    #[arg(short, long, default_value = "pandora.toml")]
+    pub file: PathBuf,
+    /// The sar on the server, a zip or a folder
+    #[arg(long, value_name = "SAR")]
+    pub location: Option<PathBuf>,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
+    /// Add the exports and imports that mend the errors to the config file
+    #[arg(long, conflicts_with_all = ["location", "accept"])]
+    pub fix: bool,
+    /// Write the findings to the baseline, so that only new ones are reported
+    #[arg(long)]
+    pub accept: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// The app
+    pub jar: PathBuf,
+    /// A class, as com.acme.Thing, or a resource, as sql/schema.sql
+    #[arg(required = true, value_name = "NAME")]
+    pub names: Vec<String>,
+    /// Ask this plugin's loader, not the app's
+    #[arg(long, value_name = "PLUGIN")]
+    pub from: Option<String>,
+    /// The sar on the server, a zip or a folder
+    #[arg(long, value_name = "SAR")]
+    pub location: Option<PathBuf>,
+    /// The JDK that the app will run on [default: $JAVA_HOME, or the java on PATH]
+    #[arg(long, value_name = "HOME")]
+    pub jdk: Option<PathBuf>,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    /// The sar that runs now
+    pub old: PathBuf,
+    /// The sar to upgrade or roll back to
+    pub new: PathBuf,
+    /// Apps to check against both
+    #[arg(value_name = "APP")]
+    pub apps: Vec<PathBuf>,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
+    /// Also write a page with the loaders, the changes and the findings
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
 }

@@ -13,9 +13,12 @@ use pandora_sar::Result;
 use crate::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    let command = Cli::parse().command;
+    // For these, 1 is an answer.
+    let is_judge = matches!(command, Command::Check(_) | Command::Explain(_) | Command::Diff(_));
+    run(command).unwrap_or_else(|error| {
         terminal::error(&error);
-        ExitCode::FAILURE
+        ExitCode::from(if is_judge { 2 } else { 1 })
     })
 }
 
@@ -26,6 +29,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Plugin(args) => commands::build::plugin(&args)?,
         Command::Api(args) => commands::build::api(&args)?,
         Command::Inspect(args) => commands::inspect::run(&args)?,
+        Command::Check(args) => return commands::check::run(&args),
+        Command::Explain(args) => return commands::explain::run(&args),
+        Command::Diff(args) => return commands::diff::run(&args),
         Command::Run(args) => commands::run::run(&args)?,
         Command::Unpack(args) => commands::unpack::run(&args)?,
         Command::Cache(args) => commands::cache::run(&args)?,

@@ -1,9 +1,10 @@
 //! All that the commands print.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use pandora_build::Report;
-use pandora_sar::{Error, Result};
+use pandora_sar::{Error, Result, output};
 
 pub struct Terminal;
 
@@ -27,6 +28,40 @@ pub fn error(error: &Error) {
 pub fn note(line: &str) {
     // With stderr gone there is nowhere to say so.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Shows a line that the next replaces, on a terminal only. An empty one clears it.
+pub fn progress(line: &str) {
+    if io::stderr().is_terminal() {
+        let _ = write!(io::stderr(), "\r\x1b[K{line}");
+    }
+}
+
+/// One value a line, with the label on the first. No values, no line.
+pub fn rows(
+    label: &str,
+    width: usize,
+    values: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    labels
+        .zip(values)
+        .map(|(label, value)| format!("  {label:<width$}{}\n", value.as_ref()))
+        .collect()
+}
+
+pub fn write_page(path: &Path, html: &str) -> Result<()> {
+    // The flag takes a value, so a slip would put the page in place of the next argument.
+    if path
+        .extension()
+        .is_some_and(|it| ["jar", "sar", "war", "plugin"].iter().any(|kind| it == *kind))
+    {
+        let message = format!("--html would overwrite the archive {}", path.display());
+        return Err(Error::new(message, "name the page after the flag: --html report.html"));
+    }
+    output::write_atomically(path, |file| Ok(file.write_all(html.as_bytes())?))?;
+    note(&format!("wrote {}", path.display()));
+    Ok(())
 }
 
 /// A reader that has seen enough, such as `head`, is no error.

@@ -4,6 +4,7 @@
 pub mod config;
 pub mod coordinates;
 mod exports;
+mod fixes;
 mod inputs;
 mod lock;
 mod maven;

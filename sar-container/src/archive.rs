@@ -105,6 +105,14 @@ impl Tree {
         Self { origin: self.origin.clone(), prefix: format!("{}{prefix}", self.prefix), files }
     }
 
+    /// Whether there is a file of this name, or a folder, listed or not.
+    pub fn holds(&self, name: &str) -> bool {
+        let folder = format!("{}/", crate::names::without_slash(name));
+        let mut later = self.files.range(folder.clone()..);
+        self.files.contains_key(name)
+            || later.next().is_some_and(|(next, _)| next.starts_with(&folder))
+    }
+
     pub fn add(&mut self, name: impl Into<String>, blob: Blob) {
         self.files.insert(name.into(), blob);
     }

@@ -1,7 +1,9 @@
 //! A jar in a `lib/` folder, opened on first use.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::archive::Tree;
 use crate::blob::{Blob, Bytes};
@@ -30,7 +32,9 @@ pub struct Contents {
     pub manifest: Manifest,
     /// The folders that hold classes, for any Java.
     pub packages: BTreeSet<String>,
-    by_name: HashMap<String, usize>,
+    by_name: FxHashMap<String, usize>,
+    /// By entry, what [`Self::kept`] has read.
+    kept: OnceLock<Vec<OnceLock<Box<Result<Bytes>>>>>,
     /// The releases under `META-INF/versions`, newest first. Empty unless it is multi-release.
     releases: Vec<u32>,
 }
@@ -43,6 +47,26 @@ impl Jar {
 
     pub fn file_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or(&self.name)
+    }
+
+    /// The library's name and its version, if any: from Maven, or else from the file's name.
+    pub fn library(&self) -> (&str, Option<&str>) {
+        let parts: Vec<&str> = self.coordinates.iter().flat_map(|it| it.split(':')).collect();
+        if let [_, artifact, .., version] = parts[..] {
+            return (artifact, Some(version));
+        }
+        let stem = self.file_name().strip_suffix(".jar").unwrap_or(self.file_name());
+        let mut splits = stem.match_indices('-').map(|(at, _)| (&stem[..at], &stem[at + 1..]));
+        let split = splits.find(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()));
+        split.map_or((stem, None), |(name, version)| (name, Some(version)))
+    }
+
+    /// How `export.jars` names it: by `group:artifact`, which outlasts an upgrade, if that is known.
+    pub fn config_name(&self) -> String {
+        match self.coordinates.as_deref().map(|it| it.split(':').collect::<Vec<_>>()).as_deref() {
+            Some([group, artifact, ..]) => format!("{group}:{artifact}"),
+            _ => self.name.clone(),
+        }
     }
 
     pub fn contents(&self) -> Result<&Contents> {
@@ -105,7 +129,8 @@ impl Contents {
         let mut packages = BTreeSet::new();
         let mut releases = BTreeSet::new();
         // As in the JDK, the last of two entries with one name wins.
-        let mut by_name = HashMap::with_capacity(zip.entries.len());
+        let mut by_name = FxHashMap::default();
+        by_name.reserve(zip.entries.len());
         let mut manifest = Manifest::default();
         for (index, entry) in zip.entries.iter().enumerate() {
             by_name.insert(entry.name.clone(), index);
@@ -125,7 +150,7 @@ impl Contents {
             releases.clear();
         }
         let releases = releases.into_iter().rev().collect();
-        Ok(Self { zip, manifest, packages, by_name, releases })
+        Ok(Self { zip, manifest, packages, by_name, kept: OnceLock::new(), releases })
     }
 
     /// The index of the entry that this Java release gets for a name.
@@ -135,6 +160,14 @@ impl Contents {
         let mut found = releases
             .filter_map(|release| self.exact(&format!("META-INF/versions/{release}/{name}")));
         found.next().or_else(|| self.exact(name))
+    }
+
+    /// An entry's content, inflated once however many checks ask for it.
+    pub fn kept(&self, index: usize) -> Result<&[u8]> {
+        let slots =
+            self.kept.get_or_init(|| self.zip.entries.iter().map(|_| OnceLock::new()).collect());
+        let content = slots[index].get_or_init(|| Box::new(self.zip.read(index)));
+        content.as_deref().map_err(Clone::clone)
     }
 
     /// The JDK also finds a folder by its name without the slash.

@@ -14,8 +14,11 @@ pub mod names;
 pub mod output;
 pub mod plugin;
 pub mod properties;
+pub mod resources;
 pub mod sar;
 pub mod selection;
+pub mod service_file;
+mod spring_lists;
 pub mod versions;
 pub mod zip_reader;
 

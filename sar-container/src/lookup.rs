@@ -1,11 +1,11 @@
 //! Where a class comes from: the steps between the container's API and Java agents.
 //! `AppClassLoader.java` and `ModuleClassLoader.java` are the twins.
 
-use std::collections::{HashMap, HashSet};
-
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use crate::archive::Tree;
+use crate::blob::Bytes;
 use crate::jar::{Contents, Jar};
 use crate::plugin::Plugin;
 use crate::{Error, Result, names};
@@ -17,7 +17,7 @@ pub enum Loader {
     Plugin(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Source {
     /// The app's class folder.
     Classes,
@@ -26,10 +26,24 @@ pub enum Source {
 }
 
 /// The loader that defines a class, and where it reads it from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Site {
     pub loader: Loader,
     pub source: Source,
+}
+
+/// The step of the lookup order by which a loader gets a class or resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Own,
+    Export,
+    Import,
+    Requires,
+    Fallback,
+    /// A service file, for an interface that both sides share.
+    Service,
+    /// One of Spring's lists, with the exported classes that it names.
+    SpringList,
 }
 
 /// One loader's own classes and jars.
@@ -38,14 +52,14 @@ pub struct ClassPath<'a> {
     pub jars: Vec<(&'a Jar, &'a Contents)>,
     jars_by_package: HashMap<&'a str, Vec<usize>>,
     folder_packages: HashSet<&'a str>,
-    java: u32,
+    pub java: u32,
 }
 
 impl<'a> ClassPath<'a> {
     pub fn new(classes: Option<&'a Tree>, jars: &'a [Jar], java: u32) -> Result<Self> {
         let jars: Vec<_> =
             jars.par_iter().map(|jar| Ok((jar, jar.contents()?))).collect::<Result<_>>()?;
-        let mut jars_by_package: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut jars_by_package: HashMap<&str, Vec<usize>> = HashMap::default();
         for (index, (_, contents)) in jars.iter().enumerate() {
             for package in &contents.packages {
                 jars_by_package.entry(package).or_default().push(index);
@@ -61,6 +75,37 @@ impl<'a> ClassPath<'a> {
 
     pub fn holds_package(&self, folder: &str) -> bool {
         self.jars_by_package.contains_key(folder) || self.folder_packages.contains(folder)
+    }
+
+    pub fn packages(&self) -> impl Iterator<Item = &'a str> {
+        self.jars_by_package.keys().chain(&self.folder_packages).copied()
+    }
+
+    /// The sources that hold a file or folder, in order.
+    pub fn holding(&self, name: &str) -> Vec<Source> {
+        let in_classes = self.classes.is_some_and(|tree| tree.holds(name));
+        let jars =
+            (0..self.jars.len()).filter(|&at| self.jars[at].1.find(name, self.java).is_some());
+        in_classes.then_some(Source::Classes).into_iter().chain(jars.map(Source::Jar)).collect()
+    }
+
+    /// Empty if the source has no such file.
+    pub fn read(&self, source: Source, name: &str) -> Result<Bytes> {
+        let content = match source {
+            Source::Classes => self.classes.and_then(|tree| Some(tree.files.get(name)?.bytes())),
+            Source::Jar(at) => {
+                let contents = self.jars[at].1;
+                contents.find(name, self.java).map(|entry| contents.zip.read(entry))
+            }
+        };
+        content.unwrap_or_else(|| Ok(Bytes::new([])))
+    }
+
+    pub fn source_name(&self, source: Source) -> &'a str {
+        match source {
+            Source::Classes => "classes",
+            Source::Jar(at) => &self.jars[at].0.name,
+        }
     }
 
     pub fn first(&self, class_file: &str) -> Option<Source> {
@@ -84,7 +129,9 @@ pub struct Lookup<'a> {
     app: ClassPath<'a>,
     plugin_paths: Vec<ClassPath<'a>>,
     /// For each plugin, those that it requires, best rank first.
-    required: Vec<Vec<usize>>,
+    pub(crate) required: Vec<Vec<usize>>,
+    /// All plugins, best rank first.
+    pub(crate) ranked: Vec<usize>,
     /// The export table: plugins by package, best rank first.
     exporters: HashMap<&'a str, Vec<usize>>,
 }
@@ -104,7 +151,7 @@ impl<'a> Lookup<'a> {
                 .collect()
         };
         let required = plugins.iter().map(required_by).collect();
-        let mut exporters: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut exporters: HashMap<&str, Vec<usize>> = HashMap::default();
         for &index in &ranked {
             let (plugin, path) = (&plugins[index], &plugin_paths[index]);
             for (&package, jars) in &path.jars_by_package {
@@ -118,7 +165,20 @@ impl<'a> Lookup<'a> {
                 }
             }
         }
-        Ok(Self { plugins, app, plugin_paths, required, exporters })
+        Ok(Self { plugins, app, plugin_paths, required, ranked, exporters })
+    }
+
+    /// The app's, then each plugin's.
+    pub fn loaders(&self) -> impl Iterator<Item = Loader> + use<> {
+        [Loader::App].into_iter().chain((0..self.plugins.len()).map(Loader::Plugin))
+    }
+
+    /// `app`, or `plugin NAME`.
+    pub fn loader_name(&self, loader: Loader) -> String {
+        match loader {
+            Loader::App => "app".to_owned(),
+            Loader::Plugin(index) => format!("plugin {}", self.plugins[index].name),
+        }
     }
 
     pub fn class_path(&self, loader: Loader) -> &ClassPath<'a> {
@@ -130,11 +190,27 @@ impl<'a> Lookup<'a> {
 
     /// What linking in `from` finds, `import.fallback` included.
     pub fn locate(&self, from: Loader, class_file: &str) -> Option<Site> {
+        self.locate_by_rule(from, class_file).map(|(site, _)| site)
+    }
+
+    pub fn locate_by_rule(&self, from: Loader, class_file: &str) -> Option<(Site, Rule)> {
+        self.locate_strictly(from, class_file).or_else(|| {
+            let site = self.falls_back(from).then(|| self.locate_for_app(class_file))??;
+            Some((site, Rule::Fallback))
+        })
+    }
+
+    pub(crate) fn falls_back(&self, loader: Loader) -> bool {
+        matches!(loader, Loader::Plugin(index) if self.plugins[index].imports.fallback)
+    }
+
+    pub(crate) fn locate_strictly(&self, from: Loader, class_file: &str) -> Option<(Site, Rule)> {
         match from {
-            Loader::App => self.locate_for_app(class_file),
-            Loader::Plugin(index) => self.locate_for_plugin(index, class_file).or_else(|| {
-                self.plugins[index].imports.fallback.then(|| self.locate_for_app(class_file))?
-            }),
+            Loader::App => {
+                let site = self.locate_for_app(class_file)?;
+                Some((site, if site.loader == Loader::App { Rule::Own } else { Rule::Export }))
+            }
+            Loader::Plugin(index) => self.locate_for_plugin(index, class_file),
         }
     }
 
@@ -149,19 +225,26 @@ impl<'a> Lookup<'a> {
         self.own(Loader::Plugin(plugin), class_file)
     }
 
-    fn locate_for_plugin(&self, plugin: usize, class_file: &str) -> Option<Site> {
+    fn locate_for_plugin(&self, plugin: usize, class_file: &str) -> Option<(Site, Rule)> {
         let folder = names::folder_of(class_file);
         if self.takes_from_app(plugin, folder) {
             let site = self.locate_for_app(class_file);
             // A package comes whole, unless this plugin supplies part of what the app sees of it.
             if site.is_some() || !self.exporters_of(folder).contains(&plugin) {
-                return site;
+                return site.map(|site| (site, Rule::Import));
             }
         }
         match self.required_exporter(plugin, class_file) {
-            Some(required) => self.locate_for_plugin(required, class_file),
-            None => self.own(Loader::Plugin(plugin), class_file),
+            Some(required) => {
+                Some((self.locate_for_plugin(required, class_file)?.0, Rule::Requires))
+            }
+            None => Some((self.own(Loader::Plugin(plugin), class_file)?, Rule::Own)),
         }
+    }
+
+    /// A plugin does not export a package that it would rather take from the app's own jars.
+    pub fn yields_to_app(&self, plugin: usize, folder: &str) -> bool {
+        self.plugins[plugin].imports.covers_package(folder) && self.app.holds_package(folder)
     }
 
     /// Whether the package is imported and the app has it from somewhere other than this plugin.

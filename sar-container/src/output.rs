@@ -62,6 +62,20 @@ pub fn write_atomically(
     Ok(())
 }
 
+/// Rewrites a file that a user keeps: through a symlink, and with its permissions.
+pub fn replace_file(
+    path: &Path,
+    write: impl FnOnce(&mut std::fs::File) -> Result<()>,
+) -> Result<()> {
+    let permissions = path.metadata().map(|it| it.permissions());
+    write_atomically(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), |file| {
+        if let Ok(permissions) = permissions {
+            file.set_permissions(permissions)?;
+        }
+        write(file)
+    })
+}
+
 pub fn parent_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -1,7 +1,7 @@
 //! A plugin: its jars and what its three descriptors say.
 
 use crate::archive::Tree;
-use crate::jar::Jar;
+use crate::jar::{Contents, Jar};
 use crate::properties::Properties;
 use crate::{Error, Result, index, names};
 
@@ -205,6 +205,20 @@ impl Exports {
         self.jars.contains(&jar.name)
             || self.packages.iter().any(|pattern| names::matches_package(pattern, folder))
             || self.classes.iter().any(with_nested)
+    }
+
+    /// Whether the rules export this file, class or not, if the jar holds it.
+    pub fn covers(&self, jar: &Jar, contents: &Contents, name: &str) -> bool {
+        if names::is_class(name) {
+            return names::is_plain_class(name) && self.covers_class(jar, name);
+        }
+        let folder = names::folder_of(name);
+        // Not the root or META-INF: there a jar's config would replace the app's.
+        let mut above = std::iter::successors(Some(folder), |it| Some(names::folder_of(it)))
+            .take_while(|it| !it.is_empty());
+        self.packages.iter().any(|pattern| names::matches_package(pattern, folder))
+            || self.resources.iter().any(|glob| names::matches_glob(glob, name))
+            || (self.jars.contains(&jar.name) && above.any(|it| contents.packages.contains(it)))
     }
 
     /// Whether some class of this package may be exported, if the jar holds the package.

@@ -13,8 +13,8 @@ const MAX_REQUIRES_DEPTH: usize = 200;
 pub struct Selection {
     /// The active plugins, in starting order.
     pub plugins: Vec<Plugin>,
-    /// One line for each that is older than the app recorded.
-    pub rollbacks: Vec<String>,
+    /// The name of each that is older than the app recorded, and a line that says so.
+    pub rollbacks: Vec<(String, String)>,
 }
 
 /// An error is a reason for which the launch would be refused.
@@ -62,7 +62,10 @@ pub fn activate(record: &Record, available: &[Plugin], searched: &str) -> Result
             ));
         }
         if let Some(built_with) = record.versions.get(name).filter(is_newer) {
-            rollbacks.push(format!("the plugin {name} {version} is older than the {built_with} that the app was built with"));
+            let line = format!(
+                "the plugin {name} {version} is older than the {built_with} that the app was built with"
+            );
+            rollbacks.push((name.clone(), line));
         }
     }
     Ok(Selection { plugins: walk.active.into_iter().cloned().collect(), rollbacks })

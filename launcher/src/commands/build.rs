@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pandora_build::config::Config;
 use pandora_build::{LockMode, Packing, Project};
+use pandora_check::Subject;
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
 use pandora_sar::{Result, container, output, plugin};
@@ -17,6 +18,10 @@ pub fn app(args: &BuildArgs) -> Result<()> {
     let config = Config::load(&args.project.file)?;
     let packing = if args.thin { Packing::Thin } else { Packing::Fat };
     let built = project(&config, &args.project, &args.output)?.app(launcher(), packing)?;
+    if !args.no_check {
+        let subject = Subject::as_built(&built.app, &built.plugins);
+        super::check::before_writing(subject, &args.judge, &args.project.file)?;
+    }
     write(&built.app.to_fat_jar()?, &args.output)
 }
 
@@ -42,12 +47,12 @@ pub fn api(args: &ApiArgs) -> Result<()> {
     write(&container::api(), &args.output)
 }
 
-fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Result<Project<'a>> {
+pub fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Result<Project<'a>> {
     let mode = if args.locked { LockMode::Frozen } else { LockMode::Update };
     Project::new(config, output, mode, &Terminal)
 }
 
-fn launcher() -> Tree {
+pub fn launcher() -> Tree {
     let mut tree = Tree::default();
     for (name, bytes) in LAUNCHER {
         tree.add(*name, Blob::of(*bytes));
@@ -55,7 +60,7 @@ fn launcher() -> Tree {
     tree
 }
 
-fn write(tree: &Tree, path: &Path) -> Result<()> {
+pub fn write(tree: &Tree, path: &Path) -> Result<()> {
     output::write_zip(tree, path)?;
     terminal::note(&format!(
         "wrote {} ({})",

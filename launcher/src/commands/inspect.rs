@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use pandora_check::{Jdk, html};
 use pandora_sar::app::{self, App};
 use pandora_sar::archive::Tree;
 use pandora_sar::jar::Jar;
 use pandora_sar::plugin::{self, Plugin};
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result};
+use pandora_sar::{Error, Result, selection};
 use serde::Serialize;
 
 use crate::cli::{Format, InspectArgs};
@@ -114,10 +115,39 @@ pub fn run(args: &InspectArgs) -> Result<()> {
     let opened = args.archives.iter().map(|path| Opened::open(path)).collect::<Result<Vec<_>>>()?;
     let views = args.archives.iter().zip(&opened).map(|(path, opened)| view(path, opened));
     let views = views.collect::<Result<Vec<_>>>()?;
+    if let Some(path) = &args.html {
+        terminal::write_page(path, &page(args, &opened)?)?;
+    }
     match args.format {
         Format::Json => views.iter().try_for_each(terminal::print_json),
         Format::Text => terminal::print(&Vec::from_iter(views.iter().map(text)).join("\n")),
     }
+}
+
+fn page(args: &InspectArgs, opened: &[Opened]) -> Result<String> {
+    let origin = args.archives[0].display().to_string();
+    let app = match opened {
+        [Opened::App(app)] => app,
+        [Opened::Sar(sar)] => return html::inspection(&origin, None, &sar.plugins, None),
+        [Opened::Plugin(plugin)] => {
+            return html::inspection(&origin, None, std::slice::from_ref(plugin), None);
+        }
+        _ => {
+            return Err(Error::new(
+                "--html shows one archive",
+                "`pandora diff --html` shows many apps",
+            ));
+        }
+    };
+    let location = args.location.as_deref().map(Sar::open).transpose()?;
+    let selected = selection::select(app, location.as_ref());
+    if selected.is_err() && location.is_none() {
+        return html::inspection(&origin, Some(app), &app.bundled.plugins, None);
+    }
+    let jdk = Jdk::find(args.jdk.as_deref())?;
+    let report = pandora_check::check_launch(app, location.as_ref(), None, &jdk)?;
+    let plugins = selected.map_or_else(|_| app.bundled.plugins.clone(), |it| it.plugins);
+    html::inspection(&origin, Some(app), &plugins, Some(&report))
 }
 
 fn view<'a>(path: &Path, opened: &'a Opened) -> Result<ArchiveView<'a>> {
@@ -248,9 +278,6 @@ fn jar_line(jar: &JarView) -> String {
     format!("{} ({}{})", jar.name, terminal::size(jar.size), coordinates.unwrap_or_default())
 }
 
-/// One value a line, with the label on the first. No values, no line.
 fn field(out: &mut String, label: &str, values: impl IntoIterator<Item = impl AsRef<str>>) {
-    for (index, value) in values.into_iter().enumerate() {
-        *out += &format!("  {:<17}{}\n", if index == 0 { label } else { "" }, value.as_ref());
-    }
+    *out += &terminal::rows(label, 17, values);
 }

@@ -1,6 +1,10 @@
 pub mod build;
 pub mod cache;
+pub mod check;
+pub mod diff;
+pub mod explain;
 mod find;
+mod findings;
 pub mod inspect;
 pub mod run;
 pub mod unpack;

@@ -18,7 +18,7 @@ pub fn run(args: &UnpackArgs) -> Result<()> {
     if let Some(location) = &args.location {
         let sar = Sar::open(location)?;
         let selection = selection::select(&app, Some(&sar))?;
-        selection.rollbacks.iter().for_each(|rollback| Terminal.warning(rollback));
+        selection.rollbacks.iter().for_each(|(_, line)| Terminal.warning(line));
         Lookup::new(
             ClassPath::new(Some(&app.classes), &app.jars, NEWEST_JAVA)?,
             &selection.plugins,

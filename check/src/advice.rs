@@ -1,0 +1,276 @@
+//! Words a broken link: why it is broken, and what to change.
+
+use pandora_linkage as linkage;
+use pandora_linkage::{Facts, Kind, LoaderId, Place, Program, Reason, RootKind};
+use pandora_sar::lookup::{Loader, Rule, Site};
+use pandora_sar::names;
+use pandora_sar::plugin::Plugin;
+
+use crate::deployment::Deployment;
+use crate::edit::{self, Edit};
+use crate::remedies::{self, Remedy};
+use crate::report::{Finding, Fix, Frame, Severity};
+
+pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Finding {
+    let advisor = Advisor { deployment, found };
+    let remedies = remedies::of(deployment, &found.facts);
+    let (mut cause, others) = advisor.diagnose();
+    let fixes = remedies.options.iter().map(|remedy| advisor.fix_of(remedy)).chain(others);
+    let reason = advisor.reason();
+    cause += match reason {
+        Reason::CaughtByCaller => "; a caller catches Throwable and carries on",
+        Reason::PossiblyOptional => "; the library may never take this path",
+        Reason::InsideOneLoader => "; a flat class path has this break too",
+        Reason::LoaderBoundary | Reason::OwnCode | Reason::TooNew => "",
+    };
+    Finding {
+        severity: match reason.severity() {
+            linkage::Severity::Error => Severity::Error,
+            linkage::Severity::Warning => Severity::Warning,
+        },
+        kind: found.kind.code(),
+        key: found.key.clone(),
+        throws: Some(found.kind.throwable()),
+        message: found.message.clone(),
+        cause,
+        caller: Some(frame(&found.caller)),
+        entry: Some(match &found.root {
+            RootKind::Main => "the main class".to_owned(),
+            RootKind::Activator => "an activator".to_owned(),
+            RootKind::OwnClass => "the app's own code".to_owned(),
+            RootKind::ServiceProvider { interface } => {
+                format!("a provider of {}", interface.replace('/', "."))
+            }
+        }),
+        path: found.path.iter().map(frame).collect(),
+        fixes: fixes.collect(),
+        remedies,
+    }
+}
+
+fn frame(frame: &linkage::Frame) -> Frame {
+    Frame {
+        class: frame.class.clone(),
+        method: frame.method.clone(),
+        jar: frame.place.as_ref().map(|place| place.jar.clone()),
+        loader: frame.place.as_ref().map(|place| place.loader.clone()),
+    }
+}
+
+/// A loader's name as part of a sentence.
+pub fn the(loader: &str) -> String {
+    if loader.starts_with("plugin ") { loader.to_owned() } else { format!("the {loader}") }
+}
+
+fn at(place: &Place) -> String {
+    format!("{} of {}", place.jar, the(&place.loader))
+}
+
+struct Advisor<'a> {
+    deployment: &'a Deployment<'a>,
+    found: &'a linkage::Finding,
+}
+
+impl Advisor<'_> {
+    fn name(&self, loader: LoaderId) -> String {
+        the(&self.deployment.loader_name(loader))
+    }
+
+    fn caller_site(&self) -> Option<Site> {
+        self.deployment.site(self.found.caller.place.as_ref()?.site.jar)
+    }
+
+    /// A class that nobody has is the boundary's fault only if a plugin could have supplied it.
+    fn reason(&self) -> Reason {
+        match &self.found.facts {
+            Facts::MissingClass { class, holders, .. }
+                if self.found.reason == Reason::OwnCode
+                    && holders.is_empty()
+                    && self.likely_supplier(class).is_none()
+                    && self.deployment.subject.former.is_some() =>
+            {
+                Reason::InsideOneLoader
+            }
+            _ => self.found.reason,
+        }
+    }
+
+    /// The plugin that had the class before, or else one that exports its library.
+    fn likely_supplier(&self, class: &str) -> Option<&Plugin> {
+        let file = names::class_file(class);
+        let folder = names::folder_of(&file);
+        let had = |plugin: &&Plugin| {
+            let mut jars = plugin.jars.iter().filter_map(|jar| jar.contents().ok());
+            jars.any(|jar| jar.find(&file, self.deployment.jdk.release().into()).is_some())
+        };
+        let is_within = |inner: &str, outer: &str| {
+            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let exports_nearby = |plugin: &&Plugin| {
+            plugin.jars.iter().any(|jar| {
+                let mut packages = jar.contents().into_iter().flat_map(|it| &it.packages);
+                packages.any(|it| {
+                    (is_within(it, folder) || is_within(folder, it))
+                        && plugin.exports.touches_package(jar, it)
+                })
+            })
+        };
+        let subject = self.deployment.subject;
+        let former = subject.former.into_iter().flatten().find(had);
+        former.or_else(|| subject.plugins.iter().find(exports_nearby))
+    }
+
+    fn fix_of(&self, remedy: &Remedy) -> Fix {
+        let lookup = &self.deployment.lookup;
+        Fix {
+            advice: format!(
+                "let {} use {} of {}",
+                the(&lookup.loader_name(remedy.viewer)),
+                self.deployment.source_name(remedy.copy),
+                the(&lookup.loader_name(remedy.copy.loader))
+            ),
+            config: Edit::lines(&remedy.edits, lookup.plugins),
+        }
+    }
+
+    /// The cause, and the fixes that are no export or import.
+    fn diagnose(&self) -> (String, Vec<Fix>) {
+        match &self.found.facts {
+            Facts::MissingClass { class, asked, holders } => self.missing(class, *asked, holders),
+            Facts::LoaderConstraint { class, user, owner } => {
+                let (ours, theirs) = (self.name(user.from), self.name(owner.from));
+                let cause = format!(
+                    "{class} crosses the boundary, but {ours} takes it from {}, and {theirs} from {}",
+                    at(&user.sees),
+                    at(&owner.sees)
+                );
+                (cause, Vec::new())
+            }
+            Facts::TooNew { class, place, needs_release } => {
+                let java = self.deployment.jdk.release();
+                let fixes = [
+                    format!(
+                        "if the app will run on Java {needs_release} or later, name that JDK with --jdk"
+                    ),
+                    format!("use a build of {} for Java {java}", place.jar),
+                ];
+                let cause = format!("{class}, in {}, needs Java {needs_release}", at(place));
+                (cause, fixes.map(Fix::advice).into())
+            }
+            Facts::JdkInternal { package } => self.internal(package),
+            Facts::Mismatch { class, place } => self.mismatch(class, place),
+        }
+    }
+
+    fn missing(&self, class: &str, asked: LoaderId, holders: &[Place]) -> (String, Vec<Fix>) {
+        let asker = self.name(asked);
+        let add = Fix::advice(format!("add a jar that has {class} to {asker}"));
+        if let Some(own) = holders.iter().find(|holder| holder.site.loader == asked) {
+            let cause = format!(
+                "{asker} has it in {}, but imports its package whole, and the app's copy lacks it",
+                own.jar
+            );
+            return (cause, vec![Fix::advice(format!("give the app the version in {}", own.jar))]);
+        }
+        if !holders.is_empty() {
+            let places: Vec<String> = holders.iter().map(at).collect();
+            return (format!("it is in {}, hidden from {asker}", places.join(" and ")), vec![add]);
+        }
+        match self.likely_supplier(class) {
+            Some(plugin) => {
+                let other = format!("use a version of the plugin {} that has it", plugin.name);
+                let cause = format!("no jar has it, not even those of plugin {}", plugin.name);
+                (cause, vec![Fix::advice(other), add])
+            }
+            None => ("no jar has it".to_owned(), vec![add]),
+        }
+    }
+
+    fn internal(&self, package: &str) -> (String, Vec<Fix>) {
+        let module = self.deployment.jdk.module_of(&package.replace('.', "/")).unwrap_or_default();
+        let subject = self.deployment.subject;
+        let (header, opens) = match self.caller_site().map(|site| site.loader) {
+            Some(Loader::Plugin(index)) => {
+                let plugin = &subject.plugins[index];
+                (edit::header(&plugin.name), &plugin.jvm.add_opens)
+            }
+            _ => ("[app]".to_owned(), &subject.app.jvm.add_opens),
+        };
+        let opens = [&opens[..], &[format!("{module}/{package}")]].concat();
+        let config = vec![header, edit::line("add-opens", &opens)];
+        let cause = format!("the JDK's module {module} does not export {package}");
+        (cause, vec![Fix { advice: "open the package".to_owned(), config }])
+    }
+
+    fn mismatch(&self, class: &str, place: &Place) -> (String, Vec<Fix>) {
+        let jar = &place.jar;
+        if matches!(
+            self.found.kind,
+            Kind::ClassFormat | Kind::ClassCircularity | Kind::NoClassDefFound
+        ) {
+            let cause = format!("{class}, in {}, cannot be loaded", at(place));
+            return (cause, vec![Fix::advice(format!("build or download {jar} again"))]);
+        }
+        let cause = format!(
+            "{class} comes from {}, but other code was compiled against another version",
+            at(place)
+        );
+        let (Some(user), Some(site)) = (self.caller_site(), self.deployment.site(place.site.jar))
+        else {
+            return (
+                cause,
+                vec![Fix::advice(format!(
+                    "use a version of the calling library that supports {jar}"
+                ))],
+            );
+        };
+        let lookup = &self.deployment.lookup;
+        let file = names::class_file(class);
+        let mut fixes = Vec::new();
+        let unused =
+            lookup.class_path(user.loader).first(&file).filter(|_| user.loader != site.loader);
+        if let Some(own) = unused.map(|source| lookup.class_path(user.loader).source_name(source)) {
+            let rule = match lookup.locate_by_rule(user.loader, &file) {
+                Some((_, Rule::Import)) => "import",
+                _ => "export",
+            };
+            let user = the(&lookup.loader_name(user.loader));
+            fixes
+                .push(Fix::advice(format!("narrow the {rule}, so that {user} uses its own {own}")));
+        }
+        if user.loader == site.loader && user != site {
+            fixes.push(self.isolation(user, site));
+        }
+        fixes.push(Fix::advice(format!(
+            "use the version of {jar} that the other code was built for, or compile it against this one"
+        )));
+        (cause, fixes)
+    }
+
+    /// Two jars of one loader disagree, so the caller should get a loader and a version of its own.
+    fn isolation(&self, user: Site, library: Site) -> Fix {
+        let (moved, needed) = match (self.deployment.jar(user), self.deployment.jar(library)) {
+            (Some(jar), _) => (jar, self.deployment.source_name(library)),
+            _ => {
+                return Fix::advice(format!(
+                    "isolate the library that brings {}, so that the app can have its own version",
+                    self.deployment.source_name(library)
+                ));
+            }
+        };
+        let source = match &moved.coordinates {
+            Some(coordinates) => edit::line("dependencies", std::slice::from_ref(coordinates)),
+            None => edit::line(
+                "jars",
+                &[moved.file_name().to_owned(), format!("<its own version of {needed}>")],
+            ),
+        };
+        Fix {
+            advice: format!(
+                "isolate {}, with the version of {needed} that it was built for",
+                moved.name
+            ),
+            config: vec![edit::header(moved.library().0), source],
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! An app, its plugins and a JDK, as the program that the link checker asks about.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use pandora_linkage::{ClassSite, JarId, LoaderId, LoaderKind, Program, Root};
+use pandora_sar::app::App;
+use pandora_sar::archive::Tree;
+use pandora_sar::jar::Jar;
+use pandora_sar::lookup::{ClassPath, Loader, Lookup, Site, Source};
+use pandora_sar::plugin::Plugin;
+use pandora_sar::{Error, Result};
+
+use crate::jdk::Jdk;
+use crate::roots;
+
+const API: &str = "io/pandora/api/";
+const JDK: ClassSite = ClassSite { loader: LoaderId(0), jar: JarId(0) };
+const CONTAINER: ClassSite = ClassSite { loader: LoaderId(1), jar: JarId(1) };
+/// The numbers of the app's loader and of its class folder. Plugins and jars follow.
+const FIRST: u32 = 2;
+
+/// What is checked.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub app: &'a App,
+    /// The active plugins.
+    pub plugins: &'a [Plugin],
+    /// The `lib/` of the sar in use.
+    pub container: &'a Tree,
+    /// The plugins that the app was built or is running with, if they are at hand.
+    pub former: Option<&'a [Plugin]>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn as_built(app: &'a App, plugins: &'a [Plugin]) -> Self {
+        Self { app, plugins, container: &app.bundled.container, former: Some(plugins) }
+    }
+}
+
+pub struct Deployment<'a> {
+    pub subject: Subject<'a>,
+    pub jdk: &'a Jdk,
+    pub lookup: Lookup<'a>,
+    container: Vec<Jar>,
+    /// By `JarId`, less [`FIRST`]. Each loader has a class folder, then its jars.
+    sites: Vec<Site>,
+    /// By `LoaderId`, less [`FIRST`]: the `JarId` of its class folder.
+    first_jars: Vec<u32>,
+    opened_packages: Vec<String>,
+    damage: OnceLock<Error>,
+}
+
+impl<'a> Deployment<'a> {
+    pub fn new(subject: Subject<'a>, jdk: &'a Jdk) -> Result<Self> {
+        let Subject { app, plugins, container, .. } = subject;
+        let own = ClassPath::new(Some(&app.classes), &app.jars, jdk.release().into())?;
+        let lookup = Lookup::new(own, plugins)?;
+        let (mut sites, mut first_jars) = (Vec::new(), Vec::new());
+        for loader in lookup.loaders() {
+            first_jars.push(FIRST + sites.len() as u32);
+            let jars = (0..lookup.class_path(loader).jars.len()).map(Source::Jar);
+            sites.extend(
+                [Source::Classes].into_iter().chain(jars).map(|source| Site { loader, source }),
+            );
+        }
+        let jars = container.files.iter().filter(|(name, _)| name.ends_with(".jar"));
+        let container: Vec<Jar> =
+            jars.map(|(name, blob)| Jar::new(name, blob.clone(), container.label(name))).collect();
+        container.iter().try_for_each(|jar| jar.contents().map(drop))?;
+        // A launch is refused unless the JVM has what the plugins ask for.
+        let opens = app.jvm.add_opens.iter().chain(plugins.iter().flat_map(|it| &it.jvm.add_opens));
+        let opened_packages = opens.filter_map(|opens| jdk.package_opened_by(opens)).collect();
+        let damage = OnceLock::new();
+        Ok(Self { subject, jdk, lookup, container, sites, first_jars, opened_packages, damage })
+    }
+
+    /// A damaged archive is bad input, which no config line mends.
+    pub fn refuse_damage(&self) -> Result<()> {
+        self.damage.get().cloned().map_or(Ok(()), Err)
+    }
+
+    pub fn id_of(loader: Loader) -> LoaderId {
+        LoaderId(match loader {
+            Loader::App => FIRST,
+            Loader::Plugin(index) => FIRST + 1 + index as u32,
+        })
+    }
+
+    /// `None` for the JDK and the container.
+    pub fn loader(id: LoaderId) -> Option<Loader> {
+        let plugin = id.0.checked_sub(FIRST)?.checked_sub(1);
+        Some(plugin.map_or(Loader::App, |index| Loader::Plugin(index as usize)))
+    }
+
+    /// `None` for the JDK and the container.
+    pub fn site(&self, jar: JarId) -> Option<Site> {
+        Some(self.sites[jar.0.checked_sub(FIRST)? as usize])
+    }
+
+    pub fn jar(&self, site: Site) -> Option<&'a Jar> {
+        match site.source {
+            Source::Classes => None,
+            Source::Jar(index) => Some(self.lookup.class_path(site.loader).jars[index].0),
+        }
+    }
+
+    pub fn source_name(&self, site: Site) -> &'a str {
+        self.lookup.class_path(site.loader).source_name(site.source)
+    }
+
+    /// Steps 1 and 2 of every lookup.
+    pub fn above(&self, class: &str) -> Option<ClassSite> {
+        if self.jdk.class(class).is_some() {
+            return Some(JDK);
+        }
+        (class.starts_with(API) && self.in_container(class).is_some()).then_some(CONTAINER)
+    }
+
+    fn in_container(&self, class: &str) -> Option<Result<&[u8]>> {
+        let file = format!("{class}.class");
+        let mut jars = self.container.iter().filter_map(|jar| jar.contents().ok());
+        jars.find_map(|jar| Some(jar.kept(jar.find(&file, self.jdk.release().into())?)))
+    }
+
+    fn class_site(&self, site: Site) -> ClassSite {
+        let loader = Self::id_of(site.loader);
+        let first = self.first_jars[(loader.0 - FIRST) as usize];
+        let jar = match site.source {
+            Source::Classes => first,
+            Source::Jar(index) => first + 1 + index as u32,
+        };
+        ClassSite { loader, jar: JarId(jar) }
+    }
+
+    fn read(&self, site: ClassSite, class: &str) -> Option<Result<Cow<'_, [u8]>>> {
+        let Some(Site { loader, source }) = self.site(site.jar) else {
+            let bytes = if site == JDK { self.jdk.class(class) } else { self.in_container(class) };
+            return Some(bytes?.map(Cow::Borrowed));
+        };
+        let (path, file) = (self.lookup.class_path(loader), [class, ".class"].concat());
+        Some(match source {
+            // A copy, since a process may hold only so many mapped files.
+            Source::Classes => path.read(source, &file).map(|bytes| bytes.to_vec().into()),
+            Source::Jar(index) => {
+                let contents = path.jars[index].1;
+                contents.kept(contents.find(&file, path.java)?).map(Cow::Borrowed)
+            }
+        })
+    }
+}
+
+impl Program for Deployment<'_> {
+    fn java_release(&self) -> u16 {
+        self.jdk.release()
+    }
+
+    fn roots(&self) -> Vec<Root> {
+        roots::of(self).unwrap_or_else(|error| {
+            self.damage.get_or_init(|| error);
+            Vec::new()
+        })
+    }
+
+    fn locate(&self, from: LoaderId, class: &str) -> Option<ClassSite> {
+        self.above(class).or_else(|| match Self::loader(from) {
+            Some(from) => {
+                Some(self.class_site(self.lookup.locate(from, &[class, ".class"].concat())?))
+            }
+            None => (from == CONTAINER.loader && self.in_container(class).is_some())
+                .then_some(CONTAINER),
+        })
+    }
+
+    fn bytes(&self, site: ClassSite, class: &str) -> std::result::Result<Cow<'_, [u8]>, String> {
+        let read = self.read(site, class).ok_or("it is not there")?;
+        read.map_err(|error| self.damage.get_or_init(|| error).message.clone())
+    }
+
+    fn holders(&self, class: &str) -> Vec<ClassSite> {
+        let file = format!("{class}.class");
+        let first =
+            |loader| Some(Site { loader, source: self.lookup.class_path(loader).first(&file)? });
+        self.lookup.loaders().filter_map(first).map(|site| self.class_site(site)).collect()
+    }
+
+    fn jdk_exports(&self, package: &str) -> bool {
+        self.jdk.exports(package) || self.opened_packages.iter().any(|opened| opened == package)
+    }
+
+    fn loader_kind(&self, loader: LoaderId) -> LoaderKind {
+        match Self::loader(loader) {
+            Some(Loader::App) => LoaderKind::App,
+            Some(Loader::Plugin(_)) => LoaderKind::Plugin,
+            None if loader == JDK.loader => LoaderKind::Jdk,
+            None => LoaderKind::ContainerApi,
+        }
+    }
+
+    fn loader_name(&self, loader: LoaderId) -> String {
+        match Self::loader(loader) {
+            Some(loader) => self.lookup.loader_name(loader),
+            None => if loader == JDK.loader { "JDK" } else { "container" }.to_owned(),
+        }
+    }
+
+    fn jar_name(&self, jar: JarId) -> String {
+        match self.site(jar) {
+            Some(site) => self.source_name(site).to_owned(),
+            None if jar == JDK.jar => format!("Java {}", self.jdk.release()),
+            None => "pandora-container.jar".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What changes from one sar to another, and which apps that breaks. These types are also the JSON.
+
+mod api;
+mod plugins;
+
+use std::collections::BTreeMap;
+
+use pandora_sar::Result;
+use pandora_sar::app::App;
+use pandora_sar::sar::Sar;
+use serde::Serialize;
+
+pub use api::ApiChange;
+pub use plugins::{Change, PluginDiff, Status};
+
+use crate::baseline::Baseline;
+use crate::jdk::Jdk;
+use crate::launch::{REFUSED, check_launch};
+use crate::report::{Finding, Severity};
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Diff {
+    pub format: u32,
+    pub old: String,
+    pub new: String,
+    pub container_changed: bool,
+    /// Every plugin of either sar, by name.
+    pub plugins: Vec<PluginDiff>,
+    pub apps: Vec<Verdict>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Verdict {
+    pub app: String,
+    pub breaks: bool,
+    /// What the new sar adds or makes worse.
+    pub findings: Vec<Finding>,
+    /// Errors that it has on the old sar too.
+    pub known_errors: usize,
+}
+
+impl Diff {
+    pub fn of_sars(old: &Sar, new: &Sar, java: u16) -> Result<Self> {
+        Ok(Self {
+            format: 1,
+            old: old.origin.clone(),
+            new: new.origin.clone(),
+            container_changed: old.container.key()? != new.container.key()?,
+            plugins: plugins::compare(&old.plugins, &new.plugins, java.into())?,
+            apps: Vec::new(),
+        })
+    }
+}
+
+impl Verdict {
+    /// The sars' jars keep what they have inflated, so each further app costs only its own code.
+    pub fn of(app: &App, old: &Sar, new: &Sar, jdk: &Jdk, baseline: &Baseline) -> Result<Self> {
+        let mut after = check_launch(app, Some(new), Some(old), jdk)?;
+        baseline.apply(&mut after);
+        let errors = after.count(Severity::Error);
+        let mut findings = after.findings;
+        if !findings.is_empty() {
+            let before = check_launch(app, Some(old), Some(old), jdk)?;
+            let known: BTreeMap<&String, Severity> =
+                before.findings.iter().map(|it| (&it.key, it.severity)).collect();
+            // An app that cannot start is not one that runs today with a known flaw.
+            findings.retain(|it| {
+                it.kind == REFUSED || known.get(&it.key).is_none_or(|was| it.severity < *was)
+            });
+        }
+        let new_errors = findings.iter().filter(|it| it.severity == Severity::Error).count();
+        Ok(Self {
+            app: app.origin.clone(),
+            breaks: new_errors > 0,
+            findings,
+            known_errors: errors - new_errors,
+        })
+    }
+}

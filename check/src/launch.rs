@@ -1,0 +1,85 @@
+//! What would stop or trouble a launch before any class is linked.
+
+use pandora_sar::app::App;
+use pandora_sar::plugin::Plugin;
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result, selection};
+
+use crate::deployment::{Deployment, Subject};
+use crate::jdk::Jdk;
+use crate::report::{Finding, Fix, Report, Severity};
+
+pub const REFUSED: &str = "launch-refused";
+
+/// Before this release, the JDK's packages are open by default.
+const FIRST_CLOSED_JAVA: u16 = 16;
+
+/// Checks the app with the plugins that a launch would pick. `former` is the sar that it has now.
+pub fn check_launch(
+    app: &App,
+    location: Option<&Sar>,
+    former: Option<&Sar>,
+    jdk: &Jdk,
+) -> Result<Report> {
+    let selected = match selection::select(app, location) {
+        Ok(selected) => selected,
+        Err(error) if location.is_none() => return Err(needs_location(error)),
+        Err(error) => return Ok(Report::new(app, jdk, vec![refused("plugins", error)])),
+    };
+    let former: Option<Vec<Plugin>> = selection::select(app, former).ok().map(|it| it.plugins);
+    let container = &location.unwrap_or(&app.bundled).container;
+    let subject = Subject { app, plugins: &selected.plugins, container, former: former.as_deref() };
+    let mut report = crate::check(subject, jdk)?;
+    report.findings.extend(selected.rollbacks.into_iter().map(|(plugin, message)| Finding {
+        message,
+        cause: "the launch will go on, with a warning".to_owned(),
+        ..Finding::plain(Severity::Warning, "rollback", &format!("plugin {plugin}"))
+    }));
+    Ok(report)
+}
+
+pub fn needs_location(error: Error) -> Error {
+    Error::new(error.message, "a thin jar needs its sar: name it with --location")
+}
+
+fn refused(subject: &str, error: Error) -> Finding {
+    Finding {
+        message: error.message,
+        cause: "the launch will be refused".to_owned(),
+        fixes: error.hint.into_iter().map(Fix::advice).collect(),
+        ..Finding::plain(Severity::Error, REFUSED, subject)
+    }
+}
+
+pub fn refusals(deployment: &Deployment) -> Vec<Finding> {
+    let Deployment { subject, jdk, lookup, .. } = deployment;
+    let mut findings = Vec::from_iter(lookup.refuse_ties().err().map(|it| refused("exports", it)));
+    for plugin in subject.plugins.iter().filter(|_| jdk.release() >= FIRST_CLOSED_JAVA) {
+        for opens in
+            plugin.jvm.add_opens.iter().filter(|it| !subject.app.jvm.add_opens.contains(it))
+        {
+            // This module opens its packages to all.
+            if jdk.package_opened_by(opens).is_none() || opens.starts_with("jdk.unsupported/sun.") {
+                continue;
+            }
+            let fixes = [
+                format!("start java with --add-opens={opens}=ALL-UNNAMED"),
+                "build the app again with this sar".to_owned(),
+            ];
+            let name = &plugin.name;
+            findings.push(Finding {
+                message: format!(
+                    "the plugin {name} needs add-opens {opens}, which the app's manifest lacks"
+                ),
+                cause: "the launch will be refused, unless the command line has it".to_owned(),
+                fixes: fixes.map(Fix::advice).into(),
+                ..Finding::plain(
+                    Severity::Error,
+                    "missing-add-opens",
+                    &format!("{opens} for plugin {name}"),
+                )
+            });
+        }
+    }
+    findings
+}

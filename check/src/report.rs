@@ -1,0 +1,128 @@
+//! The result of a check. These types are also its JSON, so a field is never renamed or removed.
+
+use std::fmt;
+
+use pandora_sar::app::App;
+use serde::Serialize;
+
+use crate::jdk::Jdk;
+use crate::remedies::Remedies;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Report {
+    pub format: u32,
+    pub app: String,
+    pub java: u16,
+    pub classes_read: usize,
+    /// Errors first, then by key.
+    pub findings: Vec<Finding>,
+    /// How many more a baseline has accepted.
+    pub accepted: usize,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Finding {
+    pub severity: Severity,
+    pub kind: &'static str,
+    /// Starts with the kind. It holds no version, jar name or line number.
+    pub key: String,
+    pub throws: Option<&'static str>,
+    pub message: String,
+    pub cause: String,
+    pub caller: Option<Frame>,
+    /// Why the first frame of `path` runs.
+    pub entry: Option<String>,
+    /// From an entry to the caller, both included.
+    pub path: Vec<Frame>,
+    /// Any one of them will do.
+    pub fixes: Vec<Fix>,
+    #[serde(skip)]
+    pub(crate) remedies: Remedies,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Frame {
+    pub class: String,
+    pub method: Option<String>,
+    pub jar: Option<String>,
+    pub loader: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Fix {
+    pub advice: String,
+    /// Lines of `pandora.toml`, each with its whole new value.
+    pub config: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn new(app: &App, jdk: &Jdk, findings: Vec<Finding>) -> Self {
+        let (app, java) = (app.origin.clone(), jdk.release());
+        Self { format: 1, app, java, classes_read: 0, findings, accepted: 0 }
+    }
+
+    pub fn of(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.severity == severity)
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.of(severity).count()
+    }
+}
+
+impl Finding {
+    /// One that is about archives, not about some code. `subject` completes the key.
+    pub(crate) fn plain(severity: Severity, kind: &'static str, subject: &str) -> Self {
+        Self {
+            severity,
+            kind,
+            key: format!("{kind} {subject}").replace(char::is_control, "?"),
+            throws: None,
+            message: String::new(),
+            cause: String::new(),
+            caller: None,
+            entry: None,
+            path: Vec::new(),
+            fixes: Vec::new(),
+            remedies: Remedies::default(),
+        }
+    }
+
+    pub fn headline(&self) -> String {
+        self.throws.map_or_else(|| self.message.clone(), |it| format!("{it}: {}", self.message))
+    }
+}
+
+impl Fix {
+    pub(crate) fn advice(advice: impl Into<String>) -> Self {
+        Self { advice: advice.into(), config: Vec::new() }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.class)?;
+        if let Some(method) = &self.method {
+            write!(f, ".{method}")?;
+        }
+        match (&self.jar, &self.loader) {
+            (Some(jar), Some(loader)) => write!(f, " [{jar}, {loader}]"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The classes that run with no bytecode naming them.
+
+use pandora_linkage::{Root, RootKind};
+use pandora_sar::lookup::{Loader, Source};
+use pandora_sar::{Result, names, service_file};
+use rayon::prelude::*;
+
+use crate::deployment::Deployment;
+
+pub fn of(deployment: &Deployment) -> Result<Vec<Root>> {
+    let main = &deployment.subject.app.main_class;
+    let mut roots = vec![root(Loader::App, main, RootKind::Main)];
+    for (index, plugin) in deployment.subject.plugins.iter().enumerate() {
+        let activator = plugin.activator.iter();
+        roots
+            .extend(activator.map(|class| root(Loader::Plugin(index), class, RootKind::Activator)));
+    }
+    let own = own_classes(deployment).into_iter();
+    roots.extend(own.map(|file| root(Loader::App, &names::class_name(file), RootKind::OwnClass)));
+    for loader in deployment.lookup.loaders() {
+        roots.extend(providers(deployment, loader)?);
+    }
+    Ok(roots)
+}
+
+fn root(loader: Loader, class: &str, kind: RootKind) -> Root {
+    Root { loader: Deployment::id_of(loader), class: class.replace('.', "/"), kind }
+}
+
+/// The class folder, and the jar that holds the main class.
+fn own_classes<'a>(deployment: &Deployment<'a>) -> Vec<&'a str> {
+    let app = deployment.subject.app;
+    let path = deployment.lookup.class_path(Loader::App);
+    let mut files: Vec<&str> = app.classes.files.keys().map(String::as_str).collect();
+    if let Some(Source::Jar(index)) = path.first(&names::class_file(&app.main_class)) {
+        files.extend(path.jars[index].1.classes(path.java));
+    }
+    files.retain(|file| names::is_plain_class(file));
+    files.sort_unstable();
+    files
+}
+
+fn providers(deployment: &Deployment, loader: Loader) -> Result<Vec<Root>> {
+    let path = deployment.lookup.class_path(loader);
+    let in_source = |source: Source, files: &mut dyn Iterator<Item = &str>| {
+        let mut roots = Vec::new();
+        for name in files.filter(|name| name.starts_with("META-INF/")) {
+            let Some(interface) = service_file::interface_of(name) else { continue };
+            let kind = RootKind::ServiceProvider { interface: interface.replace('.', "/") };
+            let providers = service_file::providers(&path.read(source, name)?);
+            roots.extend(providers.iter().map(|class| root(loader, class, kind.clone())));
+        }
+        Ok(roots)
+    };
+    let mut loose = path.classes.iter().flat_map(|tree| tree.files.keys()).map(String::as_str);
+    let in_jars = path.jars.par_iter().enumerate();
+    let in_jars = in_jars.map(|(index, (_, jar))| in_source(Source::Jar(index), &mut jar.names()));
+    let in_jars: Vec<Vec<Root>> = in_jars.collect::<Result<_>>()?;
+    Ok([in_source(Source::Classes, &mut loose)?, in_jars.concat()].concat())
+}

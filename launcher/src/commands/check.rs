@@ -1,0 +1,141 @@
+//! `pandora check`, and the same check as the last step of a build.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use pandora_build::config::Config;
+use pandora_build::{BuiltApp, Packing};
+use pandora_check::baseline::{self, Baseline};
+use pandora_check::mend::Mender;
+use pandora_check::{Edit, Jdk, Report, Severity, Subject};
+use pandora_sar::app::App;
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result};
+
+use super::{build, findings};
+use crate::cli::{CheckArgs, Format, JudgeArgs, ProjectArgs};
+use crate::terminal::{self, count};
+
+/// A build shows this many of each severity, so that its own last lines stay in sight.
+const SHOWN_BY_BUILD: usize = 5;
+
+pub fn run(args: &CheckArgs) -> Result<ExitCode> {
+    let jdk = Jdk::find(args.judge.jdk.as_deref())?;
+    let path = baseline_path(&args.judge, &args.file);
+    let is_optional = args.accept || args.judge.baseline.is_none();
+    let mut baseline =
+        if is_optional && !path.exists() { Baseline::default() } else { Baseline::read(&path)? };
+    let location = args.location.as_deref().map(Sar::open).transpose()?;
+    let mut report = match &args.jar {
+        Some(jar) if !args.fix => {
+            pandora_check::check_launch(&App::open(jar)?, location.as_ref(), None, &jdk)?
+        }
+        _ => {
+            let config = Config::load(&args.file)?;
+            let project = ProjectArgs { file: args.file.clone(), locked: false };
+            let output = args.jar.as_deref().unwrap_or(Path::new("app.jar"));
+            let built =
+                build::project(&config, &project, output)?.app(build::launcher(), Packing::Fat)?;
+            match args.fix {
+                true => fix(&config, &args.file, &built, &jdk, &baseline)?,
+                false => pandora_check::check_launch(&built.app, location.as_ref(), None, &jdk)?,
+            }
+        }
+    };
+    if args.accept {
+        baseline.accept(&report, &path)?;
+        terminal::note(&format!(
+            "wrote {} ({})",
+            path.display(),
+            count(report.findings.len(), "key")
+        ));
+    }
+    if !args.fix {
+        let stale = baseline.apply(&mut report);
+        if stale > 0 {
+            terminal::note(&format!(
+                "note: {} of {} matched no finding",
+                count(stale, "key"),
+                path.display()
+            ));
+        }
+    }
+    match args.format {
+        Format::Json => terminal::print_json(&report)?,
+        Format::Text => {
+            // Errors come last, where a terminal leaves them in sight.
+            let all = report.of(Severity::Warning).chain(report.of(Severity::Error));
+            terminal::print(
+                &(String::from_iter(all.map(findings::text)) + &findings::summary(&report) + "\n"),
+            )?;
+        }
+    }
+    Ok(if report.count(Severity::Error) > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn baseline_path(judge: &JudgeArgs, config: &Path) -> PathBuf {
+    judge.baseline.clone().unwrap_or_else(|| config.with_file_name(baseline::FILE_NAME))
+}
+
+fn fix(
+    config: &Config,
+    path: &Path,
+    built: &BuiltApp,
+    jdk: &Jdk,
+    baseline: &Baseline,
+) -> Result<Report> {
+    let mended = Mender {
+        subject: Subject::as_built(&built.app, &built.plugins),
+        jdk,
+        baseline,
+        wanted: &|finding| finding.severity == Severity::Error,
+        allowed: &|edit| config.defines(&edit.plugin),
+    }
+    .mend()?;
+    let label = path.display();
+    if !mended.edits.is_empty() {
+        config.save_with(&mended.edits, &built.plugins)?;
+        let lines = Edit::lines(&mended.edits, &built.plugins).join("\n  ");
+        terminal::note(&format!(
+            "{label} now has these lines; build again to use them:\n  {lines}"
+        ));
+    }
+    if mended.report.count(Severity::Error) > 0 {
+        terminal::note(&format!("no export or import in {label} mends the errors that are left"));
+    }
+    Ok(mended.report)
+}
+
+/// Fails if the app has errors that the baseline beside `config` does not accept.
+pub fn before_writing(subject: Subject, judge: &JudgeArgs, config: &Path) -> Result<()> {
+    let jdk = Jdk::find(judge.jdk.as_deref()).map_err(|error| {
+        Error::new(error.message, error.hint.unwrap_or_default() + "; or pass --no-check")
+    })?;
+    let mut report = pandora_check::check(subject, &jdk)?;
+    let path = baseline_path(judge, config);
+    if judge.baseline.is_some() || path.exists() {
+        Baseline::read(&path)?.apply(&mut report);
+    }
+    for finding in report.of(Severity::Warning).take(SHOWN_BY_BUILD) {
+        terminal::note(&format!("warning: {}", finding.headline()));
+    }
+    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    if warnings > 0 {
+        terminal::note(&format!("note: `pandora check` explains {}", count(warnings, "warning")));
+    }
+    if errors == 0 {
+        return Ok(());
+    }
+    terminal::note(
+        String::from_iter(report.of(Severity::Error).take(SHOWN_BY_BUILD).map(findings::text))
+            .trim_end_matches('\n'),
+    );
+    Err(Error::new(
+        format!(
+            "the link check found {} on Java {}, so nothing was written",
+            count(errors, "error"),
+            report.java
+        ),
+        "`pandora check` lists all; with --fix it adds exports and imports, and with --accept a baseline",
+    ))
+}

@@ -1,0 +1,113 @@
+//! `pandora diff`.
+
+use std::process::ExitCode;
+
+use pandora_check::baseline::Baseline;
+use pandora_check::diff::{Diff, PluginDiff, Status, Verdict};
+use pandora_check::html::{self, Libraries};
+use pandora_check::{Jdk, Severity};
+use pandora_sar::Result;
+use pandora_sar::app::App;
+use pandora_sar::sar::Sar;
+
+use super::findings;
+use crate::cli::{DiffArgs, Format};
+use crate::terminal::{self, count, rows};
+
+/// A new release of a library changes thousands of members. The JSON and the page have them all.
+const API_LINES: usize = 20;
+
+pub fn run(args: &DiffArgs) -> Result<ExitCode> {
+    let jdk = Jdk::find(args.judge.jdk.as_deref())?;
+    let baseline =
+        args.judge.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
+    let (old, new) = (Sar::open(&args.old)?, Sar::open(&args.new)?);
+    let mut diff = Diff::of_sars(&old, &new, jdk.release())?;
+    let mut libraries = Libraries::default();
+    // One app at a time, so that memory does not grow with their number.
+    for (index, path) in args.apps.iter().enumerate() {
+        terminal::progress(&format!("checking {} of {}", index + 1, count(args.apps.len(), "app")));
+        let verdict = App::open(path).and_then(|app| {
+            libraries.add(&app.origin, &app.jars);
+            Verdict::of(&app, &old, &new, &jdk, &baseline)
+        });
+        terminal::progress("");
+        diff.apps.push(verdict?);
+    }
+    if let Some(path) = &args.html {
+        terminal::write_page(path, &html::difference(&diff, &old, &new, libraries)?)?;
+    }
+    match args.format {
+        Format::Json => terminal::print_json(&diff)?,
+        Format::Text => terminal::print(&text(&diff))?,
+    }
+    Ok(if diff.apps.iter().any(|app| app.breaks) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn text(diff: &Diff) -> String {
+    let mut out = format!("{} -> {}\n", diff.old, diff.new);
+    if diff.container_changed {
+        out += "the container changed\n";
+    }
+    let (same, changed): (Vec<_>, Vec<_>) =
+        diff.plugins.iter().partition(|it| it.status == Status::Unchanged);
+    out.extend(changed.into_iter().map(plugin_text));
+    if !same.is_empty() {
+        out += &format!(
+            "\nunchanged: {}\n",
+            Vec::from_iter(same.iter().map(|it| it.name.as_str())).join(", ")
+        );
+    }
+    if diff.apps.is_empty() {
+        return out;
+    }
+    out += "\n";
+    for app in diff.apps.iter().filter(|app| !app.findings.is_empty()) {
+        out += &format!("== {}\n", app.app);
+        out.extend(app.findings.iter().map(findings::text));
+    }
+    out.extend(diff.apps.iter().map(verdict_line));
+    let broken = diff.apps.iter().filter(|app| app.breaks).count();
+    out + &format!("{broken} of {} will break\n", count(diff.apps.len(), "app"))
+}
+
+fn plugin_text(plugin: &PluginDiff) -> String {
+    let mut out =
+        format!("\nplugin {} {}: {}\n", plugin.name, plugin.versions(), plugin.status.name());
+    for (title, changes) in plugin.sections() {
+        out += &rows(title, 10, changes.iter().map(ToString::to_string));
+    }
+    if !plugin.api.is_empty() {
+        let risky = plugin.api.iter().filter(|change| change.may_break).count();
+        let mut lines = vec![format!(
+            "{}, of which {risky} may break an app",
+            count(plugin.api.len(), "change")
+        )];
+        lines.extend(plugin.api.iter().take(API_LINES).map(|change| change.change.clone()));
+        if plugin.api.len() > API_LINES {
+            lines.push(format!(
+                "({} more; --html and --format json have all)",
+                plugin.api.len() - API_LINES
+            ));
+        }
+        out += &rows("API", 10, lines);
+    }
+    out
+}
+
+fn verdict_line(app: &Verdict) -> String {
+    let of = |severity| app.findings.iter().filter(|it| it.severity == severity).count();
+    let notes = [
+        (of(Severity::Error), "new error", ""),
+        (of(Severity::Warning), "new warning", ""),
+        (app.known_errors, "error", " on both sars"),
+    ];
+    let notes = notes.iter().filter(|(number, ..)| *number > 0);
+    let notes = notes.map(|(number, noun, rest)| format!(", {}{rest}", count(*number, noun)));
+    format!(
+        "{}: {}{}\n",
+        app.app,
+        if app.breaks { "breaks" } else { "passes" },
+        String::from_iter(notes)
+    )
+}

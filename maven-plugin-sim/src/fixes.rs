@@ -1,0 +1,76 @@
+//! Writes the link check's edits into `pandora.toml`, and leaves its comments and layout alone.
+
+use std::io::Write;
+
+use pandora_check::Edit;
+use pandora_sar::plugin::Plugin;
+use pandora_sar::{Error, Result, output};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, Value};
+
+use crate::config::Config;
+
+impl Config {
+    /// False for a plugin that comes ready-made, from a sar or a plugin file.
+    pub fn defines(&self, plugin: &str) -> bool {
+        self.plugins.iter().any(|own| own.name.value == plugin)
+    }
+
+    /// `plugins` are as this config builds them now.
+    pub fn save_with(&self, edits: &[Edit], plugins: &[Plugin]) -> Result<()> {
+        let cannot =
+            || Error::new(format!("cannot edit {}", self.file.label), "add the lines by hand");
+        let mut document: DocumentMut = self.file.text.parse().map_err(|_| cannot())?;
+        for edit in edits {
+            let all = document.get_mut("plugins").and_then(Item::as_table_like_mut);
+            let table = all.and_then(|all| all.get_mut(&edit.plugin)?.as_table_like_mut());
+            let table = table.ok_or_else(cannot)?;
+            if edit.key.is_export() && !table.contains_key("export") {
+                let plugin = plugins.iter().filter(|plugin| plugin.name == edit.plugin);
+                for jar in plugin.flat_map(Edit::exported_jars) {
+                    append(table, "export.jars", &jar).ok_or_else(cannot)?;
+                }
+            }
+            append(table, edit.key.name(), &edit.value).ok_or_else(cannot)?;
+        }
+        let mut text = document.to_string();
+        if self.file.text.contains("\r\n") {
+            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        Self::parse(text.clone(), &self.path)?;
+        output::replace_file(&self.path, |file| Ok(file.write_all(text.as_bytes())?))
+    }
+}
+
+fn append(table: &mut dyn TableLike, key: &str, value: &str) -> Option<()> {
+    if let Some((outer, inner)) = key.split_once('.') {
+        if !table.contains_key(outer) {
+            let mut dotted = Table::new();
+            dotted.set_dotted(true);
+            table.insert(outer, Item::Table(dotted));
+        }
+        return append(table.get_mut(outer)?.as_table_like_mut()?, inner, value);
+    }
+    if !table.contains_key(key) {
+        table.insert(key, toml_edit::value(Array::new()));
+    }
+    push(table.get_mut(key)?.as_array_mut()?, value);
+    Some(())
+}
+
+/// In a list with one item a line, the new item gets a line too, after the last one's comment.
+fn push(array: &mut Array, value: &str) {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
+    let mut after = text(Some(array.trailing()));
+    let mut indent = String::new();
+    if let Some(last) = array.iter_mut().last() {
+        after = text(last.decor().suffix()) + &after;
+        last.decor_mut().set_suffix("");
+        indent = text(last.decor().prefix()).rsplit('\n').next().unwrap_or("").to_owned();
+    }
+    let (before, after) = match after.rsplit_once('\n') {
+        Some((comments, closing)) => (format!("{comments}\n{indent}"), format!("\n{closing}")),
+        None => (if array.is_empty() { "" } else { " " }.to_owned(), after),
+    };
+    array.push_formatted(Value::from(value).decorated(before, ""));
+    array.set_trailing(after);
+}

@@ -1,0 +1,202 @@
+//! Which copies of a resource a loader shows. The loaders' `collect` methods are the twins.
+
+use rustc_hash::FxHashMap;
+
+use crate::lookup::{Loader, Lookup, Rule, Site, Source};
+use crate::{Result, names, service_file, spring_lists};
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub site: Site,
+    pub rule: Rule,
+    /// Of a list that crosses a boundary, the classes that it still names.
+    pub classes: Option<Vec<String>>,
+}
+
+/// The answer of `getResources`, for a name that is no class file.
+/// `is_above` tells whether the JDK or the container's API has a class file.
+pub fn find(
+    lookup: &Lookup,
+    from: Loader,
+    name: &str,
+    is_above: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Hit>> {
+    let interface = service_file::interface_of(name).map(names::class_file);
+    let mut query = Query { lookup, name, interface, is_above, granted: FxHashMap::default() };
+    match from {
+        Loader::App => query.for_app(),
+        Loader::Plugin(plugin) => query.for_plugin(plugin),
+    }
+}
+
+struct Query<'a> {
+    lookup: &'a Lookup<'a>,
+    name: &'a str,
+    /// The class file that a service file is named after.
+    interface: Option<String>,
+    is_above: &'a dyn Fn(&str) -> bool,
+    /// The providers that have crossed to a loader, which it can then load.
+    granted: FxHashMap<(Loader, String), Site>,
+}
+
+#[derive(PartialEq)]
+enum Identity {
+    Above,
+    At(Site),
+}
+
+impl Query<'_> {
+    fn for_app(&mut self) -> Result<Vec<Hit>> {
+        let mut offered = Vec::new();
+        for &plugin in &self.lookup.ranked {
+            if self.interface.is_some()
+                || !self.lookup.yields_to_app(plugin, names::folder_of(self.name))
+            {
+                offered.extend(self.offer(plugin, Loader::App, Rule::Export)?);
+            }
+        }
+        Ok(self.with_own(Loader::App, offered))
+    }
+
+    fn for_plugin(&mut self, plugin: usize) -> Result<Vec<Hit>> {
+        let (lookup, this) = (self.lookup, Loader::Plugin(plugin));
+        let folder = names::folder_of(self.name);
+        let whole_package = lookup.takes_from_app(plugin, folder);
+        let globs = &lookup.plugins[plugin].imports.resources;
+        let mut hits = Vec::new();
+        if whole_package || globs.iter().any(|glob| names::matches_glob(glob, self.name)) {
+            for hit in self.for_app()? {
+                hits.extend(match self.names_an_interface(Loader::App, this) {
+                    true => self.cross(hit, Loader::App, this)?,
+                    false => Some(Hit { rule: Rule::Import, ..hit }),
+                });
+            }
+            if whole_package && !lookup.exporters_of(folder).contains(&plugin) {
+                return Ok(hits);
+            }
+        }
+        let mut offered = Vec::new();
+        for &other in &lookup.required[plugin] {
+            offered.extend(self.offer(other, this, Rule::Requires)?);
+        }
+        hits.extend(self.with_own(this, offered));
+        if self.interface.is_some() {
+            for hit in self.for_app()? {
+                hits.extend(self.cross(hit, Loader::App, this)?);
+            }
+        }
+        Ok(once_each(hits))
+    }
+
+    /// A loader's own providers come before those of others. Its other resources come after.
+    fn with_own(&self, loader: Loader, offered: Vec<Hit>) -> Vec<Hit> {
+        let own = self.own(loader);
+        once_each(if self.interface.is_some() { [own, offered] } else { [offered, own] }.concat())
+    }
+
+    fn own(&self, loader: Loader) -> Vec<Hit> {
+        let hit = |source| Hit { site: Site { loader, source }, rule: Rule::Own, classes: None };
+        self.lookup.class_path(loader).holding(self.name).into_iter().map(hit).collect()
+    }
+
+    fn offer(&mut self, plugin: usize, receiver: Loader, rule: Rule) -> Result<Vec<Hit>> {
+        let sender = Loader::Plugin(plugin);
+        let (mut hits, mut lists) = (Vec::new(), Vec::new());
+        for hit in self.own(sender) {
+            if self.names_an_interface(sender, receiver) {
+                hits.extend(self.cross(hit, sender, receiver)?);
+            } else if self.is_exported(plugin, hit.site.source) {
+                hits.push(Hit { rule, ..hit });
+            } else {
+                lists.extend(spring_lists::offer(
+                    self.lookup,
+                    plugin,
+                    hit.site,
+                    self.name,
+                    receiver,
+                )?);
+            }
+        }
+        Ok([hits, lists].concat())
+    }
+
+    /// A folder shows if it leads to something exported.
+    fn is_exported(&self, plugin: usize, source: Source) -> bool {
+        let Source::Jar(index) = source else { return false };
+        let (jar, contents) = self.lookup.class_path(Loader::Plugin(plugin)).jars[index];
+        let covers = |name: &str| self.lookup.plugins[plugin].exports.covers(jar, contents, name);
+        let folder = format!("{}/", names::without_slash(self.name));
+        covers(self.name)
+            || contents
+                .names()
+                .any(|it| it.starts_with(&folder) && !it.ends_with('/') && covers(it))
+    }
+
+    /// Some files in the services' folders are named after no class. Those are ordinary resources.
+    fn names_an_interface(&self, one: Loader, other: Loader) -> bool {
+        self.identity(one).is_some() || self.identity(other).is_some()
+    }
+
+    fn identity(&self, loader: Loader) -> Option<Identity> {
+        let interface = self.interface.as_deref()?;
+        if (self.is_above)(interface) {
+            return Some(Identity::Above);
+        }
+        self.locate_anyhow(loader, interface).map(Identity::At)
+    }
+
+    fn locate_anyhow(&self, loader: Loader, class_file: &str) -> Option<Site> {
+        let strictly = self.lookup.locate_strictly(loader, class_file).map(|(site, _)| site);
+        strictly.or_else(|| self.granted.get(&(loader, class_file.to_owned())).copied()).or_else(
+            || {
+                self.lookup
+                    .falls_back(loader)
+                    .then(|| self.locate_anyhow(Loader::App, class_file))?
+            },
+        )
+    }
+
+    /// The part of a service file that crosses.
+    fn cross(&mut self, file: Hit, sender: Loader, receiver: Loader) -> Result<Option<Hit>> {
+        let (lookup, site) = (self.lookup, file.site);
+        let shared = self.identity(sender);
+        let Some(interface) = self.interface.clone() else { return Ok(None) };
+        if shared.is_none() || shared != self.identity(receiver) {
+            return Ok(None);
+        }
+        let mut classes = match file.classes {
+            Some(classes) => classes,
+            None => service_file::providers(
+                &lookup.class_path(site.loader).read(site.source, self.name)?,
+            ),
+        };
+        if let Loader::Plugin(plugin) = sender
+            && lookup.claimants(&interface).next().is_none()
+            && (receiver == Loader::App || !lookup.claims(plugin, &interface))
+        {
+            classes.retain(|class| lookup.claims(plugin, &names::class_file(class)));
+        }
+        classes.retain(|class| self.grant(names::class_file(class), site.loader, receiver));
+        Ok((!classes.is_empty()).then_some(Hit {
+            site,
+            rule: Rule::Service,
+            classes: Some(classes),
+        }))
+    }
+
+    /// False if the receiver would take the provider's name for another class.
+    fn grant(&mut self, class_file: String, owner: Loader, receiver: Loader) -> bool {
+        let Some((provider, _)) = self.lookup.locate_strictly(owner, &class_file) else {
+            return true;
+        };
+        let seen = self.locate_anyhow(receiver, &class_file);
+        seen.unwrap_or_else(|| *self.granted.entry((receiver, class_file)).or_insert(provider))
+            == provider
+    }
+}
+
+fn once_each(mut hits: Vec<Hit>) -> Vec<Hit> {
+    let mut seen = std::collections::HashSet::new();
+    hits.retain(|hit| seen.insert(hit.site));
+    hits
+}
