@@ -60,11 +60,8 @@ impl Mender<'_> {
                 best = without;
             }
         }
-        // Edits that trade one error for another are for a person to judge.
-        let known: BTreeSet<&String> = start.report.findings.iter().map(|it| &it.key).collect();
-        let is_worse = best.report.of(Severity::Error).any(|it| !known.contains(&it.key))
-            && self.cost(&best) >= self.cost(&start);
-        Ok(if is_worse { start } else { best })
+        // Edits that make more errors than they mend are for a person to judge.
+        Ok(if self.cost(&best) < self.cost(&start) { best } else { start })
     }
 
     /// Makes the edits that findings ask for, until they ask for no more.

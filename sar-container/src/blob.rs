@@ -11,14 +11,20 @@ use crate::zip_reader::Zip;
 /// Shared, immutable bytes. A stored zip entry is a range of its archive, so nesting copies nothing.
 #[derive(Clone)]
 pub struct Bytes {
-    owner: Arc<dyn AsRef<[u8]> + Send + Sync>,
+    owner: Owner,
     range: Range<usize>,
+}
+
+#[derive(Clone)]
+enum Owner {
+    Memory(Arc<dyn AsRef<[u8]> + Send + Sync>),
+    File(Arc<memmap2::Mmap>),
 }
 
 impl Bytes {
     pub fn new(owner: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
         let range = 0..owner.as_ref().len();
-        Self { owner: Arc::new(owner), range }
+        Self { owner: Owner::Memory(Arc::new(owner)), range }
     }
 
     pub fn map(path: &Path) -> Result<Self> {
@@ -26,7 +32,17 @@ impl Bytes {
         // SAFETY: the map is only read, and every read of it is bounds-checked.
         let map = unsafe { memmap2::Mmap::map(file.file()) }
             .map_err(|e| crate::Error::plain(format!("cannot read {}: {e}", path.display())))?;
-        Ok(Self::new(map))
+        Ok(Self { range: 0..map.len(), owner: Owner::File(Arc::new(map)) })
+    }
+
+    /// Stops a mapped file's pages from counting as this process's memory, until they are read again.
+    pub fn release_pages(&self) {
+        if let Owner::File(map) = &self.owner {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the map is shared and read-only, so a later read finds the same bytes.
+            let _ =
+                unsafe { map.unchecked_advise_range(advice, self.range.start, self.range.len()) };
+        }
     }
 
     pub(crate) fn slice(&self, range: Range<usize>) -> Self {
@@ -39,7 +55,10 @@ impl Deref for Bytes {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &(*self.owner).as_ref()[self.range.clone()]
+        match &self.owner {
+            Owner::Memory(memory) => &(**memory).as_ref()[self.range.clone()],
+            Owner::File(map) => &map[self.range.clone()],
+        }
     }
 }
 
@@ -101,7 +120,11 @@ impl Blob {
                 let file = fs_err::File::open(path)?;
                 io::copy(&mut io::BufReader::with_capacity(1 << 17, file), out)?;
             }
-            _ => out.write_all(&self.bytes()?)?,
+            _ => {
+                let bytes = self.bytes()?;
+                out.write_all(&bytes)?;
+                bytes.release_pages();
+            }
         }
         Ok(())
     }

@@ -125,7 +125,7 @@ fn is_jar(name: &str) -> bool {
 
 impl Contents {
     pub fn open(bytes: Bytes, label: &str) -> Result<Self> {
-        let zip = Zip::open(bytes, label)?;
+        let zip = Zip::open(bytes.clone(), label)?;
         let mut packages = BTreeSet::new();
         let mut releases = BTreeSet::new();
         // As in the JDK, the last of two entries with one name wins.
@@ -149,6 +149,7 @@ impl Contents {
         if !manifest.get("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
             releases.clear();
         }
+        bytes.release_pages();
         let releases = releases.into_iter().rev().collect();
         Ok(Self { zip, manifest, packages, by_name, kept: OnceLock::new(), releases })
     }

@@ -1,7 +1,8 @@
 //! Reads any zip in place, within the limits that docs/formats.md states.
 
-use std::io::Read;
+use std::cell::RefCell;
 
+use flate2::{Decompress, FlushDecompress};
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use crate::blob::Bytes;
@@ -13,6 +14,11 @@ pub const MAX_TOTAL_BYTES: u64 = 8 << 30;
 
 /// Deflate cannot shrink data further than this, so a larger claim is not worth allocating for.
 const MAX_DEFLATE_RATIO: usize = 1032;
+
+thread_local! {
+    /// Making one costs as much as inflating a small class.
+    static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false));
+}
 
 pub struct Entry {
     pub name: String,
@@ -92,10 +98,11 @@ impl Zip {
             CompressionMethod::DEFLATE => {
                 let most = stored.data().len().saturating_mul(MAX_DEFLATE_RATIO);
                 let mut content = Vec::with_capacity(most.min(entry.size as usize + 1));
-                flate2::bufread::DeflateDecoder::new(stored.data())
-                    .take(entry.size + 1)
-                    .read_to_end(&mut content)
-                    .map_err(|e| damaged(&e))?;
+                let inflated = INFLATER.with_borrow_mut(|inflater| {
+                    inflater.reset(false);
+                    inflater.decompress_vec(stored.data(), &mut content, FlushDecompress::Finish)
+                });
+                inflated.map_err(|e| damaged(&e))?;
                 Bytes::new(content)
             }
             other => return Err(damaged(&format!("Java cannot read compression {other}"))),

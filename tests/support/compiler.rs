@@ -77,6 +77,20 @@ impl Module<'_> {
     }
 }
 
+/// For code that uses deprecated API on purpose. The classes land beside the source.
+pub fn compile_unlinted(source: &Path, class_path: &str) {
+    let args = [
+        "-proc:none",
+        "-Xlint:none",
+        "-XDsuppressNotes",
+        "-cp",
+        class_path,
+        source.to_str().unwrap(),
+    ];
+    let errors = ask_server(&args.map(str::to_owned));
+    assert!(errors.is_empty(), "{errors}");
+}
+
 fn ask_server(args: &[String]) -> String {
     let mut server = SERVER.lock().unwrap_or_else(PoisonError::into_inner);
     writeln!(server.stdin.as_mut().unwrap(), "{}", args.join("\t")).unwrap();

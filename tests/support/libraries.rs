@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::kept_folder;
 use super::process::Run;
@@ -21,6 +21,9 @@ pub fn named(name: &str) -> Option<&'static [PathBuf]> {
 
 /// The jar of each `group:artifact:version[:classifier]`, without its dependencies.
 pub fn fetch(coordinates: &[impl AsRef<str>]) -> Vec<PathBuf> {
+    // Two runs of Maven that download one file get in each other's way.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let folder = kept_folder("libraries");
     let mut items = String::new();
     let mut jars = Vec::new();

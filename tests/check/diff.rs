@@ -1,0 +1,134 @@
+use super::*;
+
+/// `old.sar`, and `new.sar`, whose money lacks `cents`. The app `cents.jar` calls it.
+fn with_two_sars() -> Sandbox {
+    let sandbox = with_billing();
+    sandbox.jar("gone.jar", &[jars::class("gone.Gone")]);
+    let plugin = |version: &str, money: &str| {
+        format!(
+            "[plugins.billing]\nversion = '{version}'\njars = ['billing.jar', '{money}.jar']\nexport.jars = ['*.jar']\n"
+        )
+    };
+    let same = "[plugins.same]\njars = ['gone.jar']\nexport = {}\n";
+    sandbox
+        .pandora_on(
+            &format!("{same}[plugins.gone]\njars = ['gone.jar']\n{}", plugin("1.9", "money-2")),
+            "sar -o old.sar",
+        )
+        .ok();
+    sandbox
+        .pandora_on(
+            &format!("{same}{}enable-native-access = true", plugin("1.10", "money-1")),
+            "sar -o new.sar",
+        )
+        .ok();
+    for (name, body, uses) in [
+        ("units", PRINT_UNIT, "billing = '*'"),
+        ("cents", "System.out.println(billing.Billing.total().cents());", "billing = '*'"),
+        ("needs-gone", "", "gone = '*'"),
+    ] {
+        compile_main(&sandbox, "app", &["billing", "money-2"], body);
+        let config = format!("{APP}sar = 'old.sar'\nuses = {{ {uses} }}");
+        sandbox.pandora_on(&config, &format!("build --thin -o {name}.jar")).ok();
+    }
+    sandbox
+}
+
+const UPGRADE: &str = "old.sar -> new.sar
+
+plugin billing 1.9 -> 1.10: upgraded
+  jars      ~ money-2.jar -> money-1.jar
+  JVM       + --enable-native-access=ALL-UNNAMED
+  API       1 change, of which 1 may break an app
+            - int money.Money.cents()
+
+plugin gone 0: removed
+  jars      - gone.jar
+  settings  - export.jars gone
+  JVM       - Java 8 or later
+
+unchanged: same
+";
+
+#[test]
+fn the_apps_that_are_said_to_break_do() {
+    let sandbox = with_two_sars();
+    assert_eq!(sandbox.pandora("diff old.sar new.sar").ok(), UPGRADE);
+    assert_has(&sandbox.pandora("diff old.sar new.sar units.jar").ok(), &["units.jar: passes"]);
+
+    let apps = "units.jar cents.jar needs-gone.jar";
+    let diff = json(sandbox.pandora(&format!("diff old.sar new.sar {apps} --format json")), 1);
+    let verdicts = diff["apps"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(verdicts.iter().map(kinds)),
+        [&[][..], &["error missing-method"], &["error launch-refused"]]
+    );
+    assert_eq!(verdicts[1]["findings"][0]["caller"]["class"], "app.Main");
+    for verdict in verdicts {
+        let launch = |sar: &str| {
+            sandbox.java(&format!("-Dpandora.location={sar} -jar {}", text(&verdict["app"])))
+        };
+        launch("old.sar").ok();
+        assert_eq!(verdict["breaks"], launch("new.sar").status != 0);
+    }
+
+    let rollback = sandbox.pandora(&format!("diff new.sar old.sar {apps}")).ok();
+    assert_has(
+        &rollback,
+        &["1.10 -> 1.9: downgraded", "+ int money.Money.cents()", "0 of 3 apps will break"],
+    );
+    assert_has(
+        &sandbox.pandora("diff new.sar new.sar cents.jar").ok(),
+        &["passes, 1 error on both sars"],
+    );
+}
+
+#[test]
+fn a_class_that_a_new_sar_drops_with_its_jar_is_an_error() {
+    let sandbox = with_billing();
+    compile_main(&sandbox, "app", &["money-1"], "System.out.println(new unit.Unit().name());");
+    let old = format!("{APP}{BILLING}export.jars = ['*.jar']");
+    for command in ["build", "build --thin -o thin.jar", "sar -o old.sar"] {
+        sandbox.pandora_on(&old, command).ok();
+    }
+    sandbox.pandora_on("[plugins.billing]\njars = ['billing.jar']", "sar -o new.sar").ok();
+    for app in ["app.jar", "thin.jar"] {
+        assert_eq!(sandbox.pandora(&format!("check {app} --location new.sar")).status, 1);
+        assert_eq!(sandbox.pandora(&format!("diff old.sar new.sar {app}")).status, 1);
+    }
+}
+
+#[test]
+fn pages_stand_alone_and_keep_names_as_text() {
+    let sandbox = with_two_sars();
+    sandbox.write("<b>&.jar", sandbox.read("cents.jar"));
+    assert_eq!(
+        sandbox.pandora("diff old.sar new.sar <b>&.jar units.jar --html diff.html").status,
+        1
+    );
+    let page = sandbox.read_text("diff.html");
+    assert_has(
+        &page,
+        &[
+            "1 of 2 apps will break",
+            "&lt;b&gt;&amp;.jar",
+            "<svg",
+            "NoSuchMethodError",
+            "1.9 -&gt; 1.10",
+        ],
+    );
+
+    sandbox.pandora_on(&format!("{APP}jars = ['money-2.jar']\n{BILLING}"), "build").ok();
+    sandbox.pandora("inspect app.jar --html app.html").ok();
+    let inspection = sandbox.read_text("app.html");
+    assert_has(
+        &inspection,
+        &["0 errors", "<th rowspan=2>money</th><td>1</td><td>plugin billing</td>"],
+    );
+    for foreign in ["<b>", "<script", "<link", "src=", "href=", "http"] {
+        assert!(!page.contains(foreign) && !inspection.contains(foreign), "{foreign}");
+    }
+    sandbox
+        .pandora("diff old.sar new.sar --html units.jar")
+        .refused(&["would overwrite", "units.jar"]);
+}
