@@ -5,6 +5,7 @@ pub mod artifact;
 pub mod config;
 pub mod coordinates;
 mod exports;
+mod fixes;
 mod inputs;
 mod lock;
 mod main_class;

@@ -4,17 +4,24 @@ use std::path::{Path, PathBuf};
 
 use pandora_build::config::Config;
 use pandora_build::{LockMode, Packing, Project};
+use pandora_check::Subject;
 use pandora_sar::archive::Tree;
+use pandora_sar::blob::Blob;
 use pandora_sar::{Result, container, output, plugin};
 
 use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs};
-use crate::commands::maven::launcher;
 use crate::terminal::{self, Terminal};
+
+const LAUNCHER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
 pub fn app(args: &BuildArgs) -> Result<()> {
     let config = Config::load(&args.project.file)?;
     let packing = if args.thin { Packing::Thin } else { Packing::Fat };
     let built = project(&config, &args.project, &args.output)?.app(launcher(), packing)?;
+    if !args.no_check {
+        let subject = Subject::as_built(&built.app, &built.plugins);
+        super::check::before_writing(subject, &args.judge, &args.project.file)?;
+    }
     write(&built.app.to_fat_jar()?, &args.output)
 }
 
@@ -40,12 +47,25 @@ pub fn api(args: &ApiArgs) -> Result<()> {
     write(&container::api(), &args.output)
 }
 
-fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Result<Project<'a>> {
+pub fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Result<Project<'a>> {
     let mode = if args.locked { LockMode::Frozen } else { LockMode::Update };
     Project::new(config, output, mode, &Terminal)
 }
 
-fn write(tree: &Tree, path: &Path) -> Result<()> {
+/// The classes in a fat jar's root, which has no use for those that serve a plain class path.
+pub fn launcher() -> Tree {
+    launcher_classes(|name| !name.contains("/Plain") && !name.contains("/PandoraBootstrap"))
+}
+
+pub fn launcher_classes(wanted: impl Fn(&str) -> bool) -> Tree {
+    let mut tree = Tree::default();
+    for (name, bytes) in LAUNCHER.iter().filter(|(name, _)| wanted(name)) {
+        tree.add(*name, Blob::of(*bytes));
+    }
+    tree
+}
+
+pub fn write(tree: &Tree, path: &Path) -> Result<()> {
     output::write_zip(tree, path)?;
     terminal::note(&format!(
         "wrote {} ({})",

@@ -7,12 +7,10 @@ use clap::{Args, Subcommand};
 use pandora_build::config::Config;
 use pandora_build::{LockMode, Packing, Project, artifact};
 use pandora_sar::archive::Tree;
-use pandora_sar::blob::Blob;
 use pandora_sar::{Result, output};
 
+use crate::commands::build::launcher_classes;
 use crate::terminal::{self, Terminal};
-
-const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
 #[derive(Args)]
 pub struct MavenArgs {
@@ -51,20 +49,7 @@ pub fn run(args: &MavenArgs) -> Result<()> {
         }
         MavenCommand::Runtime { folder } => {
             output::write_folder(&artifact::of_container()?, &folder.join("pandora-container"))?;
-            output::write_folder(&classes(|_| true), &folder.join("pandora-boot"))
+            output::write_folder(&launcher_classes(|_| true), &folder.join("pandora-boot"))
         }
     }
-}
-
-/// The classes in a fat jar's root, which has no use for those that serve a plain class path.
-pub fn launcher() -> Tree {
-    classes(|name| !name.contains("/Plain") && !name.contains("/PandoraBootstrap"))
-}
-
-fn classes(wanted: impl Fn(&str) -> bool) -> Tree {
-    let mut tree = Tree::default();
-    for (name, bytes) in CLASSES.iter().filter(|(name, _)| wanted(name)) {
-        tree.add(*name, Blob::of(*bytes));
-    }
-    tree
 }
