@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_input;
+mod bootstrap;
 mod build;
 mod cache;
 mod cases;
@@ -10,5 +11,6 @@ mod differential;
 mod fuzz;
 mod lifecycle;
 mod maven;
+mod mojo;
 mod server;
 mod support;

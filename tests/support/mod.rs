@@ -4,6 +4,7 @@ pub mod compiler;
 pub mod jars;
 pub mod jdks;
 pub mod libraries;
+pub mod maven;
 pub mod process;
 pub mod sandbox;
 

@@ -1,0 +1,234 @@
+//! The Maven plugin and the JUnit integration, on the projects in `tests/projects`. A run of Maven
+//! takes many seconds, so there are few, and each is checked for much.
+
+use crate::support::jdks;
+use crate::support::maven::{local_repository, mvn};
+use crate::support::process::Run;
+use crate::support::sandbox::Sandbox;
+use crate::support::{jars, repository};
+
+const REPORT: &str = include_str!("projects/reactor/app/src/test/resources/report.txt");
+const OPENS: &str = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+
+fn copy_of(project: &str, folder: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write_all(folder, &jars::from_folder(&repository().join("tests/projects").join(project)));
+    sandbox
+}
+
+fn names_in(sandbox: &Sandbox, jar: &str, prefix: &str) -> Vec<String> {
+    let names = jars::unzip(&sandbox.read(jar)).into_iter().map(|(name, _)| name);
+    let files = names.filter(|name| !name.ends_with('/'));
+    files.filter_map(|name| name.strip_prefix(prefix).map(str::to_owned)).collect()
+}
+
+#[track_caller]
+fn assert_has(log: &str, words: &[&str]) {
+    for word in words {
+        assert!(log.contains(word), "{word:?} is not in:\n{log}");
+    }
+}
+
+/// One test, since each step uses what the one before downloaded or installed.
+#[test]
+fn a_team_builds_tests_and_runs_with_maven() {
+    let built = copy_of("reactor", ".");
+    let log = mvn(&built, ".", &["install"]).ok();
+    assert_has(&log, &["Tests run: 4, Failures: 0, Errors: 0, Skipped: 0"]);
+    the_archives_hold_what_they_should(&built);
+    the_app_runs_in_every_way(&built);
+    other_projects_use_the_installed_artifacts();
+    fs_err::remove_dir_all(local_repository().join("test/pandora")).unwrap();
+    a_clean_reactor_runs_and_tests_offline();
+}
+
+fn the_archives_hold_what_they_should(built: &Sandbox) {
+    let libraries = names_in(built, "app/target/app.jar", "BOOT-INF/lib/").join(" ");
+    assert_has(
+        &libraries,
+        &["guava-33.4.0-jre.jar", "spring-kafka-", "slf4j-api-2", "logback-core"],
+    );
+    for gone in ["kafka-clients", "snappy", "zstd", "legacy", "commons-io", "billing", "container"]
+    {
+        assert!(!libraries.contains(gone), "{gone} is among {libraries}");
+    }
+    let plugins = |jar: &str| {
+        let names = names_in(built, jar, "PANDORA-INF/sar/plugins/");
+        let folders = names.iter().filter_map(|name| name.strip_suffix("/conf/plugin.properties"));
+        folders.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(plugins("app/target/app.jar"), "billing kafka-clients legacy text");
+    assert_eq!(plugins("app/target/app-thin.jar"), "kafka-clients legacy");
+
+    let mut api = names_in(built, "billing/target/billing-1.0-SNAPSHOT.jar", "");
+    api.retain(|name| !name.starts_with("PANDORA-INF/"));
+    assert_eq!(api, ["billing/Billing.class", "billing/hidden/Base.class"]);
+    let sar = built.pandora("inspect --format json sar/target/sar-1.0-SNAPSHOT.sar").ok();
+    let sar: serde_json::Value = serde_json::from_str(&sar).unwrap();
+    assert_eq!(sar["plugins"][0]["version"], r#"2.1"\ private = true #"#);
+    assert_eq!(sar["plugins"][1]["name"], "text");
+}
+
+fn the_app_runs_in_every_way(built: &Sandbox) {
+    let newest = jdks::all().last().filter(|jdk| jdk.version >= 17).unwrap_or(jdks::default());
+    assert_eq!(built.java_command(newest, "-jar app/target/app.jar").run().ok(), REPORT);
+
+    let on_sar = "-Dpandora.location=sar/target/sar-1.0-SNAPSHOT.sar -jar app/target/app-thin.jar";
+    assert_eq!(built.java(on_sar).ok(), REPORT.replace("guava-19.0", "guava-20.0"));
+
+    // As an IDE has it: modules by their class folders, and no goal at launch.
+    let libraries = built
+        .read_text("app/target/class-path")
+        .replace("target/legacy-1.0-SNAPSHOT.jar", "target/classes")
+        .replace("target/billing-1.0-SNAPSHOT.jar", "target/classes");
+    assert_has(&libraries, &["legacy/target/classes", "billing/target/classes"]);
+    let plain = format!("-cp app/target/classes:{libraries}");
+    built.java(&format!("{plain} app.Main")).refused(&["billing", OPENS]);
+    let in_ide = built.java(&format!("{OPENS} {plain} app.Main"));
+    assert_eq!((in_ide.status, &*in_ide.stdout, &*in_ide.stderr), (0, REPORT, ""));
+    assert_has(&built.java(&format!("{plain} app.Report")).stderr, &["NoSuchMethodError"]);
+}
+
+fn a_clean_reactor_runs_and_tests_offline() {
+    let folder = "a 'folder' [with] #odd 中";
+    let clean = copy_of("reactor", folder);
+    let arguments = ["-Dpandora.arguments=a,b 'c d'", "-Dpandora.jvmArguments=-Dword=\"e f\""];
+    let goals = ["--offline", "--projects", "app", "--also-make", "pandora:run", "test"];
+    let log = mvn(&clean, folder, &[&goals[..], &arguments].concat()).ok();
+    assert_has(
+        &log,
+        &[&format!("{REPORT}[a,b, c d] e f\n"), "Tests run: 4, Failures: 0, Errors: 0"],
+    );
+}
+
+/// A module that must fail.
+struct Mistake {
+    name: &'static str,
+    packaging: &'static str,
+    dependencies: &'static [&'static str],
+    /// Our plugin's configuration.
+    plugin: &'static str,
+    /// The plugins after ours.
+    later: &'static str,
+    main: &'static str,
+    message: &'static [&'static str],
+}
+
+const APP: Mistake = Mistake {
+    name: "",
+    packaging: "jar",
+    dependencies: &["test.pandora:legacy:1.0-SNAPSHOT", "com.google.guava:guava:33.4.0-jre"],
+    plugin: "",
+    later: "",
+    main: "",
+    message: &[],
+};
+
+const MISTAKES: &[Mistake] = &[
+    Mistake {
+        name: "hidden",
+        dependencies: &["test.pandora:starter:1.0-SNAPSHOT"],
+        main: "new billing.Billing(); com.google.common.base.Strings.repeat(\"\", 1);",
+        message: &["package com.google.common.base does not exist"],
+        ..APP
+    },
+    Mistake {
+        name: "conflict",
+        main: "legacy.Legacy.describe();",
+        message: &["NoSuchMethodError", "toStringHelper"],
+        ..APP
+    },
+    Mistake {
+        name: "unknown",
+        plugin: "<isolate>test:legacy</isolate>",
+        message: &["unknown/pom.xml", "Did you mean test.pandora:legacy?"],
+        ..APP
+    },
+    Mistake {
+        name: "versioned",
+        plugin: "<isolate>test.pandora:legacy:1</isolate>",
+        message: &["Write group:artifact, with no version"],
+        ..APP
+    },
+    Mistake {
+        name: "override",
+        plugin: "<override>guava</override>",
+        message: &["<override> cannot hold \"guava\""],
+        ..APP
+    },
+    Mistake {
+        name: "twice",
+        later: "<plugin><groupId>org.springframework.boot</groupId><version>3.5.16</version>\
+                <artifactId>spring-boot-maven-plugin</artifactId><executions><execution>\
+                <goals><goal>repackage</goal></goals></execution></executions></plugin>",
+        message: &["would repackage the jar again", "twice/pom.xml"],
+        ..APP
+    },
+    Mistake {
+        name: "leaking",
+        packaging: "pandora-plugin",
+        message: &["test.pandora:legacy would reach", "<optional>true</optional>"],
+        ..APP
+    },
+    Mistake {
+        name: "bad-upgrade",
+        dependencies: &["test.pandora:billing:1.0-SNAPSHOT"],
+        plugin: "<location>test.pandora:too-new:1</location>",
+        main: "new billing.Billing().describe();",
+        message: &["check (default)", "NoSuchMethodError", "guava-23.0.jar"],
+        ..APP
+    },
+];
+
+impl Mistake {
+    fn write(&self, sandbox: &Sandbox) {
+        let Self { name, packaging, plugin, later, main, .. } = self;
+        let dependency = |coordinates: &&str| {
+            let tags = ["groupId", "artifactId", "version"].iter().zip(coordinates.split(':'));
+            let fields: String = tags.map(|(tag, text)| format!("<{tag}>{text}</{tag}>")).collect();
+            format!("<dependency>{fields}</dependency>")
+        };
+        let dependencies: String = self.dependencies.iter().map(dependency).collect();
+        let pom = format!(
+            "<project><modelVersion>4.0.0</modelVersion><parent><groupId>test.pandora</groupId>
+             <artifactId>users</artifactId><version>1</version></parent>
+             <artifactId>{name}</artifactId><packaging>{packaging}</packaging>
+             <dependencies>{dependencies}</dependencies>
+             <build><plugins><plugin><groupId>io.pandora</groupId>
+             <artifactId>pandora-maven-plugin</artifactId><configuration>{plugin}</configuration>
+             <executions><execution><goals><goal>repackage</goal><goal>check</goal></goals>
+             </execution></executions></plugin>{later}</plugins></build></project>"
+        );
+        sandbox.write(&format!("{name}/pom.xml"), pom);
+        let source =
+            format!("public class Main {{ public static void main(String[] a) {{ {main} }} }}");
+        sandbox.write(&format!("{name}/src/main/java/Main.java"), source);
+    }
+}
+
+fn other_projects_use_the_installed_artifacts() {
+    let users = copy_of("users", ".");
+    MISTAKES.iter().for_each(|mistake| mistake.write(&users));
+    let modules: String = MISTAKES.iter().map(|m| format!("<module>{}</module>", m.name)).collect();
+    users.write("pom.xml", users.read_text("pom.xml").replace("<!-- mistakes -->", &modules));
+    let log = mvn(&users, ".", &["--fail-at-end", "verify"]).stdout;
+
+    let failures: Vec<&str> = log.split("[ERROR] Failed to execute goal").skip(1).collect();
+    for mistake in MISTAKES {
+        let own = format!(" on project {}:", mistake.name);
+        let failure = failures.iter().find(|failure| failure.contains(&own));
+        assert_has(failure.unwrap_or_else(|| panic!("no failure{own}\n{log}")), mistake.message);
+    }
+    assert_eq!(failures.len(), MISTAKES.len(), "{log}");
+
+    assert_has(&log, &["Tests run: 1, Failures: 0, Errors: 0, Skipped: 0"]);
+    let app = "on-sar/target/on-sar-1.jar";
+    assert_eq!(users.java(&format!("-jar {app}")).ok(), "Billing{guava-19.0.jar}\n");
+    assert!(!names_in(&users, app, "BOOT-INF/classes/").contains(&"local.properties".to_owned()));
+    users.write("old.toml", "[plugins.text]\nversion = '0.1'\nclasses = ['on-sar/target/classes']");
+    users.pandora("sar -f old.toml").ok();
+    let on_old_sar = users.java(&format!("-Dpandora.location=plugins.sar -jar {app}"));
+    on_old_sar.refused(&["text 0.1", "needs 0.9 or later"]);
+    assert_has(&users.pandora("inspect from-toml/target/from-toml-1.jar").ok(), &["notes 7"]);
+}

@@ -1,0 +1,15 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>users</artifactId><version>1</version></parent>
+  <artifactId>from-toml</artifactId>
+  <packaging>pandora-plugin</packaging>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.pandora</groupId>
+        <artifactId>pandora-maven-plugin</artifactId>
+        <configuration><config>pandora.toml</config><name>notes</name></configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,29 @@
+<!-- The sar is its one dependency. Its test is on JUnit 6, and needs no goal. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>users</artifactId><version>1</version></parent>
+  <artifactId>on-sar</artifactId>
+  <dependencies>
+    <dependency><groupId>test.pandora</groupId><artifactId>sar</artifactId><version>1.0-SNAPSHOT</version></dependency>
+    <dependency><groupId>io.pandora</groupId><artifactId>pandora-junit</artifactId><version>${pandora.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>6.0.3</version><scope>test</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration><argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine></configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration><excludes><exclude>local.properties</exclude></excludes></configuration>
+      </plugin>
+      <plugin>
+        <groupId>io.pandora</groupId>
+        <artifactId>pandora-maven-plugin</artifactId>
+        <configuration><uses><text>>=0.9</text></uses></configuration>
+        <executions><execution><goals><goal>repackage</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,34 @@
+<!-- Projects that use what `reactor` installed. The test adds a module for each mistake. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>test.pandora</groupId>
+  <artifactId>users</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <modules>
+    <module>on-sar</module>
+    <module>from-toml</module>
+    <module>too-new</module>
+    <!-- mistakes -->
+  </modules>
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+  </properties>
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
+        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version></plugin>
+        <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.6</version></plugin>
+        <plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.2</version></plugin>
+        <plugin>
+          <groupId>io.pandora</groupId>
+          <artifactId>pandora-maven-plugin</artifactId>
+          <version>${pandora.version}</version>
+          <extensions>true</extensions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>

@@ -1,0 +1,20 @@
+<!-- A sar with a Guava that lacks what the plugin billing calls. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>users</artifactId><version>1</version></parent>
+  <artifactId>too-new</artifactId>
+  <packaging>pom</packaging>
+  <dependencies>
+    <dependency><groupId>test.pandora</groupId><artifactId>starter</artifactId><version>1.0-SNAPSHOT</version></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.pandora</groupId>
+        <artifactId>pandora-maven-plugin</artifactId>
+        <configuration><override>com.google.guava:guava:23.0</override></configuration>
+        <executions><execution><goals><goal>sar</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,54 @@
+//! Maven on a local repository that has Pandora's artifacts from the binary under test.
+
+use std::collections::HashSet;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use super::process::{Outcome, Run};
+use super::sandbox::{PANDORA, Sandbox};
+use super::{kept_folder, repository};
+
+/// What the tests install. All else is shared with the user's repository, which spares downloads.
+const OWN: [&str; 2] = ["io/pandora", "test/pandora"];
+
+/// These only make short runs cheaper.
+const JVM_OPTIONS: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
+pub fn local_repository() -> &'static Path {
+    static LOCAL: LazyLock<PathBuf> = LazyLock::new(|| {
+        let local = kept_folder("maven-repository");
+        for own in OWN.map(|own| local.join(own)).iter().filter(|own| own.exists()) {
+            fs_err::remove_dir_all(own).unwrap();
+        }
+        share(&std::env::home_dir().unwrap().join(".m2/repository"), &local);
+        let mut install = Command::new(repository().join("maven-plugin-sim/install"));
+        install.env("PANDORA", PANDORA).env("MAVEN_OPTS", JVM_OPTIONS);
+        install.arg(format!("-Dmaven.repo.local={}", local.display())).run().ok();
+        local
+    });
+    &LOCAL
+}
+
+fn share(users: &Path, local: &Path) {
+    let apart: HashSet<&Path> = OWN.iter().flat_map(|own| Path::new(own).ancestors()).collect();
+    for parent in apart.iter().filter(|folder| !folder.ends_with("pandora")) {
+        fs_err::create_dir_all(local.join(parent)).unwrap();
+        for entry in users.join(parent).read_dir().into_iter().flatten().flatten() {
+            let name = parent.join(entry.file_name());
+            if !apart.contains(name.as_path()) && local.join(&name).symlink_metadata().is_err() {
+                symlink(entry.path(), local.join(name)).unwrap();
+            }
+        }
+    }
+}
+
+/// Maven in a folder of the sandbox. Its log is on stdout.
+pub fn mvn(sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Outcome {
+    let mut command = sandbox.command("mvn");
+    command.current_dir(sandbox.path(folder)).env("MAVEN_OPTS", JVM_OPTIONS);
+    command.env("JAVA_TOOL_OPTIONS", JVM_OPTIONS).args(["--batch-mode", "--no-transfer-progress"]);
+    command.arg(format!("-Dmaven.repo.local={}", local_repository().display()));
+    command.arg(concat!("-Dpandora.version=", env!("CARGO_PKG_VERSION"))).args(arguments).run()
+}
