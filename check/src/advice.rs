@@ -11,19 +11,25 @@ use crate::edit::{self, Edit};
 use crate::remedies::{self, Remedy};
 use crate::report::{Finding, Fix, Frame, Severity};
 
-pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Finding {
+/// `None` for an optional dependency that is simply not there.
+pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Option<Finding> {
     let advisor = Advisor { deployment, found };
+    if advisor.is_about_an_unused_library() {
+        return None;
+    }
     let remedies = remedies::of(deployment, &found.facts);
     let (mut cause, others) = advisor.diagnose();
     let fixes = remedies.options.iter().map(|remedy| advisor.fix_of(remedy)).chain(others);
     let reason = advisor.reason();
     cause += match reason {
         Reason::CaughtByCaller => "; a caller catches Throwable and carries on",
-        Reason::PossiblyOptional => "; the library may never take this path",
+        Reason::PossiblyOptional | Reason::AbsentEverywhere => {
+            "; the library may never take this path"
+        }
         Reason::InsideOneLoader => "; a flat class path has this break too",
         Reason::LoaderBoundary | Reason::OwnCode | Reason::TooNew => "",
     };
-    Finding {
+    Some(Finding {
         severity: match reason.severity() {
             linkage::Severity::Error => Severity::Error,
             linkage::Severity::Warning => Severity::Warning,
@@ -45,7 +51,7 @@ pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Finding {
         path: found.path.iter().map(frame).collect(),
         fixes: fixes.collect(),
         remedies,
-    }
+    })
 }
 
 fn frame(frame: &linkage::Frame) -> Frame {
@@ -78,6 +84,17 @@ impl Advisor<'_> {
 
     fn caller_site(&self) -> Option<Site> {
         self.deployment.site(self.found.caller.place.as_ref()?.site.jar)
+    }
+
+    /// If its package is there, the class is missing from one version of a library that is in use.
+    fn is_about_an_unused_library(&self) -> bool {
+        let Facts::MissingClass { class, asked, .. } = &self.found.facts else { return false };
+        let (file, lookup) = (names::class_file(class), &self.deployment.lookup);
+        let holds_package =
+            |loader| lookup.class_path(loader).holds_package(names::folder_of(&file));
+        self.found.reason == Reason::AbsentEverywhere
+            && !Deployment::loader(*asked).is_some_and(holds_package)
+            && self.likely_supplier(class).is_none()
     }
 
     /// A class that nobody has is the boundary's fault only if a plugin could have supplied it.

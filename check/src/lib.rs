@@ -31,7 +31,7 @@ pub fn check(subject: Subject, jdk: &Jdk) -> Result<Report> {
     let linked = pandora_linkage::check(&deployment);
     deployment.refuse_damage()?;
     let mut findings = launch::refusals(&deployment);
-    findings.extend(linked.findings.iter().map(|found| advice::finding(&deployment, found)));
+    findings.extend(linked.findings.iter().filter_map(|found| advice::finding(&deployment, found)));
     findings.extend(overlaps::warnings(&deployment)?);
     findings.sort_by(|a, b| (a.severity, &a.key).cmp(&(b.severity, &b.key)));
     findings.dedup_by(|later, first| later.key == first.key);

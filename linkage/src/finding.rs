@@ -76,6 +76,8 @@ pub enum Reason {
     CaughtByCaller,
     /// A library needs a class that only another loader holds, on a path that may never run.
     PossiblyOptional,
+    /// A library needs a class that no loader holds, on a path that may never run.
+    AbsentEverywhere,
     /// A flat class path has this break too.
     InsideOneLoader,
 }
@@ -84,9 +86,10 @@ impl Reason {
     pub fn severity(self) -> Severity {
         match self {
             Self::LoaderBoundary | Self::OwnCode | Self::TooNew => Severity::Error,
-            Self::CaughtByCaller | Self::PossiblyOptional | Self::InsideOneLoader => {
-                Severity::Warning
-            }
+            Self::CaughtByCaller
+            | Self::PossiblyOptional
+            | Self::AbsentEverywhere
+            | Self::InsideOneLoader => Severity::Warning,
         }
     }
 }

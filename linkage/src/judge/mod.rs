@@ -48,10 +48,10 @@ impl<'w> Judge<'_, 'w> {
         };
         let (trace, reason) = match severity::rate(self.jvm, fault, trace.caller_site()) {
             Rating::Always(reason) => (trace, reason),
-            Rating::IfCertain { otherwise } => {
+            Rating::IfCertain(reason, otherwise) => {
                 let swallowed = if is_swallowed { Guard::NONE } else { Guard::CATCH_ALL };
                 match self.trace(placed, handled | swallowed | Guard::UNCERTAIN) {
-                    Some(certain) => (certain, Reason::LoaderBoundary),
+                    Some(certain) => (certain, reason),
                     None => (trace, otherwise),
                 }
             }

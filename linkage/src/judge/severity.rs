@@ -6,10 +6,8 @@ use crate::program::{ClassSite, LoaderKind};
 
 pub enum Rating {
     Always(Reason),
-    /// An error only if no library on the way has a choice about going there.
-    IfCertain {
-        otherwise: Reason,
-    },
+    /// The first only if no library on the way has a choice about going there.
+    IfCertain(Reason, Reason),
 }
 
 /// `caller` is `None` for a root that no jar holds.
@@ -29,11 +27,11 @@ pub fn rate<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, caller: Option<ClassSite>) -> 
             if user.is_some_and(|site| jvm.is_own_code(site)) {
                 Reason::OwnCode
             } else if !jvm.program.holders(&class.to_str()).is_empty() {
-                return Rating::IfCertain { otherwise: Reason::PossiblyOptional };
+                return Rating::IfCertain(Reason::LoaderBoundary, Reason::PossiblyOptional);
             } else if crosses_loaders || user.is_none() {
-                return Rating::IfCertain { otherwise: Reason::InsideOneLoader };
+                return Rating::IfCertain(Reason::LoaderBoundary, Reason::AbsentEverywhere);
             } else {
-                Reason::InsideOneLoader
+                return Rating::IfCertain(Reason::InsideOneLoader, Reason::AbsentEverywhere);
             }
         }
         Cause::JdkInternal { .. } => Reason::InsideOneLoader,
