@@ -6,5 +6,6 @@ pub mod explain;
 mod find;
 mod findings;
 pub mod inspect;
+pub mod maven;
 pub mod run;
 pub mod unpack;
