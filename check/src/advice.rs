@@ -44,6 +44,7 @@ pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Option<Find
             RootKind::Main => "the main class".to_owned(),
             RootKind::Activator => "an activator".to_owned(),
             RootKind::OwnClass => "the app's own code".to_owned(),
+            RootKind::Reflective => "a class that a framework may call".to_owned(),
             RootKind::ServiceProvider { interface } => {
                 format!("a provider of {}", interface.replace('/', "."))
             }

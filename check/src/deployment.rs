@@ -30,11 +30,19 @@ pub struct Subject<'a> {
     pub container: &'a Tree,
     /// The plugins that the app was built or is running with, if they are at hand.
     pub former: Option<&'a [Plugin]>,
+    /// Classes, as the app sees them, that a framework may call by reflection.
+    pub extra_roots: &'a [String],
 }
 
 impl<'a> Subject<'a> {
     pub fn as_built(app: &'a App, plugins: &'a [Plugin]) -> Self {
-        Self { app, plugins, container: &app.bundled.container, former: Some(plugins) }
+        Self {
+            app,
+            plugins,
+            container: &app.bundled.container,
+            former: Some(plugins),
+            extra_roots: &[],
+        }
     }
 }
 

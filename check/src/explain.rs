@@ -54,7 +54,8 @@ pub fn explain(
         .map_err(|it| if location.is_none() { launch::needs_location(it) } else { it })?
         .plugins;
     let container = &location.unwrap_or(&app.bundled).container;
-    let deployment = Deployment::new(Subject { app, plugins, container, former: None }, jdk)?;
+    let deployment =
+        Deployment::new(Subject { app, plugins, container, former: None, extra_roots: &[] }, jdk)?;
     deployment.lookup.refuse_ties()?;
     let from = match from.map(|name| (name, plugins.iter().position(|it| it.name == name))) {
         None => Loader::App,

@@ -28,7 +28,13 @@ pub fn check_launch(
     };
     let former: Option<Vec<Plugin>> = selection::select(app, former).ok().map(|it| it.plugins);
     let container = &location.unwrap_or(&app.bundled).container;
-    let subject = Subject { app, plugins: &selected.plugins, container, former: former.as_deref() };
+    let subject = Subject {
+        app,
+        plugins: &selected.plugins,
+        container,
+        former: former.as_deref(),
+        extra_roots: &[],
+    };
     let mut report = crate::check(subject, jdk)?;
     report.findings.extend(selected.rollbacks.into_iter().map(|(plugin, message)| Finding {
         message,

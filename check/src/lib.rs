@@ -8,6 +8,7 @@ pub mod diff;
 mod edit;
 pub mod explain;
 pub mod html;
+pub mod isolate;
 mod jdk;
 mod launch;
 pub mod mend;

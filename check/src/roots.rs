@@ -17,6 +17,8 @@ pub fn of(deployment: &Deployment) -> Result<Vec<Root>> {
     }
     let own = own_classes(deployment).into_iter();
     roots.extend(own.map(|file| root(Loader::App, &names::class_name(file), RootKind::OwnClass)));
+    let extra = deployment.subject.extra_roots.iter();
+    roots.extend(extra.map(|class| root(Loader::App, class, RootKind::Reflective)));
     for loader in deployment.lookup.loaders() {
         roots.extend(providers(deployment, loader)?);
     }

@@ -15,6 +15,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write a pandora.toml for the compiled project in this folder
+    Init(InitArgs),
+    /// Convert a Spring Boot fat jar, moving libraries into private plugins
+    Isolate(IsolateArgs),
     /// Build the app's fat jar
     Build(BuildArgs),
     /// Build a sar: the shared plugins and the container
@@ -41,6 +45,33 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Maven(crate::commands::maven::MavenArgs),
+}
+
+#[derive(Args)]
+pub struct InitArgs {
+    /// The config file to write, in the project's folder
+    #[arg(short, long, default_value = "pandora.toml")]
+    pub file: PathBuf,
+    /// The main class [default: the one that has a main method]
+    #[arg(long, value_name = "CLASS")]
+    pub main_class: Option<String>,
+}
+
+#[derive(Args)]
+pub struct IsolateArgs {
+    /// A Spring Boot fat jar, or a Pandora one
+    pub jar: PathBuf,
+    /// The libraries, each with :VERSION if it is not the one in the jar
+    #[arg(required = true, value_name = "GROUP:ARTIFACT")]
+    pub artifacts: Vec<String>,
+    /// The jar to write
+    #[arg(short, long, value_name = "JAR")]
+    pub output: PathBuf,
+    /// Write it even if the link check finds errors
+    #[arg(long)]
+    pub no_check: bool,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
 }
 
 #[derive(Args)]

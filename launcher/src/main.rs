@@ -24,6 +24,8 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Init(args) => commands::adopt::init(&args)?,
+        Command::Isolate(args) => commands::adopt::isolate(&args)?,
         Command::Build(args) => commands::build::app(&args)?,
         Command::Sar(args) => commands::build::sar(&args)?,
         Command::Plugin(args) => commands::build::plugin(&args)?,

@@ -42,6 +42,8 @@ pub enum RootKind {
     /// One of the app's own classes, which a framework may call in any way.
     /// The jars that hold these are "the app's own code".
     OwnClass,
+    /// A library's class that a framework may call in any way, or never.
+    Reflective,
     /// Runs only if reachable code uses the interface.
     ServiceProvider {
         interface: String,

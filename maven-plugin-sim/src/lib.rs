@@ -3,6 +3,7 @@
 
 pub mod artifact;
 pub mod config;
+mod conversion;
 pub mod coordinates;
 mod exports;
 mod fixes;
@@ -13,8 +14,11 @@ mod maven;
 mod patches;
 mod project;
 mod resolver;
+mod starting;
 mod takeover;
 mod toml_reader;
 
+pub use conversion::isolate;
 pub use project::{BuiltApp, Packing, Project};
 pub use resolver::{LockMode, Report};
+pub use starting::first_config;

@@ -11,6 +11,11 @@ const SPRING_BOOT_APP: &str = "Lorg/springframework/boot/autoconfigure/SpringBoo
 
 /// `asked` is where the config left the choice to us.
 pub fn find(classes: &Tree, asked: &Text, config: &Config) -> Result<String> {
+    among(classes)?.map_err(|why| config.error(&asked.span, &why, "name the main class"))
+}
+
+/// The inner error says why there is no one answer.
+pub fn among(classes: &Tree) -> Result<std::result::Result<String, String>> {
     let (mut mains, mut annotated) = (Vec::new(), Vec::new());
     for (name, blob) in classes.files.iter().filter(|(name, _)| names::is_plain_class(name)) {
         let bytes = blob.bytes()?;
@@ -23,11 +28,11 @@ pub fn find(classes: &Tree, asked: &Text, config: &Config) -> Result<String> {
         mains.push(names::class_name(name));
     }
     let message = match if annotated.is_empty() { &mains[..] } else { &annotated[..] } {
-        [only] => return Ok(only.clone()),
+        [only] => return Ok(Ok(only.clone())),
         [] => "none of the app's classes has a main method".to_owned(),
         several => format!("several classes have a main method: {}", several.join(", ")),
     };
-    Err(config.error(&asked.span, &message, "name the main class"))
+    Ok(Err(message))
 }
 
 /// Also in the forms that Java 25 added.

@@ -35,11 +35,23 @@ pub fn resolve(requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>>
     );
     fs_err::write(project.path().join("pom.xml"), root)?;
 
+    list(&project.path().join("pom.xml"), Path::new(LISTING), requests, config)?;
+    (0..requests.len()).map(|index| read_listing(&module(index).join(LISTING))).collect()
+}
+
+/// The run-time class path of a user's own project.
+pub fn of_project(pom: &Path) -> Result<Vec<Artifact>> {
+    let listing = tempfile::NamedTempFile::new()?;
+    list(pom, listing.path(), &[], &pom.display().to_string())?;
+    read_listing(listing.path())
+}
+
+fn list(pom: &Path, listing: &Path, requests: &[Request], config: &str) -> Result<()> {
     let output = Command::new("mvn")
         .args(["--batch-mode", "--quiet", "--file"])
-        .arg(project.path().join("pom.xml"))
+        .arg(pom)
         .args([LIST_GOAL, "-DincludeScope=runtime", "-DoutputAbsoluteArtifactFilename=true"])
-        .args(["-DoutputEncoding=UTF-8", &format!("-DoutputFile={LISTING}")])
+        .args(["-DoutputEncoding=UTF-8", &format!("-DoutputFile={}", listing.display())])
         .stdin(Stdio::null())
         .output()
         .map_err(|error| {
@@ -54,14 +66,11 @@ pub fn resolve(requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>>
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         return Err(failure(&log, requests, config));
     }
-    (0..requests.len())
-        .map(|index| {
-            Ok(fs_err::read_to_string(module(index).join(LISTING))?
-                .lines()
-                .filter_map(artifact)
-                .collect())
-        })
-        .collect()
+    Ok(())
+}
+
+fn read_listing(path: &Path) -> Result<Vec<Artifact>> {
+    Ok(fs_err::read_to_string(path)?.lines().filter_map(artifact).collect())
 }
 
 fn pom(index: usize, request: &Request) -> String {

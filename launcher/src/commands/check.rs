@@ -108,6 +108,17 @@ fn fix(
 
 /// Fails if the app has errors that the baseline beside `config` does not accept.
 pub fn before_writing(subject: Subject, judge: &JudgeArgs, config: &Path) -> Result<()> {
+    let hint = "`pandora check` lists all; with --fix it adds exports and imports, and with --accept a baseline";
+    refuse_errors(subject, judge, config, hint)
+}
+
+pub fn before_converting(subject: Subject, judge: &JudgeArgs) -> Result<()> {
+    let hint =
+        "a type that crosses the boundary has one version; try another version, or --no-check";
+    refuse_errors(subject, judge, Path::new("pandora.toml"), hint)
+}
+
+fn refuse_errors(subject: Subject, judge: &JudgeArgs, config: &Path, hint: &str) -> Result<()> {
     let jdk = Jdk::find(judge.jdk.as_deref()).map_err(|error| {
         Error::new(error.message, error.hint.unwrap_or_default() + "; or pass --no-check")
     })?;
@@ -136,6 +147,6 @@ pub fn before_writing(subject: Subject, judge: &JudgeArgs, config: &Path) -> Res
             count(errors, "error"),
             report.java
         ),
-        "`pandora check` lists all; with --fix it adds exports and imports, and with --accept a baseline",
+        hint,
     ))
 }

@@ -1,3 +1,4 @@
+pub mod adopt;
 pub mod build;
 pub mod cache;
 pub mod check;

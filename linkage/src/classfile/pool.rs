@@ -136,6 +136,11 @@ impl<'a> ConstantPool<'a> {
         self.tagged(index, UTF8)?.table(1).map(Name)
     }
 
+    /// Every name, descriptor and string.
+    pub fn texts(&self) -> impl Iterator<Item = Name<'a>> {
+        (0..self.offsets.len()).filter_map(|index| self.utf8(index as u16).ok())
+    }
+
     pub fn class(&self, index: u16) -> Result<Name<'a>> {
         self.utf8(self.tagged(index, CLASS)?.u16()?)
     }

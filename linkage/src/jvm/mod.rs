@@ -57,7 +57,7 @@ impl<'w> Jvm<'w> {
                 RootKind::ServiceProvider { interface } => {
                     services.insert(interface.as_str().into());
                 }
-                RootKind::Main | RootKind::Activator => {}
+                RootKind::Main | RootKind::Activator | RootKind::Reflective => {}
             }
         }
         Self {

@@ -78,6 +78,7 @@ impl<'a, 'w> Scanner<'a, 'w> {
     }
 
     fn start(&self, root: &'w Root, effects: &mut Effects<'w>) {
+        let doubt = if root.kind == RootKind::Reflective { Guard::UNCERTAIN } else { Guard::NONE };
         let class = match self.jvm.load(root.loader, root.class.as_str().into()) {
             Ok(class) if root.kind == RootKind::OwnClass && class.site.loader != root.loader => {
                 return;
@@ -88,14 +89,14 @@ impl<'a, 'w> Scanner<'a, 'w> {
                     let file = self.jvm.read(name, site);
                     file.is_ok_and(|file| self.presence.is_conditional(&file, site))
                 });
-                let guard = if is_conditional { Guard::OPTIONAL } else { Guard::NONE };
+                let guard = if is_conditional { Guard::OPTIONAL } else { doubt };
                 effects.breaks.push(Break { fault, guard, culprit: None });
                 return;
             }
         };
-        effects.reach(Node::Init(class), Guard::NONE);
+        effects.reach(Node::Init(class), doubt);
         if class.is_concrete() && root.kind != RootKind::Main {
-            effects.reach(Node::Instance(class), Guard::NONE);
+            effects.reach(Node::Instance(class), doubt);
         }
         let owners = class.lineage().take(if root.kind == RootKind::Main { usize::MAX } else { 1 });
         for method in owners.flat_map(Class::methods) {
@@ -103,11 +104,11 @@ impl<'a, 'w> Scanner<'a, 'w> {
             let is_constructor = info.name == "<init>" && info.descriptor == "()V";
             let is_entry = match root.kind {
                 RootKind::Main => info.name == "main",
-                RootKind::OwnClass => true,
+                RootKind::OwnClass | RootKind::Reflective => true,
                 RootKind::Activator | RootKind::ServiceProvider { .. } => is_constructor,
             };
             if is_entry {
-                effects.reach(Node::Method(method), Guard::NONE);
+                effects.reach(Node::Method(method), doubt);
             }
         }
         if root.kind == RootKind::Activator {

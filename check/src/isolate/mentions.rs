@@ -1,0 +1,116 @@
+//! Which packages code names anywhere: in a call, a signature, an annotation or a string.
+//! This is wider than what is reachable, since a jar that is wrongly removed breaks the app.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pandora_linkage::classfile::{ClassFile, Name};
+use pandora_sar::app::App;
+use pandora_sar::jar::{Jar, NEWEST_JAVA};
+use pandora_sar::{Result, names};
+use rayon::prelude::*;
+
+/// By package, the classes that name it.
+type Users = BTreeMap<String, Vec<String>>;
+
+pub struct Mentions {
+    own: Users,
+    own_annotations: BTreeSet<String>,
+    /// By the jar's name.
+    jars: BTreeMap<String, Users>,
+}
+
+impl Mentions {
+    pub fn of(app: &App) -> Result<Self> {
+        let (mut own, mut own_annotations) = (Users::new(), BTreeSet::new());
+        for (name, blob) in &app.classes.files {
+            let bytes = blob.bytes()?;
+            if !names::is_plain_class(name) {
+                // Config files name drivers, appenders and serializers.
+                note(&mut own, name, words(&bytes).filter_map(package_of));
+            } else if let Ok(class) = ClassFile::parse(&bytes) {
+                note(&mut own, name, packages_in(&class));
+                let tables = class.members().map(|it| it.attributes).chain([class.attributes]);
+                let types = tables.flat_map(|table| class.annotations(table).unwrap_or_default());
+                own_annotations.extend(
+                    types.flat_map(Name::mentioned_classes).map(|it| it.package().to_string()),
+                );
+            }
+        }
+        let jars = app.jars.par_iter().map(|jar| Ok((jar.name.clone(), in_jar(jar)?)));
+        Ok(Self { own, own_annotations, jars: jars.collect::<Result<_>>()? })
+    }
+
+    pub fn annotation_packages(&self) -> impl Iterator<Item = &String> {
+        self.own_annotations.iter()
+    }
+
+    pub fn by_own_code(&self, packages: &BTreeSet<String>) -> bool {
+        packages.iter().any(|package| self.own.contains_key(package))
+    }
+
+    /// The classes of one of the app's jars that name any of these packages.
+    pub fn users_in(&self, jar: &Jar, packages: &BTreeSet<String>) -> Vec<String> {
+        let users = packages.iter().filter_map(|package| self.jars.get(&jar.name)?.get(package));
+        users.flatten().cloned().collect()
+    }
+}
+
+pub fn in_jar(jar: &Jar) -> Result<Users> {
+    let contents = jar.contents()?;
+    let mut users = Users::new();
+    for file in contents.classes(NEWEST_JAVA) {
+        let bytes =
+            contents.find(file, NEWEST_JAVA).map(|entry| contents.zip.read(entry)).transpose()?;
+        if let Some(class) = bytes.as_deref().and_then(|bytes| ClassFile::parse(bytes).ok()) {
+            note(&mut users, file, packages_in(&class));
+        }
+    }
+    Ok(users)
+}
+
+/// The jar's own classes that `spring.factories` or an imports file names.
+pub fn in_spring_lists(jar: &Jar) -> Result<Vec<String>> {
+    let contents = jar.contents()?;
+    let mut classes = Vec::new();
+    for (entry, name) in contents.names().enumerate() {
+        if name.starts_with("META-INF/spring")
+            && (name.ends_with(".factories") || name.ends_with(".imports"))
+        {
+            let text = contents.zip.read(entry)?;
+            let named = words(&text).map(|word| String::from_utf8_lossy(word).into_owned());
+            classes.extend(
+                named.filter(|it| contents.find(&names::class_file(it), NEWEST_JAVA).is_some()),
+            );
+        }
+    }
+    Ok(classes)
+}
+
+fn note(users: &mut Users, file: &str, packages: impl Iterator<Item = String>) {
+    for package in BTreeSet::from_iter(packages) {
+        users.entry(package).or_default().push(names::class_name(file));
+    }
+}
+
+fn packages_in(class: &ClassFile) -> impl Iterator<Item = String> {
+    let in_text = |text: Name<'_>| {
+        // Generic signatures end a name with `<` as well as `;`.
+        let is_signature = text.0.contains(&b';');
+        let parts =
+            words(text.0).map(move |word| match word.iter().position(|&byte| byte == b'L') {
+                Some(start) if is_signature => &word[start + 1..],
+                _ => word,
+            });
+        Vec::from_iter(parts.filter_map(package_of))
+    };
+    class.pool.texts().flat_map(in_text)
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric() && !b"./_$".contains(byte))
+}
+
+fn package_of(class: &[u8]) -> Option<String> {
+    let end = class.iter().rposition(|byte| b"./".contains(byte))?;
+    Some(std::str::from_utf8(&class[..end]).ok()?.replace('.', "/"))
+}

@@ -1,0 +1,168 @@
+//! Turns a finished Spring Boot jar into an app, and moves libraries of it into private plugins.
+
+use std::path::Path;
+
+use pandora_check::{Jdk, isolate};
+use pandora_sar::app::{self, App, Record};
+use pandora_sar::archive::Tree;
+use pandora_sar::jar::Jar;
+use pandora_sar::manifest::{self, Manifest};
+use pandora_sar::plugin::{self, JvmNeeds, Plugin};
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result, container, selection};
+
+use crate::coordinates::Coordinates;
+use crate::inputs::jar_of;
+use crate::lock::Request;
+use crate::maven;
+use crate::project::BuiltApp;
+use crate::resolver::Report;
+use crate::toml_reader::closest;
+
+/// Each of `artifacts` is `group:artifact`, with a version if the jar does not tell it.
+pub fn isolate(
+    path: &Path,
+    artifacts: &[String],
+    launcher: Tree,
+    jdk: &Jdk,
+    report: &dyn Report,
+) -> Result<BuiltApp> {
+    let tree = Tree::open(path)?;
+    let mut app = match tree.files.contains_key(app::DESCRIPTOR) {
+        true => App::read(&tree)?,
+        false => from_spring_boot(&tree, launcher)?,
+    };
+    let wanted =
+        artifacts.iter().map(|text| coordinates(text, &app)).collect::<Result<Vec<_>>>()?;
+    let request = |coordinates: &Coordinates| Request {
+        file: String::new(),
+        name: coordinates.to_string(),
+        dependencies: vec![coordinates.clone()],
+        exclude: Vec::new(),
+        overrides: Vec::new(),
+    };
+    let mut plugins = selection::select(&app, None)
+        .map_err(|error| Error::new(error.message, "convert the app's fat jar, not a thin one"))?
+        .plugins;
+    report.progress(&format!("resolving {} with Maven", artifacts.join(", ")));
+    let graphs = maven::resolve(&Vec::from_iter(wanted.iter().map(request)), &app.origin)?;
+    for (coordinates, graph) in wanted.iter().zip(graphs) {
+        let name = &coordinates.artifact;
+        if plugins.iter().any(|plugin| plugin.name == *name) {
+            return Err(Error::new(
+                format!("{} would have the plugin {name} twice", app.origin),
+                "name it once",
+            ));
+        }
+        let mut jars = Vec::new();
+        for artifact in &graph {
+            jars.push(jar_of(artifact).placed_among(&jars));
+        }
+        plugins.push(Plugin {
+            name: name.clone(),
+            version: coordinates.version.clone(),
+            jars,
+            priority: plugin::DEFAULT_PRIORITY,
+            private: true,
+            redirect: true,
+            source: Tree::new(&app.origin),
+            ..Plugin::default()
+        });
+        let artifact = &format!("{}:{name}", coordinates.group);
+        let request = isolate::Request { plugin: name, artifact, is_needed: &|_| false, jdk };
+        isolate::isolate(&mut app, &mut plugins, &request)?
+            .iter()
+            .for_each(|line| report.progress(line));
+    }
+    app.record.plugins = Some(plugins.iter().map(|it| it.name.clone()).collect());
+    app.record.versions = plugins.iter().map(|it| (it.name.clone(), it.version.clone())).collect();
+    app.bundled.plugins.clone_from(&plugins);
+    Ok(BuiltApp { app, plugins, moved: Vec::new() })
+}
+
+fn coordinates(text: &str, app: &App) -> Result<Coordinates> {
+    let invalid = || {
+        Error::new(
+            format!("{text:?} names no artifact"),
+            "write group:artifact, or group:artifact:version",
+        )
+    };
+    let [_, artifact] = text.split(':').map(str::trim).collect::<Vec<_>>()[..] else {
+        return Coordinates::parse(text).map_err(|_| invalid());
+    };
+    let libraries = || app.jars.iter().map(Jar::library);
+    // The shortest has no classifier after it.
+    let versions =
+        libraries().filter(|(name, _)| *name == artifact).filter_map(|(_, version)| version);
+    let Some(version) = versions.min_by_key(|version| version.len()) else {
+        let hint = match closest(artifact, libraries().map(|(name, _)| name)) {
+            Some(meant) => format!("did you mean {meant}?"),
+            None => format!(
+                "if it is a starter, which Spring Boot leaves out, add its version: {text}:VERSION"
+            ),
+        };
+        return Err(Error::new(format!("{} has no jar of {artifact}", app.origin), hint));
+    };
+    Coordinates::parse(&format!("{text}:{version}")).map_err(|_| invalid())
+}
+
+fn from_spring_boot(tree: &Tree, mut launcher: Tree) -> Result<App> {
+    let bytes = tree.files.get(manifest::PATH).map(|blob| blob.bytes()).transpose()?;
+    let original = bytes.map(|bytes| Manifest::parse(&bytes)).unwrap_or_default();
+    let Some(main_class) = original.get("Start-Class").filter(|_| tree.holds("BOOT-INF")) else {
+        return Err(Error::new(
+            format!(
+                "{} is not a Spring Boot fat jar: it lacks BOOT-INF or a Start-Class",
+                tree.origin
+            ),
+            "name the output of `bootJar` or `spring-boot:repackage`; for any other app, use `pandora init`",
+        ));
+    };
+    let mut kept = Manifest::default();
+    for name in
+        ["Implementation-Title", "Implementation-Version", "Implementation-Vendor", "Add-Exports"]
+    {
+        original.get(name).into_iter().for_each(|value| kept.set(name, value));
+    }
+    launcher.add(manifest::PATH, kept.to_blob());
+
+    // Spring Boot leaves the app's META-INF in the root, where only the system loader would see it.
+    let mut classes = tree.folder("BOOT-INF/classes/");
+    for (name, blob) in tree.files.iter().filter(|(name, _)| name.starts_with("META-INF/")) {
+        let is_signature =
+            [".SF", ".RSA", ".DSA", ".EC"].iter().any(|suffix| name.ends_with(suffix));
+        let is_the_loaders = name.ends_with("/java.nio.file.spi.FileSystemProvider");
+        if !is_signature && !is_the_loaders {
+            classes.files.entry(name.clone()).or_insert_with(|| blob.clone());
+        }
+    }
+    let lib = tree.folder("BOOT-INF/lib/");
+    let mut files: Vec<_> = lib.files.iter().filter(|(name, _)| name.ends_with(".jar")).collect();
+    // Spring Boot's class path is in the order of the zip.
+    files.sort_by_key(|(_, blob)| match blob {
+        pandora_sar::blob::Blob::Entry(_, position) => *position,
+        _ => 0,
+    });
+    let mut jars = Vec::new();
+    for (name, blob) in files {
+        jars.push(Jar::new(name, blob.clone(), lib.label(name)).placed_among(&jars));
+    }
+    let add_opens = original.get("Add-Opens").unwrap_or_default().split_whitespace();
+    Ok(App {
+        origin: tree.origin.clone(),
+        main_class: main_class.to_owned(),
+        classes,
+        jars,
+        record: Record::default(),
+        jvm: JvmNeeds {
+            add_opens: add_opens.map(str::to_owned).collect(),
+            native_access: original.get("Enable-Native-Access").is_some(),
+        },
+        bundled: Sar {
+            origin: tree.origin.clone(),
+            container: container::lib()?,
+            plugins: Vec::new(),
+        },
+        launcher,
+    })
+}

@@ -1,0 +1,120 @@
+//! Writes a first `pandora.toml` for a project that has been compiled.
+
+use std::path::Path;
+
+use pandora_sar::archive::Tree;
+use pandora_sar::blob::Blob;
+use pandora_sar::jar::Jar;
+use pandora_sar::{Error, Result};
+use toml_edit::Value;
+
+use crate::resolver::Report;
+use crate::{main_class, maven};
+
+/// Where Maven, Gradle, IntelliJ, Eclipse and people put classes. The first that has any is taken.
+const CLASS_FOLDERS: [&[&str]; 7] = [
+    &["target/classes"],
+    &[
+        "build/classes/java/main",
+        "build/classes/kotlin/main",
+        "build/classes/scala/main",
+        "build/resources/main",
+    ],
+    &["out/production/*"],
+    &["build/classes"],
+    &["classes"],
+    &["out"],
+    &["bin"],
+];
+const JAR_FOLDERS: [&str; 5] =
+    ["lib", "libs", "target/dependency", "target/lib", "build/install/*/lib"];
+
+const EXAMPLE: &str = r#"
+# To give a library a class loader of its own, move it from above into a plugin:
+#
+# [plugins.kafka]
+# dependencies = ["org.apache.kafka:kafka-clients:3.9.1"]
+#
+# Then `pandora check --fix` adds the exports and imports that it needs.
+"#;
+
+/// The text of a config that packs the project in `folder` as it is.
+pub fn first_config(folder: &Path, main: Option<&str>, report: &dyn Report) -> Result<String> {
+    let mut classes = Tree::default();
+    let mut folders = Vec::new();
+    for layout in CLASS_FOLDERS {
+        folders = layout.iter().flat_map(|pattern| existing(folder, pattern)).collect();
+        classes.files.clear();
+        for name in &folders {
+            classes.add_all("", Tree::from_folder(&folder.join(name))?);
+        }
+        if classes.files.keys().any(|name| name.ends_with(".class")) {
+            break;
+        }
+        folders.clear();
+    }
+    if folders.is_empty() {
+        return Err(Error::new(
+            format!(
+                "{} has no compiled classes in target/classes, build/classes, classes, out or bin",
+                folder.display()
+            ),
+            "compile the app first",
+        ));
+    }
+    let main = match main {
+        Some(main) => main.trim().to_owned(),
+        None => main_class::among(&classes)?
+            .map_err(|why| Error::new(why, "name it with --main-class"))?,
+    };
+    let mut text = format!("format = 1\n\n[app]\nmain-class = {}\n", Value::from(main));
+    text += &list("classes", &folders);
+    if folder.join("pom.xml").is_file() {
+        report.progress("asking Maven for the dependencies in pom.xml");
+        let resolved = maven::of_project(&folder.join("pom.xml"))?;
+        if !resolved.is_empty() {
+            text += "# All that Maven chose for pom.xml, so none of these brings any more.\nexclude = [\"*:*\"]\n";
+            text += &list(
+                "dependencies",
+                &Vec::from_iter(resolved.iter().map(|it| it.coordinates.to_string())),
+            );
+        }
+        return Ok(text + EXAMPLE);
+    }
+    let mut jars = Vec::new();
+    for name in JAR_FOLDERS.iter().flat_map(|pattern| existing(folder, &format!("{pattern}/*.jar")))
+    {
+        // Gradle installs the app's own jar among its libraries.
+        let jar = Jar::new(&name, Blob::File(folder.join(&name)), &name);
+        if !jar
+            .contents()?
+            .names()
+            .any(|entry| entry.ends_with(".class") && classes.files.contains_key(entry))
+        {
+            jars.push(name);
+        }
+    }
+    if jars.is_empty() && !existing(folder, "build.gradle*").is_empty() {
+        report.warning("no libraries were found; run `gradle installDist` first, or list them in `dependencies`");
+    }
+    Ok(text + &list("jars", &jars) + EXAMPLE)
+}
+
+/// The matches, relative to the folder.
+fn existing(folder: &Path, pattern: &str) -> Vec<String> {
+    let folder = folder.canonicalize().unwrap_or_default();
+    let full = format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy()));
+    let matches = glob::glob(&full).into_iter().flatten().flatten();
+    matches.filter_map(|path| Some(path.strip_prefix(&folder).ok()?.to_str()?.to_owned())).collect()
+}
+
+fn list(key: &str, items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => format!("{key} = [{}]\n", Value::from(only)),
+        _ => format!(
+            "{key} = [\n{}]\n",
+            String::from_iter(items.iter().map(|it| format!("  {},\n", Value::from(it))))
+        ),
+    }
+}
