@@ -70,7 +70,7 @@ final class CallRewriter {
     for (int count = file.u2(at - 2); count > 0; count--, at = file.skipAttributes(at + 6)) {
       int code = file.attribute(at + 6, "Code");
       if (code >= 0) {
-        rewriteCode(code + 8, code + 8 + file.s4(code + 4));
+        rewriteCode(code + 8, code + 8 + file.s4(code + 4), file.text(file.u2(at + 4)));
       }
     }
     int bootstraps = file.attribute(at, "BootstrapMethods");
@@ -104,7 +104,7 @@ final class CallRewriter {
     return false;
   }
 
-  private void rewriteCode(int start, int end) throws IOException {
+  private void rewriteCode(int start, int end, String descriptor) throws IOException {
     Deque<Integer> pendingNews = new ArrayDeque<>();
     Map<Integer, Integer> initByNew = new HashMap<>();
     boolean regular = true;
@@ -132,9 +132,10 @@ final class CallRewriter {
           }
         }
       } else if (op >= Op.INVOKEVIRTUAL && op <= Op.INVOKEINTERFACE) {
-        if (redirects[file.u2(at + 1)] != null) {
+        int method = file.u2(at + 1);
+        if (redirects[method] != null) {
           replace(at, length, Op.INVOKESTATIC);
-          put(at + 1, stubFor(file.u2(at + 1), op, 0));
+          put(at + 1, stubFor(redirects[method].within(descriptor), method, op, 0));
         }
       }
     }
@@ -150,7 +151,8 @@ final class CallRewriter {
       int init = pair.getValue();
       replace(pair.getKey(), 3, Op.ACONST_NULL);
       replace(init, 3, Op.INVOKESTATIC);
-      put(init + 1, stubFor(file.u2(init + 1), Op.INVOKESPECIAL, 2));
+      int method = file.u2(init + 1);
+      put(init + 1, stubFor(redirects[method], method, Op.INVOKESPECIAL, 2));
     }
     int frames = file.attribute(end + 2 + 8 * file.u2(end), "StackMapTable");
     int at = frames + 2;
@@ -190,7 +192,8 @@ final class CallRewriter {
       int opcode = OPCODE_OF_HANDLE[file.u1(handle + 1)];
       int method = file.u2(handle + 2);
       if (opcode != 0 && redirects[method] != null) {
-        put(at + 6, added.methodHandle(REF_INVOKE_STATIC, stubFor(method, opcode, 0)));
+        int stub = stubFor(redirects[method], method, opcode, 0);
+        put(at + 6, added.methodHandle(REF_INVOKE_STATIC, stub));
         if (opcode == Op.INVOKEVIRTUAL || opcode == Op.INVOKEINTERFACE) {
           captureAs(index, file.member(method).owner);
         }
@@ -211,8 +214,8 @@ final class CallRewriter {
     }
   }
 
-  private int stubFor(int method, int opcode, int unused) throws IOException {
-    Stub stub = new Stub(file.name(), redirects[method], file.member(method), opcode, unused);
+  private int stubFor(Redirect redirect, int method, int opcode, int unused) throws IOException {
+    Stub stub = new Stub(file.name(), redirect, file.member(method), opcode, unused);
     if (!stubConstants.containsKey(stub.name)) {
       stubs.add(stub);
       stubConstants.put(

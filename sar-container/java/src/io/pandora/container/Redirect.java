@@ -81,6 +81,13 @@ final class Redirect {
     this.receiver = receiver;
   }
 
+  /** What to do in a method with this descriptor. */
+  Redirect within(String descriptor) {
+    return LOADER.equals(receiver) && descriptor.endsWith(")Z")
+        ? new Redirect(kind, "io/pandora/container/AncestryRedirects", receiver)
+        : this;
+  }
+
   private static void factories(String methods, String... owners) {
     for (String owner : owners) {
       FACTORIES.put(owner, Arrays.asList(methods.split(" ")));

@@ -58,7 +58,8 @@ final class Stub {
     this.descriptor =
         "(" + String.join("", Collections.nCopies(leading, owner)) + parameters() + ")" + result;
     CRC32 id = new CRC32();
-    id.update((target.owner + target.name + descriptor).getBytes(StandardCharsets.UTF_8));
+    String identity = redirect.hook + target.owner + target.name + descriptor;
+    id.update(identity.getBytes(StandardCharsets.UTF_8));
     this.name =
         caller.substring(0, caller.lastIndexOf('/') + 1)
             + "Pandora$"
