@@ -52,9 +52,14 @@ pub fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Res
     Project::new(config, output, mode, &Terminal)
 }
 
+/// The classes in a fat jar's root, which has no use for those that serve a plain class path.
 pub fn launcher() -> Tree {
+    launcher_classes(|name| !name.contains("/Plain") && !name.contains("/PandoraBootstrap"))
+}
+
+pub fn launcher_classes(wanted: impl Fn(&str) -> bool) -> Tree {
     let mut tree = Tree::default();
-    for (name, bytes) in LAUNCHER {
+    for (name, bytes) in LAUNCHER.iter().filter(|(name, _)| wanted(name)) {
         tree.add(*name, Blob::of(*bytes));
     }
     tree
