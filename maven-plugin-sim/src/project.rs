@@ -16,8 +16,9 @@ use crate::inputs::{Loaded, Reader};
 use crate::lock::Request;
 use crate::maven::Artifact;
 use crate::resolver::{LockMode, Report, Resolver};
+use crate::takeover::Takeover;
 use crate::toml_reader::{Text, closest, values};
-use crate::{exports, main_class, patches, takeover};
+use crate::{exports, main_class, patches};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Packing {
@@ -42,6 +43,8 @@ pub struct Project<'a> {
     reader: Reader<'a>,
     resolver: Resolver<'a>,
     report: &'a dyn Report,
+    /// The JDK that `isolate` derives imports against, if not the usual one.
+    pub jdk_home: Option<&'a Path>,
 }
 
 impl<'a> Project<'a> {
@@ -52,7 +55,8 @@ impl<'a> Project<'a> {
         report: &'a dyn Report,
     ) -> Result<Self> {
         let reader = Reader { config, output: output.canonicalize().ok() };
-        Ok(Self { config, reader, resolver: Resolver::new(config, mode, report)?, report })
+        let resolver = Resolver::new(config, mode, report)?;
+        Ok(Self { config, reader, resolver, report, jdk_home: None })
     }
 
     /// `launcher` holds the classes for the jar's root.
@@ -115,19 +119,14 @@ impl<'a> Project<'a> {
         used.sort();
         used.dedup();
         record.plugins = (config.uses.is_some() || !used.is_empty()).then_some(used);
-        let plugins = selection::activate(&record, &plugins, &format!("not in {origin}"))?.plugins;
+        let mut plugins =
+            selection::activate(&record, &plugins, &format!("not in {origin}"))?.plugins;
         record.versions =
             plugins.iter().map(|plugin| (plugin.name.clone(), plugin.version.clone())).collect();
 
-        let mut packed = plugins.clone();
-        packed.retain(|plugin| match packing {
-            Packing::Fat => true,
-            Packing::Thin => plugin.private,
-            Packing::Plain => !carried.contains(&plugin.name) || !self.config.patches.is_empty(),
-        });
         let container = sar.map(|sar| sar.container).or(container);
         let container = container.map_or_else(container::lib, Ok)?;
-        let bundled = Sar { origin: origin.clone(), container, plugins: packed };
+        let bundled = Sar { origin: origin.clone(), container, plugins: Vec::new() };
         let main_class = match config.main_class.value.as_str() {
             ANY_MAIN if packing == Packing::Plain => String::new(),
             ANY_MAIN => main_class::find(&classes, &config.main_class, self.config)?,
@@ -144,8 +143,17 @@ impl<'a> Project<'a> {
             launcher,
         };
         app.provide_for(&plugins);
+        let Self { jdk_home, report, .. } = *self;
+        let takeover = Takeover { config: self.config, app_config: config, jdk_home, report };
+        let moved = takeover.apply(&mut app, &mut plugins)?;
         self.check_app(&app, &plugins, &config.main_class)?;
-        let moved = takeover::apply(&self.config.plugins, config, &mut app, &plugins);
+        app.bundled.plugins.clone_from(&plugins);
+
+        app.bundled.plugins.retain(|plugin| match packing {
+            Packing::Fat => true,
+            Packing::Thin => plugin.private,
+            Packing::Plain => !carried.contains(&plugin.name) || !self.config.patches.is_empty(),
+        });
         self.warn_of_overrides(&plugins, &app.jars)?;
         self.save_lock()?;
         Ok(BuiltApp { app, plugins, moved })

@@ -1,36 +1,53 @@
 //! The key `isolate`: a private plugin takes one of the app's dependencies over.
 
+use std::path::Path;
+
+use pandora_check::{Jdk, isolate};
+use pandora_sar::Result;
 use pandora_sar::app::App;
 use pandora_sar::jar::Jar;
 use pandora_sar::plugin::Plugin;
 
-use crate::config::{AppConfig, PluginConfig};
-use crate::coordinates::Coordinates;
+use crate::config::{AppConfig, Config};
+use crate::resolver::Report;
 
-/// Returns the jars that left the app.
-pub fn apply(
-    configs: &[PluginConfig],
-    app_config: &AppConfig,
-    app: &mut App,
-    plugins: &[Plugin],
-) -> Vec<Jar> {
-    let isolates = |plugin: &&Plugin| {
-        configs.iter().any(|config| config.name.value == plugin.name && config.isolate.is_some())
-    };
-    let taken: Vec<String> = plugins
-        .iter()
-        .filter(isolates)
-        .flat_map(|plugin| &plugin.jars)
-        .filter_map(key_of)
-        .collect();
-    let leaves = |jar: &mut Jar| {
-        key_of(jar).is_some_and(|key| taken.contains(&key) && !app_config.keep.contains(&key))
-    };
-    app.jars.extract_if(.., leaves).collect()
+pub struct Takeover<'a> {
+    pub config: &'a Config,
+    pub app_config: &'a AppConfig,
+    pub jdk_home: Option<&'a Path>,
+    pub report: &'a dyn Report,
 }
 
-/// `group:artifact`.
-fn key_of(jar: &Jar) -> Option<String> {
-    let Coordinates { group, artifact, .. } = Coordinates::parse(jar.coordinates.as_ref()?).ok()?;
-    Some(format!("{group}:{artifact}"))
+impl Takeover<'_> {
+    /// Returns the jars that left the app.
+    pub fn apply(&self, app: &mut App, plugins: &mut [Plugin]) -> Result<Vec<Jar>> {
+        let mut wanted = Vec::new();
+        for config in &self.config.plugins {
+            let plugin = plugins.iter_mut().find(|plugin| plugin.name == config.name.value);
+            let (Some(artifact), Some(plugin)) = (&config.isolate, plugin) else { continue };
+            if !plugin.jars.iter().any(|jar| jar.config_name() == artifact.value) {
+                let message =
+                    format!("the plugin {} has no jar of {}", plugin.name, artifact.value);
+                let hint = "list it, with its version, in this plugin's `dependencies`";
+                return Err(self.config.error(&artifact.span, &message, hint));
+            }
+            if config.exports.is_none() {
+                plugin.exports.jars.clear();
+            }
+            wanted.push((&config.name.value, &artifact.value));
+        }
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (jdk, mut before) = (Jdk::find(self.jdk_home)?, app.jars.clone());
+        let is_needed = &|jar: &Jar| self.app_config.keep.iter().any(|it| *it == jar.config_name());
+        for (plugin, artifact) in wanted {
+            let request = isolate::Request { plugin, artifact, is_needed, jdk: &jdk };
+            for line in isolate::isolate(app, plugins, &request)? {
+                self.report.progress(&line);
+            }
+        }
+        before.retain(|jar| !app.jars.iter().any(|stayed| stayed.name == jar.name));
+        Ok(before)
+    }
 }

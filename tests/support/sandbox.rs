@@ -47,6 +47,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        assert!(name.as_ref().is_relative(), "{:?} is outside the sandbox", name.as_ref());
         self.folder.path().join(name)
     }
 
@@ -65,7 +66,7 @@ impl Sandbox {
 
     pub fn write_all(&self, folder: &str, entries: &[(String, Vec<u8>)]) {
         for (name, content) in entries.iter().filter(|(name, _)| !name.ends_with('/')) {
-            self.write(&format!("{folder}/{name}"), content);
+            self.write(&format!("./{folder}/{name}"), content);
         }
     }
 

@@ -53,21 +53,20 @@ pub fn isolate(app: &mut App, plugins: &mut [Plugin], request: &Request) -> Resu
     let Some(index) = plugins.iter().position(|it| it.name == request.plugin) else {
         return Err(Error::plain(format!("there is no plugin {}", request.plugin)));
     };
-    let plugin = &mut plugins[index];
     let mentions = Mentions::of(app)?;
-    let plan = moving::plan(app, plugin, &mentions, request)?;
+    let is_needed = &|jar: &Jar| {
+        let mut others = plugins.iter().filter(|other| other.name != request.plugin);
+        (request.is_needed)(jar) || others.any(|other| moving::is_imported_by(jar, other))
+    };
+    let plan = moving::plan(app, &plugins[index], &mentions, &Request { is_needed, ..*request })?;
+    let plugin = &mut plugins[index];
     let (moved, stayed): (Vec<_>, Vec<_>) =
         app.jars.iter().cloned().partition(|it| plan.leaving.contains(&it.name));
     app.jars = stayed;
     plugin.jars.retain(|jar| !plan.from_app.contains(&jar.name));
-    plugin.exports.jars.retain(|name| plan.exported.contains(name));
-    plugin.exports.jars.extend(
-        plan.exported
-            .iter()
-            .filter(|it| !plugin.exports.jars.contains(it))
-            .cloned()
-            .collect::<Vec<_>>(),
-    );
+    let exported = &mut plugin.exports.jars;
+    exported.retain(|name| !plan.from_app.contains(name) && !plan.exported.contains(name));
+    exported.extend(plan.exported);
     for pattern in unseen_imports(app, plugin, &mentions)? {
         if !plugin.imports.covers_package(&pattern.trim_end_matches(".**").replace('.', "/")) {
             plugin.imports.packages.push(pattern);

@@ -115,6 +115,10 @@ pub fn is_same_library(one: &Jar, other: &Jar) -> bool {
             || (packages(one).is_empty() && packages(other).is_empty()))
 }
 
+pub fn is_imported_by(jar: &Jar, plugin: &Plugin) -> bool {
+    packages(jar).iter().any(|folder| plugin.imports.covers_package(folder))
+}
+
 fn is_shared(jar: &Jar) -> bool {
     let is_shared =
         |folder: &String| ALWAYS_SHARED.iter().any(|it| names::matches_package(it, folder));

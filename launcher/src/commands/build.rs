@@ -17,7 +17,9 @@ const LAUNCHER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.r
 pub fn app(args: &BuildArgs) -> Result<()> {
     let config = Config::load(&args.project.file)?;
     let packing = if args.thin { Packing::Thin } else { Packing::Fat };
-    let built = project(&config, &args.project, &args.output)?.app(launcher(), packing)?;
+    let mut project = project(&config, &args.project, &args.output)?;
+    project.jdk_home = args.judge.jdk.as_deref();
+    let built = project.app(launcher(), packing)?;
     if !args.no_check {
         let subject = Subject::as_built(&built.app, &built.plugins);
         super::check::before_writing(subject, &args.judge, &args.project.file)?;

@@ -34,8 +34,9 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
             let config = Config::load(&args.file)?;
             let project = ProjectArgs { file: args.file.clone(), locked: false };
             let output = args.jar.as_deref().unwrap_or(Path::new("app.jar"));
-            let built =
-                build::project(&config, &project, output)?.app(build::launcher(), Packing::Fat)?;
+            let mut project = build::project(&config, &project, output)?;
+            project.jdk_home = args.judge.jdk.as_deref();
+            let built = project.app(build::launcher(), Packing::Fat)?;
             match args.fix {
                 true => fix(&config, &args.file, &built, &jdk, &baseline)?,
                 false => pandora_check::check_launch(&built.app, location.as_ref(), None, &jdk)?,
