@@ -1,5 +1,6 @@
 //! Tests of the real binary on real JVMs. docs/testing.md says how to run them and add one.
 
+mod adopt;
 mod archives;
 mod bad_input;
 mod bootstrap;
