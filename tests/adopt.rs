@@ -28,7 +28,10 @@ fn converted(boot: &str, mybatis: &str) -> Sandbox {
 
     let wanted = format!("{STARTER}:{mybatis} com.h2database:h2");
     let outcome = sandbox.pandora(&format!("isolate target/boot.jar {wanted} -o fixed.jar"));
-    assert!(outcome.stderr.contains("import.packages = [\"org.springframework.**\""), "{outcome:?}");
+    assert!(
+        outcome.stderr.contains("import.packages = [\"org.springframework.**\""),
+        "{outcome:?}"
+    );
     outcome.ok();
     let loader = serves_and_stops_gracefully(&sandbox, "fixed.jar");
     assert_eq!(loader, "plugin mybatis-spring-boot-starter");
@@ -45,7 +48,7 @@ fn a_spring_boot_3_jar_runs_the_same_once_converted() {
     let refusals: [(&str, &[&str]); 5] = [
         ("target/boot.jar org.mybatis:mybatos", &["has no jar of mybatos", "did you mean mybatis"]),
         ("target/boot.jar mybatis", &["group:artifact"]),
-        (&format!("target/boot.jar {STARTER}"), &["has no jar of"]),
+        ("target/boot.jar a:b-starter", &["has no jar of", "a:b-starter:VERSION"]),
         ("target/boot.jar.original a:b", &["not a Spring Boot fat jar", "pandora init"]),
         ("pom.xml a:b", &["pom.xml"]),
     ];

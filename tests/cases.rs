@@ -98,7 +98,11 @@ impl Case {
             jars: BTreeMap::new(),
             flat: Vec::new(),
         };
-        case.build(config);
+        // The check must know a JDK that can run the case.
+        case.build(
+            config,
+            if oldest > jdks::default().version { jdks[0] } else { jdks::default() },
+        );
         for jdk in jdks {
             for args in case
                 .test
@@ -112,7 +116,7 @@ impl Case {
         }
     }
 
-    fn build(&mut self, mut config: Table) {
+    fn build(&mut self, mut config: Table, jdk: &Jdk) {
         let app = config.entry("app").or_insert(Table::new().into()).as_table_mut().unwrap();
         app.entry("main-class").or_insert("app.Main".into());
         app.entry("classes").or_insert(vec!["app"].into());
@@ -148,7 +152,10 @@ impl Case {
         {
             self.expand(plugin.as_table_mut().unwrap());
         }
-        let check = if self.test.no_check { "--no-check" } else { "" };
+        let check = match self.test.no_check {
+            true => "--no-check".to_owned(),
+            false => format!("--jdk {}", jdk.home.display()),
+        };
         let built = self.sandbox.pandora_on(&config.to_string(), &format!("build {check}"));
         assert_eq!(built.status, 0, "{:?}\n{}{}", self.folder, built.stdout, built.stderr);
         if self.test.every_mode {

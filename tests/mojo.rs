@@ -134,9 +134,13 @@ const MISTAKES: &[Mistake] = &[
         ..APP
     },
     Mistake {
-        name: "conflict",
-        main: "legacy.Legacy.describe();",
-        message: &["NoSuchMethodError", "toStringHelper"],
+        name: "unexported",
+        dependencies: &[
+            "test.pandora:starter:1.0-SNAPSHOT",
+            "com.google.guava:guava:19.0:provided",
+        ],
+        main: "com.google.common.base.Strings.repeat(\"\", 1);",
+        message: &["repackage (default)", "NoClassDefFoundError", "plugin billing"],
         ..APP
     },
     Mistake {
@@ -174,9 +178,9 @@ const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "bad-upgrade",
         dependencies: &["test.pandora:billing:1.0-SNAPSHOT"],
-        plugin: "<location>test.pandora:too-new:1</location>",
-        main: "new billing.Billing().describe();",
-        message: &["check (default)", "NoSuchMethodError", "guava-23.0.jar"],
+        plugin: "<location>test.pandora:too-old:1</location>",
+        main: "org.apache.commons.text.WordUtils.capitalize(\"a\");",
+        message: &["check (default)", "NoClassDefFoundError", "WordUtils"],
         ..APP
     },
 ];
@@ -185,7 +189,8 @@ impl Mistake {
     fn write(&self, sandbox: &Sandbox) {
         let Self { name, packaging, plugin, later, main, .. } = self;
         let dependency = |coordinates: &&str| {
-            let tags = ["groupId", "artifactId", "version"].iter().zip(coordinates.split(':'));
+            let tags =
+                ["groupId", "artifactId", "version", "scope"].iter().zip(coordinates.split(':'));
             let fields: String = tags.map(|(tag, text)| format!("<{tag}>{text}</{tag}>")).collect();
             format!("<dependency>{fields}</dependency>")
         };

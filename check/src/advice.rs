@@ -35,6 +35,7 @@ pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Option<Find
             linkage::Severity::Warning => Severity::Warning,
         },
         kind: found.kind.code(),
+        is_certain: found.is_certain,
         key: found.key.clone(),
         throws: Some(found.kind.throwable()),
         message: found.message.clone(),

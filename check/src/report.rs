@@ -45,6 +45,9 @@ pub struct Finding {
     pub path: Vec<Frame>,
     /// Any one of them will do.
     pub fixes: Vec<Fix>,
+    /// A warning whose break is on a path that will run.
+    #[serde(skip)]
+    pub(crate) is_certain: bool,
     #[serde(skip)]
     pub(crate) remedies: Remedies,
 }
@@ -93,6 +96,7 @@ impl Finding {
             entry: None,
             path: Vec::new(),
             fixes: Vec::new(),
+            is_certain: false,
             remedies: Remedies::default(),
         }
     }

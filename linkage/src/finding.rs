@@ -165,6 +165,8 @@ pub struct Finding {
     pub kind: Kind,
     pub severity: Severity,
     pub reason: Reason,
+    /// Of a break inside one loader: no library on the way has a choice about going there.
+    pub is_certain: bool,
     /// Unique within a report, on one line, and free of jar names, line numbers and paths.
     pub key: String,
     pub caller: Frame,

@@ -9,7 +9,8 @@ const RELEASE: [&str; 3] = ["final", "ga", "release"];
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     BeforeRelease(usize),
-    Zero,
+    /// What follows the last part.
+    End,
     Word(String),
     /// The count of digits, then the digits, so that no number is too large.
     Number(usize, String),
@@ -17,10 +18,7 @@ enum Part {
 
 pub fn compare(left: &str, right: &str) -> Ordering {
     let (left, right) = (parts(left), parts(right));
-    (0..left.len().max(right.len()))
-        .map(|i| left.get(i).unwrap_or(&Part::Zero).cmp(right.get(i).unwrap_or(&Part::Zero)))
-        .find(|order| order.is_ne())
-        .unwrap_or(Ordering::Equal)
+    left.cmp(&right)
 }
 
 fn parts(version: &str) -> Vec<Part> {
@@ -30,22 +28,26 @@ fn parts(version: &str) -> Vec<Part> {
     for run in text.as_bytes().chunk_by(|a, b| kind(a) == kind(b)) {
         let word = String::from_utf8_lossy(run);
         if run[0].is_ascii_digit() {
-            parts.push(match word.trim_start_matches('0') {
-                "" => Part::Zero,
-                digits => Part::Number(digits.len(), digits.to_owned()),
-            });
+            let digits = word.trim_start_matches('0');
+            parts.push(Part::Number(digits.len(), digits.to_owned()));
         } else if run[0].is_ascii_lowercase() && !RELEASE.contains(&&*word) {
-            // 1.0.0-rc1 is 1-rc1.
-            while parts.last() == Some(&Part::Zero) {
-                parts.pop();
-            }
+            drop_zeros(&mut parts);
             parts.push(match BEFORE_RELEASE.iter().position(|known| *known == word) {
                 Some(rank) => Part::BeforeRelease(rank / 2),
                 None => Part::Word(word.into_owned()),
             });
         }
     }
+    drop_zeros(&mut parts);
+    parts.push(Part::End);
     parts
+}
+
+/// 1.0.0 is 1, and 1.0.0-rc1 is 1-rc1.
+fn drop_zeros(parts: &mut Vec<Part>) {
+    while matches!(parts.last(), Some(Part::Number(0, _))) {
+        parts.pop();
+    }
 }
 
 #[cfg(test)]

@@ -132,3 +132,22 @@ fn pages_stand_alone_and_keep_names_as_text() {
         .pandora("diff old.sar new.sar --html units.jar")
         .refused(&["would overwrite", "units.jar"]);
 }
+
+#[test]
+fn a_new_break_inside_a_plugin_breaks_the_apps_that_reach_it() {
+    let sandbox = with_billing();
+    let till = "public class @ { public static void open() {}
+        public static int count() { return new money.Money().cents(); } }";
+    compile(&sandbox, "till", &["money-2"], &[("till.Till", till)]);
+    for (sar, money) in [("old", "money-2"), ("new", "money-1")] {
+        let config = format!("[plugins.till]\njars = ['till.jar', '{money}.jar']");
+        sandbox.pandora_on(&config, &format!("sar -o {sar}.sar")).ok();
+    }
+    for (method, status) in [("open", 0), ("count", 1)] {
+        compile_main(&sandbox, "app", &["till"], &format!("till.Till.{method}();"));
+        sandbox.pandora_on(&format!("{APP}sar = 'old.sar'"), "build").ok();
+        assert_eq!(sandbox.java("-Dpandora.location=new.sar -jar app.jar").status, status);
+        assert_eq!(sandbox.pandora("diff old.sar new.sar app.jar").status, status);
+        sandbox.pandora("check app.jar --location new.sar").ok();
+    }
+}

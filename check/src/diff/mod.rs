@@ -71,9 +71,13 @@ impl Verdict {
             });
         }
         let new_errors = findings.iter().filter(|it| it.severity == Severity::Error).count();
+        // A flat class path would have it too, but this app did not: a bad override, say.
+        for finding in findings.iter_mut().filter(|it| it.is_certain) {
+            finding.severity = Severity::Error;
+        }
         Ok(Self {
             app: app.origin.clone(),
-            breaks: new_errors > 0,
+            breaks: findings.iter().any(|it| it.severity == Severity::Error),
             findings,
             known_errors: errors - new_errors,
         })

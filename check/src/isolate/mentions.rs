@@ -53,6 +53,20 @@ impl Mentions {
         let users = packages.iter().filter_map(|package| self.jars.get(&jar.name)?.get(package));
         users.flatten().cloned().collect()
     }
+
+    /// Whether the jar's bytecode refers to one. A string is not enough: Jackson, for one, names
+    /// dozens of libraries only to refuse them.
+    pub fn links_to(&self, jar: &Jar, packages: &BTreeSet<String>) -> bool {
+        let links = |user: &String| {
+            let contents = jar.contents().ok()?;
+            let bytes =
+                contents.zip.read(contents.find(&names::class_file(user), NEWEST_JAVA)?).ok()?;
+            let class = ClassFile::parse(&bytes).ok()?;
+            let mut internal = class.pool.texts().filter(|text| !text.0.contains(&b'.'));
+            Some(internal.any(|text| packages_in_text(text).iter().any(|it| packages.contains(it))))
+        };
+        self.users_in(jar, packages).iter().any(|user| links(user) == Some(true))
+    }
 }
 
 pub fn in_jar(jar: &Jar) -> Result<Users> {
@@ -93,17 +107,17 @@ fn note(users: &mut Users, file: &str, packages: impl Iterator<Item = String>) {
 }
 
 fn packages_in(class: &ClassFile) -> impl Iterator<Item = String> {
-    let in_text = |text: Name<'_>| {
-        // Generic signatures end a name with `<` as well as `;`.
-        let is_signature = text.0.contains(&b';');
-        let parts =
-            words(text.0).map(move |word| match word.iter().position(|&byte| byte == b'L') {
-                Some(start) if is_signature => &word[start + 1..],
-                _ => word,
-            });
-        Vec::from_iter(parts.filter_map(package_of))
-    };
-    class.pool.texts().flat_map(in_text)
+    class.pool.texts().flat_map(packages_in_text)
+}
+
+fn packages_in_text(text: Name<'_>) -> Vec<String> {
+    // Generic signatures end a name with `<` as well as `;`.
+    let is_signature = text.0.contains(&b';');
+    let parts = words(text.0).map(move |word| match word.iter().position(|&byte| byte == b'L') {
+        Some(start) if is_signature => &word[start + 1..],
+        _ => word,
+    });
+    Vec::from_iter(parts.filter_map(package_of))
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {

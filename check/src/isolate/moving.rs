@@ -41,8 +41,7 @@ pub fn plan(app: &App, plugin: &Plugin, mentions: &Mentions, request: &Request) 
         let is_used_elsewhere = |copy: &&Jar| {
             // Spring Boot's own jars name every library that it can configure.
             let mut others = app.jars.iter().filter(|jar| !in_graph(jar) && !is_shared(jar));
-            (request.is_needed)(copy)
-                || others.any(|it| !mentions.users_in(it, packages(copy)).is_empty())
+            (request.is_needed)(copy) || others.any(|it| mentions.links_to(it, packages(copy)))
         };
         let is_framework = group.starts_with("org.springframework");
         let asked_for = artifacts_in_poms(&exported);

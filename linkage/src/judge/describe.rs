@@ -52,6 +52,7 @@ pub fn finding<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, reason: 
     Finding {
         kind: fault.kind,
         severity: reason.severity(),
+        is_certain: false,
         reason,
         key: key(jvm, fault, trace, &caller),
         caller,

@@ -62,7 +62,9 @@ impl<'w> Judge<'_, 'w> {
             (true, Severity::Error) => Reason::CaughtByCaller,
             (true, Severity::Warning) => return None,
         };
-        Some(describe::finding(self.jvm, fault, &trace, reason))
+        let is_certain = reason == Reason::InsideOneLoader
+            && self.trace(placed, handled | Guard::CATCH_ALL | Guard::UNCERTAIN).is_some();
+        Some(Finding { is_certain, ..describe::finding(self.jvm, fault, &trace, reason) })
     }
 
     /// A way to the break that passes none of the `blocked` guards.

@@ -8,7 +8,7 @@
   <modules>
     <module>on-sar</module>
     <module>from-toml</module>
-    <module>too-new</module>
+    <module>too-old</module>
     <!-- mistakes -->
   </modules>
   <properties>

@@ -12,6 +12,8 @@ final class Versions {
       Arrays.asList("alpha", "a", "beta", "b", "milestone", "m", "rc", "cr", "snapshot");
   private static final List<String> RELEASE = Arrays.asList("final", "ga", "release");
 
+  private static final String ZERO = "3";
+
   private Versions() {}
 
   static boolean isOlder(String version, String other) {
@@ -30,7 +32,7 @@ final class Versions {
     return false;
   }
 
-  /** Keys that sort as text: 0 and a rank before a release, 1 for zero, 2 a word, 3 a number. */
+  /** Keys that sort as text: 0 and a rank before a release, 1 the end, 2 a word, 3 a number. */
   private static List<String> sortKeys(String version) {
     List<String> keys = new ArrayList<>();
     String text = version.toLowerCase(Locale.ROOT);
@@ -43,17 +45,22 @@ final class Versions {
       String part = text.substring(start, end);
       if (kind == '0') {
         String digits = new BigInteger(part).toString();
-        keys.add(digits.equals("0") ? "1" : "3" + (char) digits.length() + digits);
+        keys.add(digits.equals("0") ? ZERO : "3" + (char) digits.length() + digits);
       } else if (kind == 'a' && !RELEASE.contains(part)) {
-        // 1.0.0-rc1 is 1-rc1.
-        while (!keys.isEmpty() && keys.get(keys.size() - 1).equals("1")) {
-          keys.remove(keys.size() - 1);
-        }
+        dropZeros(keys);
         int rank = BEFORE_RELEASE.indexOf(part);
         keys.add(rank >= 0 ? "0" + rank / 2 : "2" + part);
       }
     }
+    dropZeros(keys);
     return keys;
+  }
+
+  /** 1.0.0 is 1, and 1.0.0-rc1 is 1-rc1. */
+  private static void dropZeros(List<String> keys) {
+    while (!keys.isEmpty() && keys.get(keys.size() - 1).equals(ZERO)) {
+      keys.remove(keys.size() - 1);
+    }
   }
 
   private static int kind(char c) {

@@ -29,16 +29,18 @@ public class Report {
         "\n",
         Legacy.describe(),
         Pandora.service(Billing.class).orElseThrow().describe(),
-        "app: " + jarOf("com.google.common.base.Objects", app),
-        "kafka: " + jarOf("org.xerial.snappy.Snappy", client),
-        "kafka: " + jarOf("com.github.luben.zstd.Zstd", client),
-        "app: " + jarOf("org.xerial.snappy.Snappy", app),
-        "app: " + jarOf("org.apache.commons.io.IOUtils", app),
-        "app: " + jarOf("org.apache.commons.lang3.StringUtils", app),
-        "app: " + jarOf("billing.hidden.Base", app));
+        "app: " + jarOf("com google common base Objects", app),
+        "kafka: " + jarOf("org xerial snappy Snappy", client),
+        "kafka: " + jarOf("com github luben zstd Zstd", client),
+        "app: " + jarOf("org xerial snappy Snappy", app),
+        "app: " + jarOf("org apache commons io IOUtils", app),
+        "app: " + jarOf("org apache commons lang3 StringUtils", app),
+        "app: " + jarOf("billing hidden Base", app));
   }
 
-  private static String jarOf(String name, ClassLoader loader) {
+  /** Takes spaces for dots, because a jar stays in the app if the app's code names its classes. */
+  private static String jarOf(String words, ClassLoader loader) {
+    String name = words.replace(' ', '.');
     try {
       Class<?> type = Class.forName(name, false, loader);
       String jar = type.getProtectionDomain().getCodeSource().getLocation().getPath();

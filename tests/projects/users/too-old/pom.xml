@@ -1,8 +1,8 @@
-<!-- A sar with a Guava that lacks what the plugin billing calls. -->
+<!-- A sar with a Commons Text that lacks what an app calls. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <parent><groupId>test.pandora</groupId><artifactId>users</artifactId><version>1</version></parent>
-  <artifactId>too-new</artifactId>
+  <artifactId>too-old</artifactId>
   <packaging>pom</packaging>
   <dependencies>
     <dependency><groupId>test.pandora</groupId><artifactId>starter</artifactId><version>1.0-SNAPSHOT</version></dependency>
@@ -12,7 +12,7 @@
       <plugin>
         <groupId>io.pandora</groupId>
         <artifactId>pandora-maven-plugin</artifactId>
-        <configuration><override>com.google.guava:guava:23.0</override></configuration>
+        <configuration><override>org.apache.commons:commons-text:1.0</override></configuration>
         <executions><execution><goals><goal>sar</goal></goals></execution></executions>
       </plugin>
     </plugins>
