@@ -56,8 +56,8 @@ fn to_show(deployment: &Deployment, class: &str, viewer: Loader, copy: Site) -> 
         value: value.to_owned(),
     };
     let package = folder.replace('/', ".");
-    let import = |plugin| {
-        let is_new = !lookup.plugins[plugin as usize].imports.covers_package(folder);
+    let import = |plugin: usize| {
+        let is_new = !lookup.plugins[plugin].imports.covers_package(folder);
         (is_new && !folder.is_empty()).then(|| edit(plugin, Key::ImportPackages, &package))
     };
     let holder = match (viewer, copy.loader) {

@@ -110,7 +110,7 @@ fn derive(subject: Subject, request: &Request) -> Result<Vec<Edit>> {
 fn unseen_imports(app: &App, plugin: &Plugin, mentions: &Mentions) -> Result<Vec<String>> {
     let mut used = BTreeSet::new();
     for jar in &plugin.jars {
-        used.extend(mentions::in_jar(jar)?.into_iter().map(|(folder, _)| folder));
+        used.extend(mentions::in_jar(jar)?.into_keys());
     }
     let mut held = BTreeSet::new();
     for jar in &app.jars {

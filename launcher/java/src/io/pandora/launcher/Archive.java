@@ -107,7 +107,7 @@ final class Archive implements Closeable {
   private String clean(String raw) throws Refusal {
     String name = raw.replace('\\', '/');
     StringBuilder clean = new StringBuilder();
-    for (String part : name.split("/")) {
+    for (String part : name.split("/", -1)) {
       if (part.equals("..") || name.startsWith("/") || part.indexOf('\0') >= 0) {
         throw damaged("the entry " + raw + " points outside its folder");
       }

@@ -49,10 +49,11 @@ final class Cache {
   /** The places to try, best first. None is touched until an archive needs it. */
   static List<Cache> candidates() {
     Setting setting = Setting.read("pandora.cache", "PANDORA_CACHE");
-    if (setting != null) {
-      return Collections.singletonList(new Cache(new File(setting.value), true));
-    }
     List<Cache> caches = new ArrayList<>();
+    if (setting != null) {
+      caches.add(new Cache(new File(setting.value), true));
+      return caches;
+    }
     String xdg = System.getenv("XDG_CACHE_HOME");
     String home = System.getenv("HOME");
     File homeFolder = new File(home != null ? home : System.getProperty("user.home"));

@@ -91,6 +91,7 @@ final class PlainMain extends Thread {
     }
   }
 
+  @SuppressWarnings("ThreadJoinLoop") // The outer loop joins again.
   private static void awaitAllBut(Set<Thread> earlier) {
     for (boolean waited = true; waited; ) {
       waited = false;

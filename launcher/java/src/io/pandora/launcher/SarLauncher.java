@@ -95,10 +95,13 @@ public final class SarLauncher {
       }
       ClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]), parent);
       return (Function<Map<String, Object>, Map<String, Object>>)
-          Class.forName(CONTAINER, true, loader).getConstructor().newInstance();
+          Class.forName(CONTAINER, true, loader)
+              .asSubclass(Function.class)
+              .getConstructor()
+              .newInstance();
     } catch (UnsupportedClassVersionError e) {
       throw new Refusal(sar.origin + ": its container " + MainMethod.needsNewerJava(e));
-    } catch (IOException | ReflectiveOperationException | LinkageError e) {
+    } catch (IOException | ReflectiveOperationException | ClassCastException | LinkageError e) {
       throw new Refusal(
           sar.origin
               + " is not a whole sar: its lib/ folder holds no usable container.\n"

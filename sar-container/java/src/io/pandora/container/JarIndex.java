@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -127,7 +126,7 @@ final class JarIndex {
       }
       return jars;
     } catch (IOException | IndexOutOfBoundsException | NumberFormatException unusable) {
-      return Collections.emptyMap();
+      return new HashMap<>();
     }
   }
 

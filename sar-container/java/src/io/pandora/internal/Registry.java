@@ -37,11 +37,7 @@ public final class Registry {
   }
 
   public static void withdrawAll(PluginInfo publisher) {
-    for (Publication publication : PUBLISHED) {
-      if (publication.publisher.equals(publisher)) {
-        PUBLISHED.remove(publication);
-      }
-    }
+    PUBLISHED.removeIf(publication -> publication.publisher.equals(publisher));
   }
 
   private static final class Publication {

@@ -27,7 +27,10 @@ class Discount {
 
   @GetMapping("/discount")
   int percent() {
-    return watched.get(path).map(node -> Integer.valueOf(new String(node.getData(), UTF_8))).orElse(0);
+    return watched
+        .get(path)
+        .map(node -> Integer.valueOf(new String(node.getData(), UTF_8)))
+        .orElse(0);
   }
 
   @PutMapping("/discount/{percent}")

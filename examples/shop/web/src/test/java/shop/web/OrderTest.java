@@ -13,9 +13,7 @@ import org.springframework.boot.test.web.client.TestRestTemplate;
 import shop.api.Reservation;
 
 /** Needs the servers and the warehouse, which the script {@code run} starts. */
-@SpringBootTest(
-    webEnvironment = WebEnvironment.RANDOM_PORT,
-    properties = "shop.branch=junit")
+@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT, properties = "shop.branch=junit")
 class OrderTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 

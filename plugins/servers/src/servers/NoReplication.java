@@ -1,3 +1,5 @@
+package servers;
+
 import org.apache.rocketmq.store.ha.DefaultHAService;
 
 /** RocketMQ opens its replication port on every address, and has no setting against that. */
