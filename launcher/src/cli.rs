@@ -37,6 +37,8 @@ pub enum Command {
     Diff(DiffArgs),
     /// Unpack an app into the cache, then become its JVM
     Run(RunArgs),
+    /// Run an app once, and keep what makes later starts fast
+    Train(TrainArgs),
     /// Lay an app out in folders, to run with no cache and no writes
     Unpack(UnpackArgs),
     /// Show or prune the cache
@@ -238,6 +240,32 @@ pub struct RunArgs {
     /// The app's arguments
     #[arg(last = true)]
     pub args: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct TrainArgs {
+    #[command(flatten)]
+    pub run: RunArgs,
+    /// Stop the app once this port of 127.0.0.1 takes connections
+    #[arg(long, value_name = "PORT")]
+    pub until_port: Option<u16>,
+    /// Send that port an HTTP GET first; repeat for more
+    #[arg(long, value_name = "PATH", requires = "until_port", value_parser = url_path)]
+    pub request: Vec<String>,
+    /// Stop the app once it prints a line with this text
+    #[arg(long, value_name = "TEXT")]
+    pub until_log: Option<String>,
+    /// Have Spring end the app once its context is refreshed
+    #[arg(long, conflicts_with_all = ["until_port", "until_log"])]
+    pub until_refresh: bool,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", default_value = "600")]
+    pub timeout: u32,
+}
+
+fn url_path(text: &str) -> Result<String, &'static str> {
+    let is_path = text.starts_with('/') && text.bytes().all(|byte| byte.is_ascii_graphic());
+    is_path.then(|| text.to_owned()).ok_or("write a path such as /orders?id=1, with %20 for a space")
 }
 
 #[derive(Args)]

@@ -1,9 +1,12 @@
 //! The `pandora` command. Data goes to stdout; progress, warnings and errors to stderr.
 
 mod cache;
+mod child;
 mod cli;
 mod commands;
+mod launch;
 mod terminal;
+mod training;
 
 use std::process::ExitCode;
 
@@ -35,7 +38,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Explain(args) => return commands::explain::run(&args),
         Command::Diff(args) => return commands::diff::run(&args),
         Command::Run(args) => commands::run::run(&args)?,
-        Command::Unpack(args) => commands::unpack::run(&args)?,
+        Command::Train(args) => commands::train::run(&args)?,
+Command::Unpack(args) => commands::unpack::run(&args)?,
         Command::Cache(args) => commands::cache::run(&args)?,
         Command::Maven(args) => commands::maven::run(&args)?,
         Command::Completions { shell } => {

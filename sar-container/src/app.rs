@@ -91,7 +91,7 @@ impl App {
         let mut launcher = tree.clone();
         launcher
             .files
-            .retain(|name, _| !name.starts_with("BOOT-INF/") && !name.starts_with("PANDORA-INF/"));
+            .retain(|name, _| !is_payload(name));
         Ok(Self {
             origin: tree.origin.clone(),
             main_class: main_class.to_owned(),
@@ -175,6 +175,11 @@ impl App {
         }
         Ok(manifest)
     }
+}
+
+/// Whether an entry of a fat jar is one that a launch unpacks.
+pub fn is_payload(name: &str) -> bool {
+    name.starts_with("BOOT-INF/") || name.starts_with("PANDORA-INF/")
 }
 
 fn manifest_of(tree: &Tree) -> Result<Manifest> {

@@ -75,7 +75,7 @@ impl Tree {
         let mut payload = self.clone();
         payload
             .files
-            .retain(|name, _| name.starts_with("BOOT-INF/") || name.starts_with("PANDORA-INF/"));
+            .retain(|name, _| crate::app::is_payload(name));
         payload
     }
 

@@ -26,6 +26,10 @@ impl Cache {
         Ok(Self { root: place.trusted_root()? })
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn unpack_all(&self, archives: &[Tree]) -> Result<()> {
         let lock = CacheLock::open(&self.root)?;
         lock.share_gate()?;

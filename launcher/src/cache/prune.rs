@@ -8,9 +8,13 @@ use pandora_sar::Result;
 
 use super::Cache;
 use super::lock::CacheLock;
+use crate::training;
 
 /// How long a launch leaves unused archives alone.
 pub const KEEP: Duration = Duration::from_secs(14 * 24 * 60 * 60);
+
+/// A draft older than this is what a killed `pandora train` left.
+const LONGEST_TRAINING: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct CachedArchive {
     pub key: u64,
@@ -39,6 +43,12 @@ impl Cache {
     pub fn prune(&self, min_age: Duration) -> Result<usize> {
         let lock = CacheLock::open(&self.root)?;
         lock.close_gate()?;
+        // A running JVM has its training open or mapped, and does not miss the files.
+        for (folder, age) in training::all_in(&self.root.join(training::FOLDER)) {
+            if age >= min_age && (folder.join("origin").exists() || age >= LONGEST_TRAINING) {
+                remove(&folder)?;
+            }
+        }
         self.sweep(&lock, |archive| archive.age >= min_age)
     }
 

@@ -9,4 +9,5 @@ mod findings;
 pub mod inspect;
 pub mod maven;
 pub mod run;
+pub mod train;
 pub mod unpack;

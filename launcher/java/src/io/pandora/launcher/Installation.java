@@ -8,6 +8,7 @@ import java.util.List;
 /** The app, its bundled sar and the sar on the server, unpacked where they need to be. */
 final class Installation {
   private static final String APP_DESCRIPTOR = "PANDORA-INF/conf/app.properties";
+  private static final String OPENS = "Add-Opens";
   private static final String REBUILD = "Copy or build it again.";
 
   /** The deepest file of a sar is plugins/NAME/lib/2/x.jar. */
@@ -23,6 +24,7 @@ final class Installation {
   String mainClass;
 
   private final Cache cache;
+  private String opens;
 
   private Installation(File jar, String origin, Cache cache) {
     this.jar = jar;
@@ -69,6 +71,7 @@ final class Installation {
   private void readApp() throws Refusal, IOException {
     try (Archive archive = Archive.openApp(jar, REBUILD)) {
       mainClass = archive.manifestValue("Start-Class");
+      opens = archive.manifestValue(OPENS);
       if (mainClass == null) {
         throw new Refusal(jar + " has no Start-Class in its manifest. " + REBUILD);
       }
@@ -86,6 +89,27 @@ final class Installation {
       bundled.addAll(all, "PANDORA-INF/sar/", "");
     }
     unpackPluginFiles(bundled);
+  }
+
+  /** The JVM has applied the manifest of the launcher's copy, which may be of an earlier build. */
+  void checkOpensOf(File launcher) throws Refusal {
+    if (opens == null) {
+      return;
+    }
+    try (Archive copy = Archive.openApp(launcher, "Train again.")) {
+      String applied = " " + copy.manifestValue(OPENS) + " ";
+      for (String needed : opens.split(" ", -1)) {
+        if (!applied.contains(" " + needed + " ")) {
+          throw new Refusal(
+              jar
+                  + " has come to need add-opens "
+                  + needed
+                  + " since it was trained.\nTrain again, or start it without the argument file.");
+        }
+      }
+    } catch (IOException e) {
+      throw new Refusal("cannot read " + launcher + ": " + e.getMessage());
+    }
   }
 
   private void readUnpackedApp(File folder) throws Refusal, IOException {

@@ -25,6 +25,8 @@ public final class SarLauncher {
 
   private static final String CONTAINER = "io.pandora.container.Container";
 
+  private static final long STARTED = System.nanoTime();
+
   private SarLauncher() {}
 
   /** Launches the app. What its {@code main} throws is thrown on. */
@@ -42,8 +44,16 @@ public final class SarLauncher {
 
   private static MainMethod prepare() throws Refusal {
     URL origin = SarLauncher.class.getProtectionDomain().getCodeSource().getLocation();
-    Installation installed = Installation.prepare(fileOf(origin));
     Map<String, Object> request = new HashMap<>();
+    // After `pandora train`, the JVM runs a copy of the jar's root, and these say where the rest is.
+    String trainedApp = System.clearProperty("io.pandora.app");
+    request.put("training", System.clearProperty("io.pandora.training"));
+    request.put("record", System.clearProperty("io.pandora.record"));
+    Installation installed =
+        Installation.prepare(trainedApp == null ? fileOf(origin) : new File(trainedApp));
+    if (trainedApp != null) {
+      installed.checkOpensOf(fileOf(origin));
+    }
     request.put("protocol", PROTOCOL);
     request.put("origin", Collections.singletonList(origin));
     Map<String, Object> reply = enter(installed, request, ClassLoader.getSystemClassLoader());
@@ -56,6 +66,9 @@ public final class SarLauncher {
   static Map<String, Object> enter(
       Installation installed, Map<String, Object> request, ClassLoader containersParent)
       throws Refusal {
+    if (!System.getProperty("pandora.verbose", "false").equals("false")) {
+      request.put("verbose", new long[] {STARTED, System.nanoTime()});
+    }
     request.put("mainClass", installed.mainClass);
     request.put("app", installed.app.toWire());
     request.put("bundled", installed.bundled.toWire());

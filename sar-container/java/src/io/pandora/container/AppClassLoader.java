@@ -31,6 +31,16 @@ final class AppClassLoader extends IsolatedLoader {
     return winner != null ? winner.locateWithoutImports(classFile) : classPath.first(classFile);
   }
 
+  /** A class that was generated beside an export, as by Spring's CGLIB, goes with that export. */
+  @Override
+  Class<?> lookUp(String name) throws ClassNotFoundException {
+    Class<?> found = super.lookUp(name);
+    int mark = found == null ? name.indexOf("$$") : -1;
+    ModuleClassLoader owner =
+        mark < 0 ? null : exports.winner(Names.classFile(name.substring(0, mark)));
+    return owner == null ? found : owner.generated(name);
+  }
+
   @Override
   void collect(String name, Hits hits) {
     ServiceFile service = ServiceFile.named(name);

@@ -40,7 +40,7 @@ public final class Container implements Function<Map<String, Object>, Map<String
 
     AppClassLoader app =
         new AppClassLoader(
-            new Host((List<URL>) request.get("origin")),
+            new Host(request),
             plain
                 ? ClassPath.of((List<File>) request.get("classPath"))
                 : ClassPath.read(appTree, descriptor, "conf/app.index"),
@@ -55,7 +55,7 @@ public final class Container implements Function<Map<String, Object>, Map<String
     Map<String, Object> reply = new HashMap<>();
     reply.put("loader", app);
     reply.put("classPath", app.classPath.asProperty());
-    reply.put("start", new Lifecycle(loaders.values()));
+    reply.put("start", new Lifecycle(app, loaders.values()));
     return reply;
   }
 }

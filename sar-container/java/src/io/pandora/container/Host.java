@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.jar.JarFile;
 
@@ -23,6 +24,14 @@ final class Host {
   private static final ClassLoader PLATFORM = platformLoader();
   private static final String API = "io/pandora/api/";
 
+  /** Null unless the launch is trained. */
+  final HotClasses hotClasses;
+
+  /** Null unless the launch is a training run. */
+  final Recorder recorder;
+
+  final boolean isVerbose;
+
   private final BootProbe boot = new BootProbe();
   private final Set<String> packagesAboveBoot = JAVA > 8 ? Java9.packagesAboveBoot() : null;
 
@@ -33,9 +42,18 @@ final class Host {
   private volatile Set<String> allJdkPackages;
   private volatile boolean bootPathExtended;
 
-  Host(List<URL> originalClassPath) {
-    for (URL url : originalClassPath) {
+  @SuppressWarnings("unchecked") // The protocol fixes the types.
+  Host(Map<String, Object> request) {
+    for (URL url : (List<URL>) request.get("origin")) {
       origin.add(url.toString());
+    }
+    String training = (String) request.get("training");
+    String record = (String) request.get("record");
+    hotClasses = training == null ? null : HotClasses.open(training);
+    recorder = record == null ? null : new Recorder(record);
+    isVerbose = request.containsKey("verbose");
+    if (isVerbose) {
+      Verbose.begin((long[]) request.get("verbose"));
     }
   }
 

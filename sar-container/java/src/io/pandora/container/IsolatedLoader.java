@@ -114,15 +114,23 @@ abstract class IsolatedLoader extends URLClassLoader {
       if (loaded != null) {
         return loaded;
       }
-      byte[] bytes = hit.bytes();
-      definePackageOf(name, hit.source);
-      ProtectionDomain domain = hit.source.domain(hit.signers());
-      bytes = transform(bytes, domain);
-      try {
-        return defineClass(name, bytes, 0, bytes.length, domain);
-      } catch (UnsupportedClassVersionError e) {
-        throw tooNew(name, hit, bytes, e);
+      return host.isVerbose ? Verbose.timeDefining(this, name, hit) : defineNew(name, hit);
+    }
+  }
+
+  final Class<?> defineNew(String name, Hit hit) throws IOException {
+    byte[] original = hit.bytes();
+    definePackageOf(name, hit.source);
+    ProtectionDomain domain = hit.source.domain(hit.signers());
+    byte[] bytes = transform(original, domain);
+    try {
+      Class<?> defined = defineClass(name, bytes, 0, bytes.length, domain);
+      if (host.recorder != null) {
+        host.recorder.defined(defined, hit, original);
       }
+      return defined;
+    } catch (UnsupportedClassVersionError e) {
+      throw tooNew(name, hit, bytes, e);
     }
   }
 

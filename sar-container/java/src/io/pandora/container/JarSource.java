@@ -42,6 +42,12 @@ final class JarSource extends Source {
     }
   }
 
+  /** Errs towards yes: a signed jar has sections in its manifest, and few others do. */
+  private boolean isSigned() throws IOException {
+    Manifest manifest = manifest();
+    return manifest != null && !manifest.getEntries().isEmpty();
+  }
+
   List<String> entryNames() {
     List<String> names = new ArrayList<>();
     for (JarEntry entry : Collections.list(jar().entries())) {
@@ -111,7 +117,9 @@ final class JarSource extends Source {
 
     @Override
     byte[] bytes() throws IOException {
-      return Streams.read(open(), entry.getSize());
+      HotClasses hot = loader.host.hotClasses;
+      byte[] stored = hot == null || isSigned() ? null : hot.read(name, entry);
+      return stored != null ? stored : Streams.read(open(), entry.getSize());
     }
 
     @Override

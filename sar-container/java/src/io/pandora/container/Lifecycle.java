@@ -11,22 +11,34 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** Starts activators in order, and stops them in reverse at exit or when one fails. */
 final class Lifecycle implements Runnable {
+  private final AppClassLoader app;
   private final Collection<ModuleClassLoader> plugins;
 
   /** Lock-free, so that an activator that calls System.exit cannot block the shutdown hook. */
   private final Deque<Activation> started = new ConcurrentLinkedDeque<>();
 
-  Lifecycle(Collection<ModuleClassLoader> plugins) {
+  Lifecycle(AppClassLoader app, Collection<ModuleClassLoader> plugins) {
+    this.app = app;
     this.plugins = plugins;
   }
 
   @Override
   public void run() {
+    boolean isVerbose = app.host.isVerbose;
+    if (isVerbose) {
+      Verbose.phase("container, loaders and the main class", System.nanoTime());
+    }
     for (ModuleClassLoader loader : plugins) {
       String className = loader.plugin.descriptor.text("activator", null);
       if (className != null) {
         start(new Activation(loader, className));
+        if (isVerbose) {
+          Verbose.phase("starting " + loader, System.nanoTime());
+        }
       }
+    }
+    if (isVerbose) {
+      Verbose.beforeMain(app);
     }
   }
 

@@ -125,6 +125,11 @@ final class ModuleClassLoader extends IsolatedLoader {
     return found;
   }
 
+  /** A class of this loader's that no jar holds, or null. */
+  Class<?> generated(String name) {
+    return classPath.first(Names.classFile(name)) == null ? findLoadedClass(name) : null;
+  }
+
   @Override
   byte[] transform(byte[] bytes, ProtectionDomain domain) {
     return redirects ? CallRewriter.rewrite(bytes, this, domain) : bytes;

@@ -1,0 +1,17 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>ark</artifactId><version>1</version></parent>
+  <artifactId>app</artifactId>
+  <dependencies>
+    <dependency><groupId>test.pandora</groupId><artifactId>plugin</artifactId><version>1</version></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.alipay.sofa</groupId><artifactId>sofa-ark-maven-plugin</artifactId><version>3.1.11</version>
+        <configuration><skipArkExecutable>false</skipArkExecutable></configuration>
+        <executions><execution><goals><goal>repackage</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,18 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>ark</artifactId><version>1</version></parent>
+  <artifactId>plugin</artifactId>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.alipay.sofa</groupId><artifactId>sofa-ark-plugin-maven-plugin</artifactId><version>3.1.11</version>
+        <configuration>
+          <exported><packages>
+            <package>greeting</package><package>org.h2.*</package><package>org.apache.spark.sql.*</package>
+          </packages></exported>
+        </configuration>
+        <executions><execution><goals><goal>ark-plugin</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

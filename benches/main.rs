@@ -1,0 +1,48 @@
+//! Every speed figure, as a ratio to a peer in one interleaved run. docs/performance.md has the
+//! method. `cargo bench -- NAME...` runs only the named parts.
+
+mod chart;
+mod measure;
+mod scale;
+mod startup;
+mod tools;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const PANDORA: &str = env!("CARGO_BIN_EXE_pandora");
+
+fn main() {
+    let named = Vec::from_iter(env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let wanted = |name: &str| named.is_empty() || named.iter().any(|it| it == name);
+    let jdks: Vec<PathBuf> = match env::var_os("BENCH_JDKS") {
+        Some(homes) => env::split_paths(&homes).collect(),
+        None => vec![measure::default_jdk()],
+    };
+    let needs = [("hello", &["calls", "scale"][..]), ("service", &["diff"]), ("spark", &["build", "check"])];
+    let needed = needs.iter().filter(|(app, parts)| wanted(app) || parts.iter().any(|it| wanted(it)));
+    let mut prepare = Command::new(repository().join("benches/prepare"));
+    measure::quietly(prepare.args(needed.map(|(app, _)| app)).env("PANDORA", PANDORA));
+
+    let mut tables = Vec::new();
+    for jdk in &jdks {
+        for workload in startup::WORKLOADS.iter().filter(|it| wanted(it.name)) {
+            tables.push(startup::compare(workload, jdk));
+        }
+        wanted("scale").then(|| scale::untouched_plugins(jdk));
+        wanted("calls").then(|| scale::calls(jdk));
+    }
+    wanted("build").then(tools::build);
+    wanted("check").then(tools::check);
+    wanted("diff").then(tools::diff);
+    fs_err::write(apps().join("startup.svg"), chart::draw(&tables)).unwrap();
+}
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn apps() -> PathBuf {
+    repository().join("target/apps")
+}

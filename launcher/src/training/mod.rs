@@ -1,0 +1,177 @@
+//! Where trainings are kept, and which fits a launch. docs/startup.md has the design.
+
+pub mod jvm;
+pub mod ready;
+
+use std::ffi::OsString;
+use std::fs::Permissions;
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use pandora_sar::archive::Tree;
+use pandora_sar::blob::Blob;
+use pandora_sar::{Error, Result, app, output};
+
+use self::jvm::Jvm;
+use crate::cache::Cache;
+use crate::launch::{Launch, option};
+
+pub const FOLDER: &str = "training";
+
+/// Enough for two JDKs, each before and after a rollback.
+const KEPT_PER_APP: usize = 4;
+
+/// The JVM compares the launcher's time, so writing it again must not change that.
+const LAUNCHER_TIME: Duration = Duration::from_secs(949_363_200);
+
+pub struct Store {
+    home: PathBuf,
+    /// The app's jar, by its real path.
+    jar: PathBuf,
+}
+
+pub struct Trained {
+    pub options: Vec<OsString>,
+    pub launcher: PathBuf,
+}
+
+impl Store {
+    pub fn of(launch: &Launch, cache: Option<&Cache>) -> Option<Self> {
+        let jar = launch.jar.canonicalize().ok()?;
+        let parent = if launch.is_unpacked { jar.parent()? } else { cache?.root() };
+        Some(Self { home: parent.join(FOLDER), jar })
+    }
+
+    /// The training for exactly this JDK, app and sar.
+    pub fn find(&self, launch: &Launch) -> Option<Trained> {
+        let jvm = self.home.is_dir().then(Jvm::find)?.ok()?;
+        let folder = self.folder_for(launch, &jvm).ok().filter(|folder| folder.is_dir())?;
+        let launcher = self.launcher(launch).ok()?;
+        let mut options = vec![self.app_option(), option("-Dio.pandora.training=", &folder)];
+        if folder.join(jvm::ARCHIVE).is_file() && jvm.takes_archive(&launch.args.jvm_options) {
+            options.extend(Jvm::using(&folder));
+        }
+        Some(Trained { options, launcher })
+    }
+
+    pub fn app_option(&self) -> OsString {
+        option("-Dio.pandora.app=", &self.jar)
+    }
+
+    fn folder_for(&self, launch: &Launch, jvm: &Jvm) -> Result<PathBuf> {
+        let mut facts = format!("{}\n{}\n", jvm.home.display(), jvm.release);
+        let mut trees = vec![launch.tree.clone()];
+        if launch.is_unpacked {
+            let parts = app::PARTS.iter().map(|(_, beside)| self.jar.with_file_name(beside));
+            for part in parts.filter(|part| part.is_dir()) {
+                trees.push(Tree::from_folder(&part)?);
+            }
+        }
+        for (name, blob) in trees.iter().chain(&launch.sar).flat_map(|tree| &tree.files) {
+            let version = match blob {
+                Blob::File(path) => fs_err::metadata(path)?.mtime(),
+                _ => blob.fingerprint()?.crc.into(),
+            };
+            facts += &format!("{name} {} {version}\n", blob.size()?);
+        }
+        Ok(self.home.join(hash(facts.as_bytes())?))
+    }
+
+    /// The jar's root alone, under a name that its content gives. JDK 25 does not notice when a jar
+    /// on the class path is rebuilt, and would run the old one's code from its cache.
+    pub fn launcher(&self, launch: &Launch) -> Result<PathBuf> {
+        let mut root = launch.tree.clone();
+        root.files.retain(|name, _| !app::is_payload(name) && !name.ends_with('/'));
+        let folder = self.home.join(format!("launchers/{:x}", root.key()?));
+        let path = folder.join("app.jar");
+        let content = output::zip_in_memory(&root)?.bytes()?;
+        if !fs_err::read(&path).is_ok_and(|known| known == *content) {
+            output::write_atomically(&path, |file| {
+                file.write_all(&content)?;
+                Ok(file.set_modified(UNIX_EPOCH + LAUNCHER_TIME)?)
+            })?;
+        }
+        Ok(path)
+    }
+
+    pub fn draft(&self) -> Result<tempfile::TempDir> {
+        fs_err::create_dir_all(&self.home)
+            .and_then(|()| tempfile::Builder::new().prefix(".draft-").tempdir_in(&self.home))
+            .map_err(|error| {
+                let message = format!("cannot write in {}: {}", self.home.display(), error.kind());
+                Error::new(message, "train as a user who may write there")
+            })
+    }
+
+    /// Makes the draft the training for this launch. Returns the argument file that names it.
+    pub fn keep(&self, draft: &Path, launch: &Launch, jvm: &Jvm) -> Result<PathBuf> {
+        let origin = self.jar.as_os_str().as_bytes();
+        fs_err::write(draft.join("origin"), origin)?;
+        let folder = self.folder_for(launch, jvm)?;
+        if folder.exists() {
+            fs_err::remove_dir_all(&folder)?;
+        }
+        fs_err::rename(draft, &folder)?;
+
+        let trained = self.find(launch).ok_or_else(|| {
+            Error::new(format!("{} changed during training", self.jar.display()), "train again")
+        })?;
+        let name = if launch.is_unpacked { "java".to_owned() } else { hash(origin)? };
+        let file = self.home.join(name + ".args");
+        let words = trained.options.into_iter().chain(["-jar".into(), trained.launcher.into()]);
+        let text = Vec::from_iter(words.flat_map(|word| quoted(word.as_bytes())));
+        output::write_atomically(&file, |file| Ok(file.write_all(&text)?))?;
+
+        let mut own = all_in(&self.home);
+        own.retain(|(it, _)| fs_err::read(it.join("origin")).is_ok_and(|text| text == origin));
+        for (older, _) in own.iter().skip(KEPT_PER_APP) {
+            fs_err::remove_dir_all(older)?;
+        }
+        if launch.is_unpacked {
+            self.open_to_all()?;
+        }
+        Ok(file)
+    }
+
+    /// An unpacked app runs as any user, whatever the umask was.
+    fn open_to_all(&self) -> Result<()> {
+        for entry in walkdir::WalkDir::new(&self.home).into_iter().flatten() {
+            let mode = if entry.file_type().is_dir() { 0o755 } else { 0o644 };
+            fs_err::set_permissions(entry.path(), Permissions::from_mode(mode))?;
+        }
+        Ok(())
+    }
+}
+
+/// The trainings and drafts in a store, each with its age, newest first.
+pub fn all_in(home: &Path) -> Vec<(PathBuf, Duration)> {
+    let entries = home.read_dir().into_iter().flatten().flatten();
+    let folders = entries.filter(|it| it.path().is_dir() && it.file_name() != "launchers");
+    let aged = |entry: std::fs::DirEntry| {
+        let written = entry.metadata().and_then(|it| it.modified()).ok()?;
+        Some((entry.path(), written.elapsed().unwrap_or_default()))
+    };
+    let mut all = Vec::from_iter(folders.filter_map(aged));
+    all.sort_by_key(|(_, age)| *age);
+    all
+}
+
+fn hash(bytes: &[u8]) -> Result<String> {
+    let mut tree = Tree::default();
+    tree.add(String::from_utf8_lossy(bytes), Blob::of([]));
+    Ok(format!("{:016x}", tree.key()?))
+}
+
+/// One line of an argument file of `java`.
+fn quoted(word: &[u8]) -> Vec<u8> {
+    let escaped = word.iter().flat_map(|&byte| match byte {
+        b'"' | b'\\' => vec![b'\\', byte],
+        b'\n' => b"\\n".to_vec(),
+        b'\r' => b"\\r".to_vec(),
+        _ => vec![byte],
+    });
+    [b'"'].into_iter().chain(escaped).chain(*b"\"\n").collect()
+}
