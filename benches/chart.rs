@@ -21,7 +21,9 @@ pub fn draw(tables: &[Table]) -> String {
     for (index, Table { title, rows }) in tables.into_iter().enumerate() {
         let (x, y) = (index % 2 * PANEL_WIDTH, index / 2 * PANEL_HEIGHT);
         svg += &format!("<g transform='translate({x} {y})'>\n");
-        svg += &format!("<text x='8' y='20' font-weight='bold'>{title}: time as a share of flat</text>\n");
+        svg += &format!(
+            "<text x='8' y='20' font-weight='bold'>{title}: time as a share of flat</text>\n"
+        );
         for (row, (name, sample)) in rows.iter().enumerate() {
             let top = 32 + row * ROW_HEIGHT;
             let ratio = sample.zip(rows[0].1).map(|(own, flat)| own.seconds / flat.seconds);

@@ -20,10 +20,17 @@ fn main() {
         Some(homes) => env::split_paths(&homes).collect(),
         None => vec![measure::default_jdk()],
     };
-    let needs = [("hello", &["calls", "scale"][..]), ("service", &["diff"]), ("spark", &["build", "check"])];
-    let needed = needs.iter().filter(|(app, parts)| wanted(app) || parts.iter().any(|it| wanted(it)));
+    let needs = [
+        ("hello", &["calls", "scale"][..]),
+        ("service", &["diff"]),
+        ("spark", &["build", "check"]),
+    ];
+    let needed =
+        needs.iter().filter(|(app, parts)| wanted(app) || parts.iter().any(|it| wanted(it)));
     let mut prepare = Command::new(repository().join("benches/prepare"));
-    measure::quietly(prepare.args(needed.map(|(app, _)| app)).env("PANDORA", PANDORA));
+    if env::var_os("BENCH_PREPARED").is_none() {
+        measure::quietly(prepare.args(needed.map(|(app, _)| app)).env("PANDORA", PANDORA));
+    }
 
     let mut tables = Vec::new();
     for jdk in &jdks {

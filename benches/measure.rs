@@ -61,7 +61,9 @@ pub fn time(command: &mut Command, goal: Goal, then: Then) -> Option<Sample> {
     let mut lines = child.stdout.take().map(|out| BufReader::new(out).lines());
     let reached = match goal {
         Goal::Exit => None,
-        Goal::Line(text) => Some(lines.iter_mut().flatten().flatten().any(|it| it.starts_with(text))),
+        Goal::Line(text) => {
+            Some(lines.iter_mut().flatten().flatten().any(|it| it.starts_with(text)))
+        }
         Goal::Answer(port) => Some(answers(&child, port)),
     }
     .map(|reached| reached.then(|| start.elapsed()));
@@ -76,7 +78,10 @@ pub fn time(command: &mut Command, goal: Goal, then: Then) -> Option<Sample> {
         (status, usage)
     };
     let elapsed = reached.unwrap_or((status == 0).then(|| start.elapsed()))?;
-    Some(Sample { seconds: elapsed.as_secs_f64(), megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6 })
+    Some(Sample {
+        seconds: elapsed.as_secs_f64(),
+        megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6,
+    })
 }
 
 fn answers(server: &Child, port: u16) -> bool {
@@ -129,7 +134,8 @@ pub fn race(title: String, rounds: usize, contenders: &[Contender]) -> Table {
             continue;
         };
         let times = sorted(&samples, |it| it.seconds);
-        let (seconds, megabytes) = (times[rounds / 2], sorted(&samples, |it| it.megabytes)[rounds / 2]);
+        let (seconds, megabytes) =
+            (times[rounds / 2], sorted(&samples, |it| it.megabytes)[rounds / 2]);
         rows.push((name, Some(Sample { seconds, megabytes })));
         let base = rows[0].1.expect("the first contender must work");
         println!(
@@ -143,10 +149,23 @@ pub fn race(title: String, rounds: usize, contenders: &[Contender]) -> Table {
     Table { title, rows }
 }
 
+/// Reads files into the page cache, which a machine may have emptied since the last round.
+pub fn warm(paths: impl IntoIterator<Item = PathBuf>) {
+    for entry in paths.into_iter().flat_map(walkdir::WalkDir::new).flatten() {
+        if let Ok(mut file) = std::fs::File::open(entry.path()) {
+            let _ = std::io::copy(&mut file, &mut std::io::sink());
+        }
+    }
+}
+
 pub fn quietly(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "{command:?}\n{stdout}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}\n{stdout}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     stdout
 }
 

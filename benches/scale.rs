@@ -20,7 +20,8 @@ fn java(jdk: &Path, words: &[&str]) -> Command {
 fn build(name: &str, config: &str) {
     let folder = apps().join("hello");
     fs_err::write(folder.join(format!("{name}.toml")), config).unwrap();
-    let words = ["build", "--no-check", "-f", &format!("{name}.toml"), "-o", &format!("{name}.jar")];
+    let words =
+        ["build", "--no-check", "-f", &format!("{name}.toml"), "-o", &format!("{name}.jar")];
     measure::quietly(Command::new(PANDORA).args(words).current_dir(folder));
 }
 
@@ -56,7 +57,11 @@ pub fn untouched_plugins(jdk: &Path) {
         ("one plugin", Box::new(|| launch("app.jar"))),
         ("and 100 plugins with 2,000 jars", Box::new(|| launch("many.jar"))),
     ];
-    measure::race(format!("untouched plugins on JDK {}", measure::version_of(jdk)), 31, &contenders);
+    measure::race(
+        format!("untouched plugins on JDK {}", measure::version_of(jdk)),
+        31,
+        &contenders,
+    );
 }
 
 pub fn calls(jdk: &Path) {

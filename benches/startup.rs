@@ -17,13 +17,33 @@ pub struct Workload {
 }
 
 pub const WORKLOADS: [Workload; 3] = [
-    Workload { name: "hello", main: "hello.Main", exported: "greeting.Greeting", opens: &[], rounds: 31 },
-    Workload { name: "service", main: "service.Main", exported: "org.h2.Driver", opens: &[], rounds: 5 },
+    Workload {
+        name: "hello",
+        main: "hello.Main",
+        exported: "greeting.Greeting",
+        opens: &[],
+        rounds: 31,
+    },
+    Workload {
+        name: "service",
+        main: "service.Main",
+        exported: "org.h2.Driver",
+        opens: &[],
+        rounds: 5,
+    },
     Workload {
         name: "spark",
         main: "report.Main",
         exported: "org.apache.spark.sql.Row",
-        opens: &["java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar"],
+        opens: &[
+            "java.lang",
+            "java.lang.invoke",
+            "java.net",
+            "java.nio",
+            "java.util",
+            "sun.nio.ch",
+            "sun.util.calendar",
+        ],
         rounds: 5,
     },
 ];
@@ -47,8 +67,11 @@ impl<'a> Setting<'a> {
             format!("-Dmain={}", workload.main),
             format!("-Dexported={}", workload.exported),
         ];
-        flags.extend(workload.opens.iter().map(|it| format!("--add-opens=java.base/{it}=ALL-UNNAMED")));
-        let goal = if workload.name == "service" { Goal::Answer(port) } else { Goal::Line("answer") };
+        flags.extend(
+            workload.opens.iter().map(|it| format!("--add-opens=java.base/{it}=ALL-UNNAMED")),
+        );
+        let goal =
+            if workload.name == "service" { Goal::Answer(port) } else { Goal::Line("answer") };
         Self { workload, jdk, flags, port, goal }
     }
 
@@ -90,30 +113,47 @@ impl<'a> Setting<'a> {
 pub fn compare(workload: &Workload, jdk: &Path) -> Table {
     let setting = &Setting::new(workload, jdk);
     let folder = apps().join(workload.name);
+    let _ = fs_err::remove_dir_all(folder.join("cache"));
     let class_path = fs_err::read_to_string(folder.join("flat.path")).unwrap();
     let (flat, boot) = (["-cp", class_path.trim(), workload.main], ["-jar", "boot.jar"]);
-    let (flat_archive, boot_archive) = (setting.archive("flat.jsa", &flat), setting.archive("boot.jsa", &boot));
+    let (flat_archive, boot_archive) =
+        (setting.archive("flat.jsa", &flat), setting.archive("boot.jsa", &boot));
     let mut train = setting.pandora("train");
     if matches!(setting.goal, Goal::Answer(_)) {
         train.args(["--until-port", &setting.port.to_string(), "--request", "/"]);
     }
     measure::quietly(&mut train);
 
-    let time = |mut command: Command| measure::time(&mut command, setting.goal, Then::Kill);
+    let time = |mut command: Command, reads: &[&str]| {
+        measure::warm(reads.iter().map(|name| folder.join(name)).chain([jdk.join("lib/modules")]));
+        measure::time(&mut command, setting.goal, Then::Kill)
+    };
+    let java = |words: &[&str], reads: &[&str]| time(setting.java(words, "cache"), reads);
     let cold = || {
-        let sample = time(setting.java(&["-jar", "app.jar"], "empty"));
+        let sample = time(setting.java(&["-jar", "app.jar"], "empty"), &["app.jar"]);
         fs_err::remove_dir_all(folder.join("empty")).unwrap();
         sample
     };
+    let cached = ["cache/v1/jars", "cache/v1/archives"];
+    java(&["-jar", "app.jar"], &[]).expect("the launch that warms the cache must work");
     let mut contenders: Vec<Contender> = vec![
-        ("flat", Box::new(|| time(setting.java(&flat, "")))),
-        ("flat, own archive", Box::new(|| time(setting.java(&[&[&*flat_archive], &flat[..]].concat(), "")))),
-        ("Spring Boot", Box::new(|| time(setting.java(&boot, "")))),
-        ("Spring Boot, own archive", Box::new(|| time(setting.java(&[&boot_archive, boot[0], boot[1]], "")))),
-        ("SOFAArk", Box::new(|| time(setting.java(&["-jar", "ark.jar"], "")))),
+        ("flat", Box::new(|| java(&flat, &["out"]))),
+        (
+            "flat, own archive",
+            Box::new(|| java(&[&flat_archive, flat[0], flat[1], flat[2]], &["out", "flat.jsa"])),
+        ),
+        ("Spring Boot", Box::new(|| java(&boot, &["boot.jar"]))),
+        (
+            "Spring Boot, own archive",
+            Box::new(|| java(&[&boot_archive, boot[0], boot[1]], &["boot.jar", "boot.jsa"])),
+        ),
+        ("SOFAArk", Box::new(|| java(&["-jar", "ark.jar"], &["ark.jar"]))),
         ("Pandora, empty cache", Box::new(cold)),
-        ("Pandora", Box::new(|| time(setting.java(&["-jar", "app.jar"], "cache")))),
-        ("Pandora, trained", Box::new(|| time(setting.pandora("run")))),
+        ("Pandora", Box::new(|| java(&["-jar", "app.jar"], &cached))),
+        (
+            "Pandora, trained",
+            Box::new(|| time(setting.pandora("run"), &[cached[0], "cache/v1/training"])),
+        ),
     ];
     if let Ok(only) = std::env::var("BENCH_ONLY") {
         contenders.retain(|(name, _)| only.split(';').any(|it| it == *name));

@@ -23,13 +23,17 @@ pub fn build() {
     };
     let contenders: [Contender; 2] = [
         ("cp and sha256sum", Box::new(|| fresh("cp jars/* copy; sha256sum jars/*"))),
-        ("pandora build --no-check", Box::new(|| fresh("exec \"$PANDORA\" build --no-check -o copy/app.jar"))),
+        (
+            "pandora build --no-check",
+            Box::new(|| fresh("exec \"$PANDORA\" build --no-check -o copy/app.jar")),
+        ),
     ];
     measure::race("packing Spark".to_owned(), 5, &contenders);
 }
 
 pub fn check() {
-    let jdeps = "exec jdeps -R --multi-release 17 --ignore-missing-deps -cp 'plain/*' classes plain/*.jar";
+    let jdeps =
+        "exec jdeps -R --multi-release 17 --ignore-missing-deps -cp 'plain/*' classes plain/*.jar";
     // jdeps takes a jar with a module-info for a module, and gives up when one is missing.
     let plain = "rm -rf plain; cp -R jars plain
         for jar in plain/*; do zip -qd \"$jar\" '*module-info.class' >/dev/null || true; done";
@@ -50,7 +54,10 @@ pub fn diff() {
         mkdir -p many; for n in $(seq 100); do ln -f thin.jar many/$n.jar; done";
     measure::quietly(&mut shell("service", prepare));
     let diff = |apps: usize| {
-        time("service", &format!("exec \"$PANDORA\" diff old.sar new.sar $(seq -f many/%g.jar {apps})"))
+        time(
+            "service",
+            &format!("exec \"$PANDORA\" diff old.sar new.sar $(seq -f many/%g.jar {apps})"),
+        )
     };
     let contenders: [Contender; 3] = [
         ("1 app", Box::new(|| diff(1))),

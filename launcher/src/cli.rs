@@ -265,7 +265,9 @@ pub struct TrainArgs {
 
 fn url_path(text: &str) -> Result<String, &'static str> {
     let is_path = text.starts_with('/') && text.bytes().all(|byte| byte.is_ascii_graphic());
-    is_path.then(|| text.to_owned()).ok_or("write a path such as /orders?id=1, with %20 for a space")
+    is_path
+        .then(|| text.to_owned())
+        .ok_or("write a path such as /orders?id=1, with %20 for a space")
 }
 
 #[derive(Args)]

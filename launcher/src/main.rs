@@ -39,7 +39,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Diff(args) => return commands::diff::run(&args),
         Command::Run(args) => commands::run::run(&args)?,
         Command::Train(args) => commands::train::run(&args)?,
-Command::Unpack(args) => commands::unpack::run(&args)?,
+        Command::Unpack(args) => commands::unpack::run(&args)?,
         Command::Cache(args) => commands::cache::run(&args)?,
         Command::Maven(args) => commands::maven::run(&args)?,
         Command::Completions { shell } => {

@@ -89,9 +89,7 @@ impl App {
         };
         let descriptor = Properties::read(tree, DESCRIPTOR)?;
         let mut launcher = tree.clone();
-        launcher
-            .files
-            .retain(|name, _| !is_payload(name));
+        launcher.files.retain(|name, _| !is_payload(name));
         Ok(Self {
             origin: tree.origin.clone(),
             main_class: main_class.to_owned(),

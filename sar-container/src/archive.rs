@@ -73,9 +73,7 @@ impl Tree {
     /// The part of a fat jar that a launch unpacks.
     pub fn app_payload(&self) -> Self {
         let mut payload = self.clone();
-        payload
-            .files
-            .retain(|name, _| crate::app::is_payload(name));
+        payload.files.retain(|name, _| crate::app::is_payload(name));
         payload
     }
 

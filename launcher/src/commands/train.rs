@@ -54,7 +54,9 @@ pub fn run(args: &TrainArgs) -> Result<()> {
         Err(_) if jvm.version < 11 => String::new(),
         Err(_) => {
             terminal::note(match wants_archive {
-                true => "warning: the JVM made no class archive; if the JDK lacks its default one, run `java -Xshare:dump`",
+                true => {
+                    "warning: the JVM made no class archive; if the JDK lacks its default one, run `java -Xshare:dump`"
+                }
                 false => "warning: no class archive goes with an agent, or with these JVM options",
             });
             String::new()
@@ -102,7 +104,10 @@ fn run_until_ready(mut command: Command, args: &TrainArgs) -> Result<()> {
             return Err(match is_ending {
                 true => Error::new("the app did not end when told to", "see to its shutdown hooks"),
                 false => Error::new(
-                    format!("the app was not done or ready after {} s, so nothing was kept", args.timeout),
+                    format!(
+                        "the app was not done or ready after {} s, so nothing was kept",
+                        args.timeout
+                    ),
                     "say when it is ready with --until-port, --until-log or --until-refresh, or raise --timeout",
                 ),
             });

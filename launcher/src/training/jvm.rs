@@ -39,7 +39,11 @@ impl Jvm {
         let java = launch::java();
         let folders = env::var_os("PATH").unwrap_or_default();
         let real = env::split_paths(&folders)
-            .map(|folder| if java.components().count() > 1 { java.clone() } else { folder.join(&java) })
+            .map(
+                |folder| {
+                    if java.components().count() > 1 { java.clone() } else { folder.join(&java) }
+                },
+            )
             .find_map(|path| path.canonicalize().ok());
         // Java 8 has its `java` in jre/bin too.
         let mut homes = real.iter().flat_map(|real| real.ancestors().skip(2).take(2));

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Enumeration;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -47,9 +48,11 @@ final class Archive implements Closeable {
 
   static Archive openApp(File file, String fix) throws Refusal {
     Archive archive = new Archive(file, file.getPath(), fix);
-    for (Map.Entry<String, ZipEntry> entry : archive.list().entrySet()) {
-      if (entry.getKey().startsWith("BOOT-INF/") || entry.getKey().startsWith("PANDORA-INF/")) {
-        archive.entries.put(entry.getKey(), entry.getValue());
+    archive.list(archive.entries);
+    for (Iterator<String> names = archive.entries.keySet().iterator(); names.hasNext(); ) {
+      String name = names.next();
+      if (!name.startsWith("PANDORA-INF/") && !name.startsWith("BOOT-INF/")) {
+        names.remove();
       }
     }
     return archive;
@@ -58,7 +61,8 @@ final class Archive implements Closeable {
   /** Opens a sar or a plugin file. Its root is the folder that holds the shallowest lib/. */
   static Archive openSar(File file, String label, String fix) throws Refusal {
     Archive archive = new Archive(file, label, fix);
-    Map<String, ZipEntry> all = archive.list();
+    Map<String, ZipEntry> all = new TreeMap<>();
+    archive.list(all);
     String root = null;
     for (String name : all.keySet()) {
       int lib = ("/" + name).indexOf("/lib/");
@@ -77,11 +81,10 @@ final class Archive implements Closeable {
     return archive;
   }
 
-  private SortedMap<String, ZipEntry> list() throws Refusal {
+  private void list(Map<String, ZipEntry> all) throws Refusal {
     if (zip.size() > MAX_ENTRIES) {
       throw new Refusal(label + " is past the limit of " + MAX_ENTRIES + " entries. " + fix);
     }
-    SortedMap<String, ZipEntry> all = new TreeMap<>();
     long total = 0;
     try {
       for (Enumeration<JarEntry> each = zip.entries(); each.hasMoreElements(); ) {
@@ -100,11 +103,25 @@ final class Archive implements Closeable {
     } catch (IllegalArgumentException e) {
       throw damaged("an entry's name is not UTF-8");
     }
-    return all;
+  }
+
+  /** Nearly every name is, and taking thousands apart is slow in a cold JVM. */
+  private static boolean isPlain(String name) {
+    byte previous = '/';
+    for (byte b : name.getBytes(StandardCharsets.UTF_8)) {
+      if (b == '\\' || b == 0 || (previous == '/' && (b == '/' || b == '.' || b == '_'))) {
+        return false;
+      }
+      previous = b;
+    }
+    return !name.isEmpty();
   }
 
   /** Returns null for an entry that only a zip tool cares about. */
   private String clean(String raw) throws Refusal {
+    if (isPlain(raw)) {
+      return raw;
+    }
     String name = raw.replace('\\', '/');
     StringBuilder clean = new StringBuilder();
     for (String part : name.split("/", -1)) {

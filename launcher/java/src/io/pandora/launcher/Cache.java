@@ -37,6 +37,11 @@ final class Cache {
 
   final File folder;
   private final boolean chosenByUser;
+
+  /** Where the first launch of this set of archives leaves its classes. Null if there is none. */
+  File hotClasses;
+
+  private long keys;
   private File root;
   private CacheLock lock;
   private int written;
@@ -93,6 +98,8 @@ final class Cache {
     long key = archive.key();
     lock.hold(key);
     File home = new File(root, "archives/" + Long.toHexString(key));
+    hotClasses = new File(home, "hot-" + Long.toHexString(keys));
+    keys += key;
     File files = new File(home, "files");
     Tree tree = new Tree(archive.label);
     StringBuilder uses = new StringBuilder();
@@ -102,12 +109,15 @@ final class Cache {
       if (name.startsWith(CLASSES) || name.endsWith("/")) {
         continue;
       }
-      File target = new File(files, name);
+      File target;
       if (name.endsWith(".jar")) {
         String content = Long.toHexString(entry.getCrc()) + "-" + entry.getSize();
-        boolean ownName = fileSystemCanName(Collections.singleton(target.getName()));
-        target = new File(root, "jars/" + content + "/" + (ownName ? target.getName() : "_.jar"));
+        String own = name.substring(name.lastIndexOf('/') + 1);
+        boolean ownName = fileSystemCanName(Collections.singleton(own));
+        target = new File(root, "jars/" + content + "/" + (ownName ? own : "_.jar"));
         uses.append(content).append('\n');
+      } else {
+        target = new File(files, name);
       }
       extract(archive, entry, target);
       tree.files.put(name, target);

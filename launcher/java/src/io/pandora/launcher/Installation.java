@@ -23,7 +23,7 @@ final class Installation {
 
   String mainClass;
 
-  private final Cache cache;
+  final Cache cache;
   private String opens;
 
   private Installation(File jar, String origin, Cache cache) {

@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,14 +44,24 @@ public final class SarLauncher {
   private static MainMethod prepare() throws Refusal {
     URL origin = SarLauncher.class.getProtectionDomain().getCodeSource().getLocation();
     Map<String, Object> request = new HashMap<>();
-    // After `pandora train`, the JVM runs a copy of the jar's root, and these say where the rest is.
+    // After `pandora train`, the JVM runs a copy of the jar's root, and these say where the rest
+    // is.
     String trainedApp = System.clearProperty("io.pandora.app");
-    request.put("training", System.clearProperty("io.pandora.training"));
-    request.put("record", System.clearProperty("io.pandora.record"));
+    String training = System.clearProperty("io.pandora.training");
+    String record = System.clearProperty("io.pandora.record");
     Installation installed =
         Installation.prepare(trainedApp == null ? fileOf(origin) : new File(trainedApp));
     if (trainedApp != null) {
       installed.checkOpensOf(fileOf(origin));
+    }
+    File hot = installed.cache.hotClasses;
+    if (record != null) {
+      request.put("train", new File(record));
+    } else if (training != null) {
+      request.put("hotClasses", new File(training));
+    } else if (hot != null) {
+      // Only one launch can make the folder.
+      request.put(!hot.isDirectory() && hot.mkdir() ? "record" : "hotClasses", hot);
     }
     request.put("protocol", PROTOCOL);
     request.put("origin", Collections.singletonList(origin));
@@ -100,13 +109,13 @@ public final class SarLauncher {
   private static Function<Map<String, Object>, Map<String, Object>> container(
       Tree sar, ClassLoader parent) throws Refusal {
     try {
-      List<URL> jars = new ArrayList<>();
+      List<File> jars = new ArrayList<>();
       for (Map.Entry<String, File> file : sar.files.subMap("lib/", "lib0").entrySet()) {
         if (file.getKey().endsWith(".jar")) {
-          jars.add(file.getValue().toURI().toURL());
+          jars.add(file.getValue());
         }
       }
-      ClassLoader loader = new URLClassLoader(jars.toArray(new URL[0]), parent);
+      ContainerLoader loader = new ContainerLoader(jars, parent);
       return (Function<Map<String, Object>, Map<String, Object>>)
           Class.forName(CONTAINER, true, loader)
               .asSubclass(Function.class)

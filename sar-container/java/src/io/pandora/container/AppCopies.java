@@ -34,14 +34,14 @@ final class AppCopies {
     }
     String folder = Names.folderOf(hit.name);
     return (!folder.isEmpty() && copied.contains(folder))
-        || (2 * copied.size() > jar.index.packages.size()
+        || (2 * copied.size() > jar.index.packages().size()
             && jar.find(Names.classFile(plugin.app.mainClass)) == null);
   }
 
   /** Sharing a package is not enough: the two sides must share a class in it. */
   private Set<String> findCopiedPackages(JarSource jar) {
     Set<String> copied = new HashSet<>();
-    if (Collections.disjoint(plugin.classPath.packages, jar.index.packages)) {
+    if (Collections.disjoint(plugin.classPath.packages(), jar.index.packages())) {
       return copied;
     }
     for (String entry : jar.entryNames()) {

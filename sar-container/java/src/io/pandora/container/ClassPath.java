@@ -11,17 +11,21 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One loader's own classes and jars, in order, with a map from index key to the jars to ask. */
 final class ClassPath {
   final List<Source> sources = new ArrayList<>();
   final List<JarSource> jars = new ArrayList<>();
 
-  /** The packages that the jars hold. */
-  final Set<String> packages = new HashSet<>();
+  private final Set<String> packages = new HashSet<>();
 
   private final Map<String, List<JarSource>> byKey = new HashMap<>();
+  private volatile boolean isMapped;
   private FolderSource classes;
+
+  /** Whether the class folder has a package of the jars too. Asking once spares a stat a class. */
+  private final Map<String, Boolean> alsoInClasses = new ConcurrentHashMap<>();
 
   /** Class folders among the jars, which only a plain class path has. */
   private final List<FolderSource> otherFolders = new ArrayList<>(0);
@@ -95,9 +99,25 @@ final class ClassPath {
   private void add(JarSource jar) {
     sources.add(jar);
     jars.add(jar);
-    packages.addAll(jar.index.packages);
-    addKeys(jar, jar.index.packages);
-    addKeys(jar, jar.index.otherKeys);
+  }
+
+  /** Put off until the first lookup, which an unused plugin never has. */
+  private synchronized void map() {
+    for (int i = 0; !isMapped && i < jars.size(); i++) {
+      JarSource jar = jars.get(i);
+      packages.addAll(jar.index.packages());
+      addKeys(jar, jar.index.packages());
+      addKeys(jar, jar.index.otherKeys());
+    }
+    isMapped = true;
+  }
+
+  /** The packages that the jars hold. */
+  Set<String> packages() {
+    if (!isMapped) {
+      map();
+    }
+    return packages;
   }
 
   private void addKeys(JarSource jar, Collection<String> keys) {
@@ -114,6 +134,9 @@ final class ClassPath {
   }
 
   List<JarSource> jarsWithKey(String key) {
+    if (!isMapped) {
+      map();
+    }
     List<JarSource> holders = byKey.get(key);
     return holders != null ? holders : Collections.<JarSource>emptyList();
   }
@@ -134,12 +157,23 @@ final class ClassPath {
   }
 
   Hit first(String name) {
-    Hit hit = classes == null ? null : classes.find(name);
     List<? extends Source> candidates = candidates(name);
+    boolean askClasses = classes != null && (candidates.isEmpty() || isAlsoInClasses(name));
+    Hit hit = askClasses ? classes.find(name) : null;
     for (int i = 0; hit == null && i < candidates.size(); i++) {
       hit = candidates.get(i).find(name);
     }
     return hit;
+  }
+
+  private boolean isAlsoInClasses(String name) {
+    String folder = Names.folderOf(name);
+    Boolean known = alsoInClasses.get(folder);
+    if (known == null) {
+      known = new File(classes.file, folder).exists();
+      alsoInClasses.put(folder, known);
+    }
+    return known;
   }
 
   void collect(String name, Hits hits) {
@@ -159,7 +193,7 @@ final class ClassPath {
         return true;
       }
     }
-    return packages.contains(folder) || (classes != null && classes.holdsPackage(folder));
+    return packages().contains(folder) || (classes != null && classes.holdsPackage(folder));
   }
 
   /** The value that {@code java.class.path} would have on a flat class path. */

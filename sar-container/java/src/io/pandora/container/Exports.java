@@ -26,7 +26,9 @@ final class Exports {
       classes.add(className.replace('.', '/'));
       packages.add(Names.folderOf(Names.classFile(className)));
     }
-    packages.retainAll(classPath.packages);
+    if (!packages.isEmpty()) {
+      packages.retainAll(classPath.packages());
+    }
     if (plugin.tree.file("conf/export.properties") == null) {
       jars.add(classPath.jars.get(0));
     }
@@ -34,10 +36,10 @@ final class Exports {
       addJar(name, descriptor, plugin);
     }
     for (JarSource jar : jars) {
-      packages.addAll(jar.index.packages);
+      packages.addAll(jar.index.packages());
     }
     if (!packagePatterns.isEmpty()) {
-      for (String folder : classPath.packages) {
+      for (String folder : classPath.packages()) {
         if (Names.matchesPackage(packagePatterns, folder)) {
           packages.add(folder);
         }
@@ -59,7 +61,7 @@ final class Exports {
       former.add(dotted.equals(".") ? "" : dotted.replace('.', '/'));
     }
     for (JarSource jar : classPath.jars) {
-      if (!listed.contains(jar.name) && !Collections.disjoint(jar.index.packages, former)) {
+      if (!listed.contains(jar.name) && !Collections.disjoint(jar.index.packages(), former)) {
         jars.add(jar);
       }
     }
@@ -137,8 +139,9 @@ final class Exports {
 
   private boolean exportsUnder(JarSource jar, String folder) {
     // The index rules most jars out without opening them.
-    boolean possible = !resources.isEmpty() || !Collections.disjoint(packages, jar.index.packages);
-    for (String key : jar.index.otherKeys) {
+    boolean possible =
+        !resources.isEmpty() || !Collections.disjoint(packages, jar.index.packages());
+    for (String key : jar.index.otherKeys()) {
       possible = possible || Names.matchesPackage(packagePatterns, key);
     }
     if (possible) {

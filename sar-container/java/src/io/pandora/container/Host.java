@@ -1,5 +1,6 @@
 package io.pandora.container;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
@@ -24,11 +25,14 @@ final class Host {
   private static final ClassLoader PLATFORM = platformLoader();
   private static final String API = "io/pandora/api/";
 
-  /** Null unless the launch is trained. */
+  /** Null unless an earlier launch has left some. */
   final HotClasses hotClasses;
 
-  /** Null unless the launch is a training run. */
+  /** Null unless this launch is the one to leave them. */
   final Recorder recorder;
+
+  /** Null unless this is a run of {@code pandora train}. */
+  final TrainingLinker linker;
 
   final boolean isVerbose;
 
@@ -47,10 +51,13 @@ final class Host {
     for (URL url : (List<URL>) request.get("origin")) {
       origin.add(url.toString());
     }
-    String training = (String) request.get("training");
-    String record = (String) request.get("record");
-    hotClasses = training == null ? null : HotClasses.open(training);
-    recorder = record == null ? null : new Recorder(record);
+    File hot = (File) request.get("hotClasses");
+    File record = (File) request.get("record");
+    File train = (File) request.get("train");
+    hotClasses = hot == null ? null : HotClasses.open(hot);
+    recorder =
+        record == null && train == null ? null : new Recorder(train != null ? train : record);
+    linker = train == null ? null : new TrainingLinker();
     isVerbose = request.containsKey("verbose");
     if (isVerbose) {
       Verbose.begin((long[]) request.get("verbose"));

@@ -8,8 +8,9 @@ import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 
 /**
- * The classes that a training run loaded, stored uncompressed. A class is found by the size and CRC
- * that its jar gives for it now, so a changed class is never found. docs/formats.md has the layout.
+ * The classes that an earlier launch loaded, stored uncompressed. A class is found by the size and
+ * CRC that its jar gives for it now, so a changed class is never found. docs/formats.md has the
+ * layout.
  */
 final class HotClasses {
   static final String DATA = "classes-1";
@@ -34,10 +35,10 @@ final class HotClasses {
     this.data = new RandomAccessFile(new File(folder, DATA), "r");
   }
 
-  /** Null if there is no such training. */
-  static HotClasses open(String folder) {
+  /** Null if the files are not there. */
+  static HotClasses open(File folder) {
     try {
-      return new HotClasses(new File(folder));
+      return new HotClasses(folder);
     } catch (IOException pruned) {
       return null;
     }

@@ -126,7 +126,10 @@ abstract class IsolatedLoader extends URLClassLoader {
     try {
       Class<?> defined = defineClass(name, bytes, 0, bytes.length, domain);
       if (host.recorder != null) {
-        host.recorder.defined(defined, hit, original);
+        host.recorder.add(hit, original);
+      }
+      if (host.linker != null) {
+        host.linker.add(defined);
       }
       return defined;
     } catch (UnsupportedClassVersionError e) {

@@ -30,17 +30,40 @@ final class JarIndex {
   private static final long ZONE_STEP = 15 * 60;
   private static final long MAX_ZONE_OFFSET = 15 * 3600;
 
-  /** The folders that hold classes. Each is a key too. */
-  final Set<String> packages = new HashSet<>();
-
-  final Collection<String> otherKeys;
+  private final Set<String> packages = new HashSet<>();
+  private final Collection<String> otherKeys;
   private final long size;
   private final long crc;
 
-  private JarIndex(long size, long crc, Collection<String> otherKeys) {
+  /** Its lines of the index file, until they are needed. Most jars' never are before main. */
+  private volatile String unread;
+
+  private JarIndex(long size, long crc, Collection<String> otherKeys, String unread) {
     this.size = size;
     this.crc = crc;
     this.otherKeys = otherKeys;
+    this.unread = unread;
+  }
+
+  /** The folders that hold classes. Each is a key too. */
+  Set<String> packages() {
+    if (unread != null) {
+      readLines();
+    }
+    return packages;
+  }
+
+  Collection<String> otherKeys() {
+    readLines();
+    return otherKeys;
+  }
+
+  private synchronized void readLines() {
+    String text = unread == null ? "" : unread;
+    for (int start = 0, end; (end = text.indexOf('\n', start)) > start + 1; start = end + 1) {
+      (text.charAt(start) == 'p' ? packages : otherKeys).add(text.substring(start + 2, end));
+    }
+    unread = null;
   }
 
   static String keyOf(String entry) {
@@ -58,7 +81,7 @@ final class JarIndex {
   }
 
   static JarIndex scan(File jar) throws IOException {
-    JarIndex index = new JarIndex(0, 0, new HashSet<String>());
+    JarIndex index = new JarIndex(0, 0, new HashSet<String>(), null);
     try (ZipFile zip = new ZipFile(jar)) {
       for (Enumeration<? extends ZipEntry> each = zip.entries(); each.hasMoreElements(); ) {
         String name = each.nextElement().getName();
@@ -82,8 +105,8 @@ final class JarIndex {
 
   /** Whether the jar has anything in this folder, which ends in a slash. */
   boolean hasKeyUnder(String folder) {
-    List<String> keys = new ArrayList<>(packages);
-    keys.addAll(otherKeys);
+    List<String> keys = new ArrayList<>(packages());
+    keys.addAll(otherKeys());
     for (String key : keys) {
       if (key.concat("/").startsWith(folder)) {
         return true;
@@ -111,18 +134,19 @@ final class JarIndex {
       if (!text.startsWith(HEADER + crc.getValue() + "\n")) {
         return jars;
       }
-      JarIndex jar = null;
-      for (int start = body, end; (end = text.indexOf('\n', start)) > 0; start = end + 1) {
-        String value = text.substring(start + 2, end);
-        if (text.charAt(start) == 'j') {
-          String[] fields = value.split(" ", 3);
-          jar =
-              new JarIndex(
-                  Long.parseLong(fields[0]), Long.parseLong(fields[1]), new ArrayList<String>());
-          jars.put(fields[2], jar);
-        } else if (jar != null) {
-          (text.charAt(start) == 'p' ? jar.packages : jar.otherKeys).add(value);
-        }
+      for (int start = body, end; text.startsWith("j ", start); start = end) {
+        int size = text.indexOf(' ', start + 2);
+        int name = text.indexOf(' ', size + 1);
+        int lines = text.indexOf('\n', name);
+        end = text.indexOf("\nj ", lines) + 1;
+        end = end == 0 ? text.length() : end;
+        jars.put(
+            text.substring(name + 1, lines),
+            new JarIndex(
+                Long.parseLong(text.substring(start + 2, size)),
+                Long.parseLong(text.substring(size + 1, name)),
+                new ArrayList<String>(),
+                text.substring(lines + 1, end)));
       }
       return jars;
     } catch (IOException | IndexOutOfBoundsException | NumberFormatException unusable) {

@@ -79,7 +79,7 @@ final class JarSource extends Source {
 
   @Override
   boolean holdsPackage(String folder) {
-    return index.packages.contains(folder);
+    return index.packages().contains(folder);
   }
 
   @Override

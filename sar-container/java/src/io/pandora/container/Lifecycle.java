@@ -5,17 +5,17 @@ import io.pandora.api.PluginContext;
 import io.pandora.api.PluginInfo;
 import io.pandora.internal.Registry;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.List;
 
 /** Starts activators in order, and stops them in reverse at exit or when one fails. */
 final class Lifecycle implements Runnable {
   private final AppClassLoader app;
   private final Collection<ModuleClassLoader> plugins;
 
-  /** Lock-free, so that an activator that calls System.exit cannot block the shutdown hook. */
-  private final Deque<Activation> started = new ConcurrentLinkedDeque<>();
+  /** Never locked around an activator, whose System.exit would then block the shutdown hook. */
+  private final List<Activation> started = new ArrayList<>();
 
   Lifecycle(AppClassLoader app, Collection<ModuleClassLoader> plugins) {
     this.app = app;
@@ -52,8 +52,7 @@ final class Lifecycle implements Runnable {
           activation.describe("start", failure)
               + "\nFix the plugin or its settings, or use a sar with another version of it.");
     }
-    started.push(activation);
-    if (started.size() == 1) {
+    if (push(activation) == 1) {
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread("pandora-shutdown") {
@@ -65,8 +64,17 @@ final class Lifecycle implements Runnable {
     }
   }
 
+  private synchronized int push(Activation activation) {
+    started.add(activation);
+    return started.size();
+  }
+
+  private synchronized Activation pop() {
+    return started.isEmpty() ? null : started.remove(started.size() - 1);
+  }
+
   private void stopAll() {
-    for (Activation activation; (activation = started.poll()) != null; ) {
+    for (Activation activation; (activation = pop()) != null; ) {
       try {
         activation.stop();
       } catch (Throwable failure) {

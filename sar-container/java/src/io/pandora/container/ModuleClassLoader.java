@@ -226,7 +226,7 @@ final class ModuleClassLoader extends IsolatedLoader {
       sources.addAll(other.exports.exportingJars());
     }
     for (JarSource jar : app.classPath.jars) {
-      for (String folder : jar.index.packages) {
+      for (String folder : jar.index.packages()) {
         if (Names.matchesPackage(importedPackages, folder)) {
           sources.add(jar);
           break;
