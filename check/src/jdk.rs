@@ -13,6 +13,9 @@ const HINT: &str = "name the home of a JDK with --jdk or JAVA_HOME, or put its `
 /// Java 8's boot class path. Its extensions are in `ext/`.
 const BOOT_JARS: [&str; 5] = ["rt.jar", "jsse.jar", "jce.jar", "charsets.jar", "jfr.jar"];
 
+/// Before this release, the JDK's packages are open by default.
+const FIRST_CLOSED_JAVA: u16 = 16;
+
 pub struct Jdk(Classes);
 
 enum Classes {
@@ -90,6 +93,13 @@ impl Jdk {
             Classes::Image(image) => image.exports(package),
             Classes::Java8(_) => true,
         }
+    }
+
+    /// Whether a `module/package` needs an add-opens on this JDK. `jdk.unsupported` opens its own.
+    pub fn is_closed(&self, opens: &str) -> bool {
+        self.release() >= FIRST_CLOSED_JAVA
+            && self.package_opened_by(opens).is_some()
+            && !opens.starts_with("jdk.unsupported/sun.")
     }
 
     /// The package of a `module/package`, if this JDK has it.

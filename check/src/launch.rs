@@ -11,9 +11,6 @@ use crate::report::{Finding, Fix, Report, Severity};
 
 pub const REFUSED: &str = "launch-refused";
 
-/// Before this release, the JDK's packages are open by default.
-const FIRST_CLOSED_JAVA: u16 = 16;
-
 /// Checks the app with the plugins that a launch would pick. `former` is the sar that it has now.
 pub fn check_launch(
     app: &App,
@@ -60,12 +57,11 @@ fn refused(subject: &str, error: Error) -> Finding {
 pub fn refusals(deployment: &Deployment) -> Vec<Finding> {
     let Deployment { subject, jdk, lookup, .. } = deployment;
     let mut findings = Vec::from_iter(lookup.refuse_ties().err().map(|it| refused("exports", it)));
-    for plugin in subject.plugins.iter().filter(|_| jdk.release() >= FIRST_CLOSED_JAVA) {
+    for plugin in subject.plugins {
         for opens in
             plugin.jvm.add_opens.iter().filter(|it| !subject.app.jvm.add_opens.contains(it))
         {
-            // This module opens its packages to all.
-            if jdk.package_opened_by(opens).is_none() || opens.starts_with("jdk.unsupported/sun.") {
+            if !jdk.is_closed(opens) {
                 continue;
             }
             let fixes = [

@@ -62,6 +62,7 @@ fn to_show(deployment: &Deployment, class: &str, viewer: Loader, copy: Site) -> 
     };
     let holder = match (viewer, copy.loader) {
         _ if viewer == copy.loader => return None,
+        (Loader::Plugin(plugin), Loader::App) if lookup.plugins[plugin].is_hosted => return None,
         (Loader::Plugin(plugin), Loader::App) => return Some(vec![import(plugin)?]),
         (_, Loader::Plugin(holder)) => holder,
         (Loader::App, Loader::App) => return None,

@@ -9,7 +9,9 @@ use crate::deployment::Deployment;
 
 pub fn of(deployment: &Deployment) -> Result<Vec<Root>> {
     let main = &deployment.subject.app.main_class;
-    let mut roots = vec![root(Loader::App, main, RootKind::Main)];
+    // A WAR has none.
+    let mut roots =
+        Vec::from_iter((!main.is_empty()).then(|| root(Loader::App, main, RootKind::Main)));
     for (index, plugin) in deployment.subject.plugins.iter().enumerate() {
         let activator = plugin.activator.iter();
         roots
@@ -55,7 +57,7 @@ fn providers(deployment: &Deployment, loader: Loader) -> Result<Vec<Root>> {
         Ok(roots)
     };
     let mut loose = path.classes.iter().flat_map(|tree| tree.files.keys()).map(String::as_str);
-    let in_jars = path.jars.par_iter().enumerate();
+    let in_jars = path.jars.par_iter().enumerate().filter(|(_, (jar, _))| !jar.is_hosts);
     let in_jars = in_jars.map(|(index, (_, jar))| in_source(Source::Jar(index), &mut jar.names()));
     let in_jars: Vec<Vec<Root>> = in_jars.collect::<Result<_>>()?;
     Ok([in_source(Source::Classes, &mut loose)?, in_jars.concat()].concat())

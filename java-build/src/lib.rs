@@ -27,11 +27,13 @@ fn run() -> io::Result<()> {
     fs::create_dir_all(&classes)?;
     // java/newer may call APIs added after Java 8, yet its class files must be Java 8's.
     javac("java/newer", &["-source", "8", "-target", "8"], &classes)?;
-    // Declarations that stand in for the JDK's own are not shipped.
-    if classes.join("java").exists() {
-        fs::remove_dir_all(classes.join("java"))?;
+    if Path::new("java/provided").exists() {
+        javac("java/provided", &["--release", "8"], &classes)?;
     }
+    // Declarations that stand in for the JDK's own, or for Tomcat's, are not shipped.
+    let _ = fs::remove_dir_all(classes.join("java"));
     javac("java/src", &["--release", "8"], &classes)?;
+    let _ = fs::remove_dir_all(classes.join("org"));
 
     let mut listing = String::from("&[\n");
     for file in files_under(&classes)? {

@@ -3,15 +3,19 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicI32, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use pandora_sar::Result;
 
 use crate::launch;
 
+const TIME_TO_END: Duration = Duration::from_secs(30);
+
 static CHILD: AtomicI32 = AtomicI32::new(0);
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 
-/// Kills its process when dropped, so that no failure leaves a JVM behind.
+/// Ends its process when dropped, so that no failure leaves a JVM behind.
 pub struct Jvm(pub Child);
 
 impl Jvm {
@@ -51,6 +55,11 @@ impl Jvm {
 
 impl Drop for Jvm {
     fn drop(&mut self) {
+        self.terminate();
+        let deadline = Instant::now() + TIME_TO_END;
+        while matches!(self.status(), Ok(None)) && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(20));
+        }
         CHILD.store(0, Ordering::SeqCst);
         let _ = self.0.kill();
         let _ = self.0.wait();

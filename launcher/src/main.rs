@@ -4,7 +4,9 @@ mod cache;
 mod child;
 mod cli;
 mod commands;
+mod host;
 mod launch;
+mod live;
 mod terminal;
 mod training;
 
@@ -40,6 +42,13 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Run(args) => commands::run::run(&args)?,
         Command::Train(args) => commands::train::run(&args)?,
         Command::Unpack(args) => commands::unpack::run(&args)?,
+        Command::Ps(args) => commands::live::ps(&args)?,
+        Command::Status(args) => commands::live::status(&args)?,
+        Command::Host(args) => return commands::host::host(&args),
+        Command::Deploy(args) => commands::host::deploy(&args)?,
+        Command::Undeploy(args) => commands::host::undeploy(&args)?,
+        Command::Reload(args) => commands::host::reload(&args)?,
+        Command::Tomcat(args) => commands::build::tomcat(&args)?,
         Command::Cache(args) => commands::cache::run(&args)?,
         Command::Maven(args) => commands::maven::run(&args)?,
         Command::Completions { shell } => {

@@ -50,6 +50,19 @@ pub fn rows(
         .collect()
 }
 
+/// Columns as wide as their widest cell.
+pub fn table<const N: usize>(heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows = Vec::from_iter([heads.map(str::to_owned)].into_iter().chain(rows));
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &[String; N]| {
+        let cells =
+            row.iter().enumerate().map(|(column, cell)| format!("{cell:<0$}  ", width(column)));
+        String::from_iter(cells).trim_end().replace(char::is_control, "?") + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
 pub fn write_page(path: &Path, html: &str) -> Result<()> {
     // The flag takes a value, so a slip would put the page in place of the next argument.
     if path

@@ -1,9 +1,10 @@
 //! `pandora.toml`, read and checked as far as the file alone allows.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pandora_sar::plugin::{self, Imports, JvmNeeds};
-use pandora_sar::{Error, Result, output};
+use pandora_sar::{Error, Result, output, versions};
 
 use crate::coordinates::{Coordinates, parse_exclusion};
 use crate::toml_reader::{SourceFile, Span, Spanned, Table, Text, TextOrTable, values};
@@ -76,6 +77,7 @@ pub(crate) struct PluginConfig {
     pub exports: Option<ExportConfig>,
     pub imports: Imports,
     pub requires: Vec<Text>,
+    pub ranges: Ranges,
     pub activator: Option<Text>,
     pub priority: i32,
     pub private: bool,
@@ -89,6 +91,8 @@ pub(crate) struct ExportConfig {
     pub classes: Vec<Text>,
     pub jars: Vec<Text>,
     pub resources: Vec<Text>,
+    /// Jars whose own word on their exports is taken.
+    pub from: Vec<Text>,
 }
 
 impl Config {
@@ -210,13 +214,15 @@ impl PluginConfig {
         let isolate = table.text("isolate")?;
         let isolate =
             isolate.map(|text| table.parsed("isolate", text, one_artifact)).transpose()?;
+        let (requires, ranges) = requirements(table)?;
         let config = Self {
             name,
             version: table.text("version")?.map(|version| version.value),
             inputs: Inputs::read(table)?,
             exports: table.table("export")?.as_ref().map(ExportConfig::read).transpose()?,
             imports: table.table("import")?.as_ref().map(imports).transpose()?.unwrap_or_default(),
-            requires: table.list("requires")?,
+            requires,
+            ranges,
             activator: class_name(table, "activator")?,
             priority: table
                 .number("priority")?
@@ -239,6 +245,31 @@ impl PluginConfig {
         }
         Ok(config)
     }
+}
+
+type Ranges = BTreeMap<String, Vec<String>>;
+
+/// A list of names, or a table that gives each a range.
+fn requirements(plugin: &Table) -> Result<(Vec<Text>, Ranges)> {
+    let Some(table) =
+        plugin.has_table("requires").then(|| plugin.table("requires")).transpose()?.flatten()
+    else {
+        return Ok((plugin.list("requires")?, Ranges::new()));
+    };
+    let mut ranges = Ranges::new();
+    for name in table.keys() {
+        let range = table.named_text(&name.value)?;
+        let bounds = versions::bounds_of(&range.value).ok_or_else(|| {
+            let message = format!("{:?} is not a range of versions", range.value);
+            table.error(
+                &range.span,
+                &message,
+                "write \">=3.3, <4\" or \"[3.3,4)\", or \"*\" for any",
+            )
+        })?;
+        ranges.extend((!bounds.is_empty()).then_some((name.value, bounds)));
+    }
+    Ok((table.keys(), ranges))
 }
 
 impl Inputs {
@@ -339,6 +370,7 @@ impl ExportConfig {
             packages: table.list_of("packages", package_pattern)?,
             classes: table.list_of("classes", class)?,
             jars: table.list("jars")?,
+            from: table.list("from")?,
             resources: table.list_of("resources", resource_pattern)?,
         };
         table.finish().map(|()| config)

@@ -164,5 +164,6 @@ fn from_spring_boot(tree: &Tree, mut launcher: Tree) -> Result<App> {
             plugins: Vec::new(),
         },
         launcher,
+        is_guest: false,
     })
 }

@@ -6,6 +6,7 @@ use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::plugin::Exports;
 use pandora_sar::{Error, Result, names};
 
+use crate::bundles;
 use crate::config::{Config, PluginConfig};
 use crate::coordinates::Coordinates;
 use crate::toml_reader::{Text, closest, values};
@@ -57,14 +58,34 @@ pub fn of(plugin: &PluginConfig, jars: &[Jar], config: &Config) -> Result<Export
             return Err(nothing(rule, "resources", resources().map(str::to_owned).collect()));
         }
     }
-    if let Some(rule) =
-        rules.jars.iter().find(|rule| !jars.iter().any(|jar| names_jar(&rule.value, jar)))
-    {
+    let matches_no_jar = |rule: &&Text| !jars.iter().any(|jar| names_jar(&rule.value, jar));
+    if let Some(rule) = rules.from.iter().find(matches_no_jar) {
+        return Err(nothing(rule, "from", jars.iter().map(|jar| jar.name.clone()).collect()));
+    }
+    let mut exported = values(&rules.packages);
+    for rule in &rules.from {
+        let mut declared = Vec::new();
+        for jar in jars.iter().filter(|jar| names_jar(&rule.value, jar)) {
+            declared.extend(bundles::declared_exports(jar)?.unwrap_or_default());
+        }
+        if declared.is_empty() {
+            let message =
+                format!("{} exports no package by Export-Package or module-info", rule.value);
+            return Err(config.error(
+                &rule.span,
+                &message,
+                "name it in export.jars, or list export.packages",
+            ));
+        }
+        declared.retain(|package| !exported.contains(package));
+        exported.extend(BTreeSet::from_iter(declared));
+    }
+    if let Some(rule) = rules.jars.iter().find(matches_no_jar) {
         return Err(nothing(rule, "jars", jars.iter().map(|jar| jar.name.clone()).collect()));
     }
     let named = jars.iter().filter(|jar| rules.jars.iter().any(|rule| names_jar(&rule.value, jar)));
     Ok(Exports {
-        packages: values(&rules.packages),
+        packages: exported,
         classes: values(&rules.classes),
         jars: named.map(|jar| jar.name.clone()).collect(),
         resources: values(&rules.resources),

@@ -53,7 +53,13 @@ fn append(table: &mut dyn TableLike, key: &str, value: &str) -> Option<()> {
     if !table.contains_key(key) {
         table.insert(key, toml_edit::value(Array::new()));
     }
-    push(table.get_mut(key)?.as_array_mut()?, value);
+    match table.get_mut(key)? {
+        // `requires`, with ranges.
+        ranges if ranges.is_table_like() => {
+            drop(ranges.as_table_like_mut()?.insert(value, toml_edit::value("*")))
+        }
+        list => push(list.as_array_mut()?, value),
+    }
     Some(())
 }
 

@@ -2,6 +2,7 @@
 //! It knows nothing of the terminal. Internal to the `pandora` binary: not a stable API.
 
 pub mod artifact;
+mod bundles;
 pub mod config;
 mod conversion;
 pub mod coordinates;
@@ -19,6 +20,7 @@ mod takeover;
 mod toml_reader;
 
 pub use conversion::isolate;
+pub use maven::fetch;
 pub use project::{BuiltApp, Packing, Project};
 pub use resolver::{LockMode, Report};
 pub use starting::first_config;

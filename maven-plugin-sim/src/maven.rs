@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use pandora_sar::jar::Jar;
 use pandora_sar::{Error, Result};
 
 use crate::coordinates::{Coordinates, parse_exclusion};
@@ -37,6 +38,19 @@ pub fn resolve(requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>>
 
     list(&project.path().join("pom.xml"), Path::new(LISTING), requests, config)?;
     (0..requests.len()).map(|index| read_listing(&module(index).join(LISTING))).collect()
+}
+
+/// The jars of some graphs of Pandora's own choosing, each resolved alone.
+pub fn fetch(graphs: &[Vec<String>]) -> Result<Vec<Jar>> {
+    let request = |graph: &Vec<String>| Request {
+        file: String::new(),
+        name: graph.join(", "),
+        dependencies: graph.iter().flat_map(|it| Coordinates::parse(it)).collect(),
+        exclude: Vec::new(),
+        overrides: Vec::new(),
+    };
+    let resolved = resolve(&Vec::from_iter(graphs.iter().map(request)), "the check")?;
+    Ok(resolved.iter().flatten().map(crate::inputs::jar_of).collect())
 }
 
 /// The run-time class path of a user's own project.

@@ -18,7 +18,7 @@ use crate::maven::Artifact;
 use crate::resolver::{LockMode, Report, Resolver};
 use crate::takeover::Takeover;
 use crate::toml_reader::{Text, closest, values};
-use crate::{exports, main_class, patches};
+use crate::{bundles, exports, main_class, patches};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Packing {
@@ -141,6 +141,7 @@ impl<'a> Project<'a> {
             jvm: config.jvm.clone(),
             bundled,
             launcher,
+            is_guest: false,
         };
         app.provide_for(&plugins);
         let Self { jdk_home, report, .. } = *self;
@@ -271,10 +272,10 @@ impl<'a> Project<'a> {
                 Jar::new(&file, output::zip_in_memory(&classes)?, &file).placed_among(&jars),
             );
         }
+        let all_from_maven = jars.iter().all(|jar| jar.coordinates.is_some());
+        let jars = bundles::with_embedded(jars)?;
         let first = config.inputs.dependencies.first().map(|dependency| &dependency.value);
-        if let (None, Some(first), false) =
-            (&config.exports, first, jars.iter().all(|jar| jar.coordinates.is_some()))
-        {
+        if let (None, Some(first), false) = (&config.exports, first, all_from_maven) {
             self.report.warning(&format!(
                 "the plugin {name} has no `export`, so it exports its dependencies, such as {}, and hides its own jars",
                 first.artifact
@@ -288,6 +289,8 @@ impl<'a> Project<'a> {
                 jars,
                 imports: config.imports.clone(),
                 requires: values(&config.requires),
+                ranges: config.ranges.clone(),
+                is_hosted: false,
                 activator: config.activator.as_ref().map(|activator| activator.value.clone()),
                 priority: config.priority,
                 private: config.private,

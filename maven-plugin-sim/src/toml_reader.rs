@@ -102,6 +102,10 @@ impl<'a> Table<'a> {
         self.item(key).map(|_| self.named_table(key)).transpose()
     }
 
+    pub fn has_table(&self, key: &str) -> bool {
+        self.table.get(key).is_some_and(Item::is_table_like)
+    }
+
     /// A table whose key the user chose.
     pub fn named_table(&self, key: &str) -> Result<Self> {
         let name =

@@ -10,7 +10,7 @@ use crate::manifest::{self, Manifest};
 use crate::plugin::{JvmNeeds, Plugin};
 use crate::properties::Properties;
 use crate::sar::Sar;
-use crate::{Error, Result, index, output};
+use crate::{Error, Result, index, output, war};
 
 pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
 
@@ -37,6 +37,8 @@ pub struct App {
     pub bundled: Sar,
     /// The jar's root: the launcher's classes and the manifest.
     pub launcher: Tree,
+    /// It is one of many apps on a sar, so that sar's plugins import from the host, not from it.
+    pub is_guest: bool,
 }
 
 /// The plugins that the app was built with.
@@ -49,9 +51,11 @@ pub struct Record {
 }
 
 impl App {
-    /// Takes a fat jar, an unpacked folder, or the `app.jar` in one.
+    /// Takes a fat jar, an unpacked folder, the `app.jar` in one, or a WAR.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::read(&Self::open_tree(path)?)
+        let tree =
+            if path.join("WEB-INF").is_dir() { Tree::open(path) } else { Self::open_tree(path) }?;
+        if war::is_war(&tree) { war::read(&tree) } else { Self::read(&tree) }
     }
 
     /// The files under their names in a fat jar, also if the app lies unpacked.
@@ -111,6 +115,7 @@ impl App {
             },
             bundled: Sar::read(&tree.folder("PANDORA-INF/sar/"))?,
             launcher,
+            is_guest: false,
         })
     }
 

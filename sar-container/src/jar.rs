@@ -24,6 +24,8 @@ pub struct Jar {
     pub label: String,
     /// Known if Maven supplied it.
     pub coordinates: Option<String>,
+    /// It is the server's, not the app's own.
+    pub is_hosts: bool,
     contents: Arc<OnceLock<Result<Contents>>>,
 }
 
@@ -42,7 +44,7 @@ pub struct Contents {
 impl Jar {
     pub fn new(name: impl Into<String>, blob: Blob, label: impl Into<String>) -> Self {
         let (name, label) = (name.into(), label.into());
-        Self { name, blob, label, coordinates: None, contents: Arc::default() }
+        Self { name, blob, label, coordinates: None, is_hosts: false, contents: Arc::default() }
     }
 
     pub fn file_name(&self) -> &str {

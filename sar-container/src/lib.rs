@@ -20,6 +20,7 @@ pub mod selection;
 pub mod service_file;
 mod spring_lists;
 pub mod versions;
+pub mod war;
 pub mod zip_reader;
 
 pub use error::{Error, Result};

@@ -195,7 +195,8 @@ impl<'a> Lookup<'a> {
 
     pub fn locate_by_rule(&self, from: Loader, class_file: &str) -> Option<(Site, Rule)> {
         self.locate_strictly(from, class_file).or_else(|| {
-            let site = self.falls_back(from).then(|| self.locate_for_app(class_file))??;
+            let Loader::Plugin(plugin) = from else { return None };
+            let site = self.falls_back(from).then(|| self.locate_import(plugin, class_file))??;
             Some((site, Rule::Fallback))
         })
     }
@@ -215,9 +216,25 @@ impl<'a> Lookup<'a> {
     }
 
     fn locate_for_app(&self, class_file: &str) -> Option<Site> {
-        let Some(mut plugin) = self.claimants(class_file).next() else {
-            return self.own(Loader::App, class_file);
-        };
+        match self.claimants(class_file).next() {
+            Some(plugin) => self.locate_export(plugin, class_file),
+            None => self.own(Loader::App, class_file),
+        }
+    }
+
+    /// A hosted plugin has the host where another has the app: its fellows and the server's jars.
+    fn locate_import(&self, plugin: usize, class_file: &str) -> Option<Site> {
+        if !self.plugins[plugin].is_hosted {
+            return self.locate_for_app(class_file);
+        }
+        if let Some(fellow) = self.claimants(class_file).find(|&it| self.plugins[it].is_hosted) {
+            return self.locate_export(fellow, class_file);
+        }
+        let jar = self.app.jars_holding(class_file).find(|&at| self.app.jars[at].0.is_hosts)?;
+        Some(Site { loader: Loader::App, source: Source::Jar(jar) })
+    }
+
+    fn locate_export(&self, mut plugin: usize, class_file: &str) -> Option<Site> {
         // Imports are skipped: they would only lead back to this table.
         while let Some(required) = self.required_exporter(plugin, class_file) {
             plugin = required;
@@ -228,7 +245,7 @@ impl<'a> Lookup<'a> {
     fn locate_for_plugin(&self, plugin: usize, class_file: &str) -> Option<(Site, Rule)> {
         let folder = names::folder_of(class_file);
         if self.takes_from_app(plugin, folder) {
-            let site = self.locate_for_app(class_file);
+            let site = self.locate_import(plugin, class_file);
             // A package comes whole, unless this plugin supplies part of what the app sees of it.
             if site.is_some() || !self.exporters_of(folder).contains(&plugin) {
                 return site.map(|site| (site, Rule::Import));
@@ -249,9 +266,17 @@ impl<'a> Lookup<'a> {
 
     /// Whether the package is imported and the app has it from somewhere other than this plugin.
     pub fn takes_from_app(&self, plugin: usize, folder: &str) -> bool {
+        let is_hosted = self.plugins[plugin].is_hosted;
+        let is_held = || match self.app.jars_by_package.get(folder) {
+            jars if is_hosted => {
+                jars.is_some_and(|it| it.iter().any(|&at| self.app.jars[at].0.is_hosts))
+            }
+            _ => self.app.holds_package(folder),
+        };
+        let is_source =
+            |&other: &usize| other != plugin && (!is_hosted || self.plugins[other].is_hosted);
         self.plugins[plugin].imports.covers_package(folder)
-            && (self.app.holds_package(folder)
-                || self.exporters_of(folder).iter().any(|&other| other != plugin))
+            && (is_held() || self.exporters_of(folder).iter().any(is_source))
     }
 
     fn own(&self, loader: Loader, class_file: &str) -> Option<Site> {

@@ -1,9 +1,11 @@
 //! A plugin: its jars and what its three descriptors say.
 
+use std::collections::BTreeMap;
+
 use crate::archive::Tree;
 use crate::jar::{Contents, Jar};
 use crate::properties::Properties;
-use crate::{Error, Result, index, names};
+use crate::{Error, Result, index, names, versions};
 
 pub const FILE_SUFFIX: &str = ".jar.plugin";
 pub const DESCRIPTOR: &str = "conf/plugin.properties";
@@ -21,12 +23,16 @@ pub struct Plugin {
     pub exports: Exports,
     pub imports: Imports,
     pub requires: Vec<String>,
+    /// For some of those, the bounds on its version, such as `>=3.3` and `<4`.
+    pub ranges: BTreeMap<String, Vec<String>>,
     pub activator: Option<String>,
     pub priority: i32,
     pub private: bool,
     pub always: bool,
     pub redirect: bool,
     pub jvm: JvmNeeds,
+    /// It runs once for many apps, and imports from their host. This is not stored.
+    pub is_hosted: bool,
     /// What it was read from. Keys and files that a newer release added are written back.
     pub source: Tree,
 }
@@ -72,6 +78,15 @@ impl Plugin {
                 descriptor.refuse(&format!("has add-opens={opens}"), "write module/package")
             );
         }
+        let mut ranges = BTreeMap::new();
+        for other in descriptor.group("requires.").into_keys() {
+            let bounds = descriptor.list(&format!("requires.{other}"));
+            if let Some(bound) = bounds.iter().find(|it| versions::meets("0", it).is_none()) {
+                let problem = format!("has requires.{other}={bound}");
+                return Err(descriptor.refuse(&problem, "write bounds such as >=3.3,<4"));
+            }
+            ranges.insert(other, bounds);
+        }
         Ok(Self {
             name: name.to_owned(),
             version: descriptor.text("version").unwrap_or("0").to_owned(),
@@ -83,6 +98,8 @@ impl Plugin {
                 fallback: imports.flag("fallback")?.unwrap_or(false),
             },
             requires: descriptor.list("requires"),
+            ranges,
+            is_hosted: false,
             activator: descriptor.text("activator").map(str::to_owned),
             priority: descriptor.number("priority")?.unwrap_or(DEFAULT_PRIORITY),
             private: descriptor.flag("private")?.unwrap_or(false),
@@ -94,6 +111,15 @@ impl Plugin {
             },
             source: tree,
         })
+    }
+
+    /// Each required plugin's name, with its bounds if it has any.
+    pub fn requirements(&self) -> Vec<String> {
+        let described = |name: &String| match self.ranges.get(name) {
+            Some(bounds) => format!("{name} {}", bounds.join(",")),
+            None => name.clone(),
+        };
+        self.requires.iter().map(described).collect()
     }
 
     pub fn check_has_jars(&self) -> Result<()> {
@@ -112,6 +138,10 @@ impl Plugin {
         descriptor.set("name", &self.name);
         descriptor.set("version", &self.version);
         descriptor.set_list("requires", &self.requires);
+        descriptor.remove_group("requires.");
+        for (other, bounds) in &self.ranges {
+            descriptor.set_list(&format!("requires.{other}"), bounds);
+        }
         descriptor.set("activator", self.activator.as_deref().unwrap_or(""));
         descriptor.set("priority", self.priority);
         descriptor.set("private", self.private);

@@ -23,7 +23,10 @@ pub fn select(app: &App, location: Option<&Sar>) -> Result<Selection> {
         app.bundled.plugins.iter().map(|plugin| (plugin.name.as_str(), plugin.clone())).collect();
     for plugin in location.iter().flat_map(|sar| &sar.plugins) {
         if !available.get(plugin.name.as_str()).is_some_and(|bundled| bundled.private) {
-            available.insert(&plugin.name, Plugin { private: false, ..plugin.clone() });
+            available.insert(
+                &plugin.name,
+                Plugin { private: false, is_hosted: app.is_guest, ..plugin.clone() },
+            );
         }
     }
     let searched = match location {
@@ -107,10 +110,30 @@ impl<'a> Walk<'a> {
         }
         self.path.push(&plugin.name);
         for name in &plugin.requires {
-            self.visit(self.find(name, &format!("the plugin {}", plugin.name))?)?;
+            let required = self.find(name, &format!("the plugin {}", plugin.name))?;
+            check_range(plugin, required)?;
+            self.visit(required)?;
         }
         self.path.pop();
         self.active.push(plugin);
         Ok(())
     }
+}
+
+fn check_range(plugin: &Plugin, required: &Plugin) -> Result<()> {
+    let Plugin { name, version, source, .. } = required;
+    let bounds = plugin.ranges.get(name).map_or(&[][..], Vec::as_slice);
+    if bounds.iter().all(|bound| versions::meets(version, bound) == Some(true)) {
+        return Ok(());
+    }
+    Err(Error::new(
+        format!(
+            "{} has the plugin {name} {version}, but the plugin {} {} requires {}",
+            source.origin,
+            plugin.name,
+            plugin.version,
+            bounds.join(",")
+        ),
+        "use a version in that range, or widen `requires`",
+    ))
 }

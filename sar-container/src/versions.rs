@@ -21,6 +21,41 @@ pub fn compare(left: &str, right: &str) -> Ordering {
     left.cmp(&right)
 }
 
+/// `None` if the bound is not one of `<`, `<=`, `=`, `>=` and `>`, and then a version.
+pub fn meets(version: &str, bound: &str) -> Option<bool> {
+    let signs = ["<=", ">=", "<", "=", ">"].into_iter().find(|it| bound.starts_with(it))?;
+    let other = Some(bound[signs.len()..].trim()).filter(|it| !it.is_empty())?;
+    Some(signs.contains(match compare(version, other) {
+        Ordering::Less => '<',
+        Ordering::Equal => '=',
+        Ordering::Greater => '>',
+    }))
+}
+
+/// The bounds of `*`, of `>=3.3, <4`, or of an interval such as `[3.3,4)`.
+pub fn bounds_of(range: &str) -> Option<Vec<String>> {
+    let range = range.replace(' ', "");
+    let inner = range.strip_prefix(['[', '(']).and_then(|it| it.strip_suffix([']', ')']));
+    let bounds = match inner.map(|inner| (inner, inner.split_once(','))) {
+        None if range == "*" => Vec::new(),
+        None => range.split(',').map(str::to_owned).collect(),
+        Some((exact, None)) => vec![format!("={exact}")],
+        Some((_, Some((low, high)))) => {
+            let above = if range.starts_with('[') { ">=" } else { ">" };
+            let below = if range.ends_with(']') { "<=" } else { "<" };
+            let given = [(above, low), (below, high)].into_iter().filter(|(_, it)| !it.is_empty());
+            given.map(|(signs, version)| format!("{signs}{version}")).collect()
+        }
+    };
+    let is_bound = |bound: &String| {
+        let version = bound.strip_prefix(['<', '>']).unwrap_or(bound);
+        let version = version.strip_prefix('=').unwrap_or(version);
+        meets("0", bound).is_some()
+            && version.chars().all(|c| c.is_ascii_alphanumeric() || "._-+".contains(c))
+    };
+    bounds.iter().all(is_bound).then_some(bounds)
+}
+
 fn parts(version: &str) -> Vec<Part> {
     let text = version.to_ascii_lowercase();
     let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase());

@@ -180,7 +180,7 @@ fn settings(plugin: &Plugin) -> Lines {
         ("export.resources", &exports.resources),
         ("import.packages", &imports.packages),
         ("import.resources", &imports.resources),
-        ("requires", &plugin.requires),
+        ("requires", &plugin.requirements()),
     ];
     let items =
         lists.iter().flat_map(|(key, items)| items.iter().map(move |it| format!("{key} {it}")));

@@ -26,6 +26,13 @@ impl Cache {
         Ok(Self { root: place.trusted_root()? })
     }
 
+    /// The first that works of those that a launch by this user would try.
+    pub fn usual() -> Result<Self> {
+        let places = Place::candidates(path_from_env("PANDORA_CACHE"), None);
+        let first = Self::create(&places[0]);
+        places[1..].iter().fold(first, |cache, place| cache.or_else(|_| Self::create(place)))
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -9,7 +9,7 @@ use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
 use pandora_sar::{Result, container, output, plugin};
 
-use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs};
+use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs, TomcatArgs};
 use crate::terminal::{self, Terminal};
 
 const LAUNCHER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
@@ -54,12 +54,26 @@ pub fn project<'a>(config: &'a Config, args: &ProjectArgs, output: &Path) -> Res
     Project::new(config, output, mode, &Terminal)
 }
 
-/// The classes in a fat jar's root, which has no use for those that serve a plain class path.
-pub fn launcher() -> Tree {
-    launcher_classes(|name| !name.contains("/Plain") && !name.contains("/PandoraBootstrap"))
+pub fn tomcat(args: &TomcatArgs) -> Result<()> {
+    write(&launcher_for(&["Tomcat", "SharedSar"]), &args.output)
 }
 
-pub fn launcher_classes(wanted: impl Fn(&str) -> bool) -> Tree {
+/// The classes in a fat jar's root.
+pub fn launcher() -> Tree {
+    launcher_for(&[])
+}
+
+/// Those, and the ones for another way to start, by how their names begin.
+pub fn launcher_for(way: &[&str]) -> Tree {
+    const OTHER_WAYS: [&str; 5] = ["Plain", "PandoraBootstrap", "Tomcat", "Host", "SharedSar"];
+    runtime_classes(|name| {
+        name.strip_prefix("io/pandora/launcher/").is_some_and(|own| {
+            OTHER_WAYS.iter().all(|start| !own.starts_with(start) || way.contains(start))
+        })
+    })
+}
+
+pub fn runtime_classes(wanted: impl Fn(&str) -> bool) -> Tree {
     let mut tree = Tree::default();
     for (name, bytes) in LAUNCHER.iter().filter(|(name, _)| wanted(name)) {
         tree.add(*name, Blob::of(*bytes));

@@ -8,10 +8,10 @@ use pandora_build::{BuiltApp, Packing};
 use pandora_check::baseline::{self, Baseline};
 use pandora_check::mend::Mender;
 use pandora_check::{Edit, Jdk, Report, Severity, Subject};
-use pandora_sar::app::App;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result};
 
+use super::apps::Apps;
 use super::{build, findings};
 use crate::cli::{CheckArgs, Format, JudgeArgs, ProjectArgs};
 use crate::terminal::{self, count};
@@ -28,7 +28,8 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
     let location = args.location.as_deref().map(Sar::open).transpose()?;
     let mut report = match &args.jar {
         Some(jar) if !args.fix => {
-            pandora_check::check_launch(&App::open(jar)?, location.as_ref(), None, &jdk)?
+            let app = Apps::new(args.tomcat.as_deref()).open(jar, location.as_ref())?;
+            pandora_check::check_launch(&app, location.as_ref(), None, &jdk)?
         }
         _ => {
             let config = Config::load(&args.file)?;

@@ -7,9 +7,9 @@ use pandora_check::diff::{Diff, PluginDiff, Status, Verdict};
 use pandora_check::html::{self, Libraries};
 use pandora_check::{Jdk, Severity};
 use pandora_sar::Result;
-use pandora_sar::app::App;
 use pandora_sar::sar::Sar;
 
+use super::apps::Apps;
 use super::findings;
 use crate::cli::{DiffArgs, Format};
 use crate::terminal::{self, count, rows};
@@ -24,10 +24,11 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
     let (old, new) = (Sar::open(&args.old)?, Sar::open(&args.new)?);
     let mut diff = Diff::of_sars(&old, &new, jdk.release())?;
     let mut libraries = Libraries::default();
+    let apps = Apps::new(args.tomcat.as_deref());
     // One app at a time, so that memory does not grow with their number.
     for (index, path) in args.apps.iter().enumerate() {
         terminal::progress(&format!("checking {} of {}", index + 1, count(args.apps.len(), "app")));
-        let verdict = App::open(path).and_then(|app| {
+        let verdict = apps.open(path, Some(&new)).and_then(|app| {
             libraries.add(&app.origin, &app.jars);
             Verdict::of(&app, &old, &new, &jdk, &baseline)
         });

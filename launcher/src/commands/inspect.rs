@@ -83,6 +83,9 @@ struct PluginView<'a> {
     export: BTreeMap<&'static str, &'a [String]>,
     import: ImportView<'a>,
     requires: &'a [String],
+    ranges: &'a BTreeMap<String, Vec<String>>,
+    #[serde(skip)]
+    requirements: Vec<String>,
     activator: Option<&'a str>,
     priority: i32,
     private: bool,
@@ -204,6 +207,8 @@ fn plugin_view(plugin: &Plugin) -> Result<PluginView<'_>> {
             fallback: plugin.imports.fallback,
         },
         requires: &plugin.requires,
+        ranges: &plugin.ranges,
+        requirements: plugin.requirements(),
         activator: plugin.activator.as_deref(),
         priority: plugin.priority,
         private: plugin.private,
@@ -266,7 +271,7 @@ fn text(view: &ArchiveView) -> String {
         field(&mut out, "app sees", &plugin.exported_packages);
         field(&mut out, "import.packages", &plugin.import.packages);
         field(&mut out, "import.resources", plugin.import.resources);
-        field(&mut out, "requires", plugin.requires);
+        field(&mut out, "requires", &plugin.requirements);
         field(&mut out, "activator", plugin.activator);
         field(&mut out, "add-opens", plugin.add_opens);
     }

@@ -1,12 +1,15 @@
 pub mod adopt;
+mod apps;
 pub mod build;
 pub mod cache;
 pub mod check;
 pub mod diff;
 pub mod explain;
 mod find;
-mod findings;
+pub mod findings;
+pub mod host;
 pub mod inspect;
+pub mod live;
 pub mod maven;
 pub mod run;
 pub mod train;

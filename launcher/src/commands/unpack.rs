@@ -14,7 +14,7 @@ use crate::cli::UnpackArgs;
 use crate::terminal::{self, Terminal};
 
 pub fn run(args: &UnpackArgs) -> Result<()> {
-    let mut app = App::open(&args.jar)?;
+    let mut app = App::read(&App::open_tree(&args.jar)?)?;
     if let Some(location) = &args.location {
         let sar = Sar::open(location)?;
         let selection = selection::select(&app, Some(&sar))?;

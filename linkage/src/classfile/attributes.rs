@@ -85,13 +85,18 @@ impl<'a> ClassFile<'a> {
 
     /// The packages that a `module-info` exports or opens to every module.
     pub fn module_exports(&self) -> Result<Vec<Name<'a>>> {
+        // At run time an open package is exported too.
+        self.module_tables(&["exports", "opens"])
+    }
+
+    /// The unqualified packages of the first of those two tables, or of both, which are alike.
+    pub fn module_tables(&self, tables: &[&str]) -> Result<Vec<Name<'a>>> {
         let module = self.attribute(self.attributes, "Module");
         let mut module = module.ok_or(Malformed("not a module descriptor"))?;
         module.take(6)?;
         module.table(6)?;
         let mut packages = Vec::new();
-        // At run time an open package is exported too, and the two tables have one layout.
-        for _table in ["exports", "opens"] {
+        for _table in tables {
             for _ in 0..module.u16()? {
                 let (package, _flags, friends) = (module.u16()?, module.u16()?, module.table(2)?);
                 if friends.is_empty() {

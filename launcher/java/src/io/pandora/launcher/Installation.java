@@ -3,7 +3,10 @@ package io.pandora.launcher;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** The app, its bundled sar and the sar on the server, unpacked where they need to be. */
 final class Installation {
@@ -166,7 +169,35 @@ final class Installation {
     unpackPluginFiles(location);
   }
 
-  private static void readSarFolder(Tree sar, File folder) throws Refusal {
+  /** Puts the jars of {@code pandora.lib} after the app's own, in order of name. */
+  @SuppressWarnings("unchecked") // The protocol fixes the type.
+  void addLibraries(Map<String, Object> request) throws Refusal {
+    Setting setting = Setting.read("pandora.lib", "PANDORA_LIB");
+    if (setting == null) {
+      return;
+    }
+    File folder = new File(setting.value).getAbsoluteFile();
+    String[] names = folder.list();
+    if (names == null) {
+      throw new Refusal(
+          folder + " is no folder that this user can read. Point " + setting.name + " at one.");
+    }
+    Arrays.sort(names);
+    List<File> plainClassPath = (List<File>) request.get("classPath");
+    for (String name : names) {
+      if (!name.toLowerCase(Locale.ROOT).endsWith(".jar") || name.startsWith(".")) {
+        continue;
+      }
+      if (plainClassPath != null) {
+        plainClassPath.add(new File(folder, name));
+      } else {
+        // A numbered folder, since the app may have a jar of that name.
+        app.files.put("lib/0/" + name, new File(folder, name));
+      }
+    }
+  }
+
+  static void readSarFolder(Tree sar, File folder) throws Refusal {
     sar.addFolder("lib/", new File(folder, "lib"), 1);
     sar.addFolder("plugins/", new File(folder, "plugins"), SAR_DEPTH);
   }

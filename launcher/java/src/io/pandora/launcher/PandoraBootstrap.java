@@ -62,7 +62,7 @@ public final class PandoraBootstrap {
 
   static boolean isInContainer() {
     ClassLoader loader = PandoraBootstrap.class.getClassLoader();
-    return loader != null && loader.getClass().getName().startsWith("io.pandora.container.");
+    return loader != null && loader.getClass().getName().startsWith("io.pandora.");
   }
 
   private static String uptime() {

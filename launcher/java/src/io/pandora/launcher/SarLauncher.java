@@ -65,7 +65,14 @@ public final class SarLauncher {
     }
     request.put("protocol", PROTOCOL);
     request.put("origin", Collections.singletonList(origin));
-    Map<String, Object> reply = enter(installed, request, ClassLoader.getSystemClassLoader());
+    ClassLoader system = ClassLoader.getSystemClassLoader();
+    // By name, which spares every other launch the loading of that class.
+    if (system.getClass().getName().equals("io.pandora.launcher.SystemLoader")) {
+      request.put("face", system);
+      request.put("definer", ((SystemLoader) system).definer());
+      system = system.getParent();
+    }
+    Map<String, Object> reply = enter(installed, request, system);
     MainMethod main = MainMethod.find(installed, (ClassLoader) reply.get("loader"));
     startPlugins(reply);
     return main;
@@ -73,6 +80,23 @@ public final class SarLauncher {
 
   /** Has the container make the loaders, and puts the app's in place of the JVM's own. */
   static Map<String, Object> enter(
+      Installation installed, Map<String, Object> request, ClassLoader containersParent)
+      throws Refusal {
+    installed.addLibraries(request);
+    Map<String, Object> reply = call(installed, request, containersParent);
+    ClassLoader loader = (ClassLoader) reply.get("loader");
+    String classPath = (String) reply.get("classPath");
+    System.setProperty("java.class.path", classPath);
+    if (request.containsKey("face")) {
+      ((SystemLoader) request.get("face")).follow(loader, classPath);
+    } else {
+      Thread.currentThread().setContextClassLoader(loader);
+      CommonPoolThreads.install(loader);
+    }
+    return reply;
+  }
+
+  static Map<String, Object> call(
       Installation installed, Map<String, Object> request, ClassLoader containersParent)
       throws Refusal {
     if (!System.getProperty("pandora.verbose", "false").equals("false")) {
@@ -86,12 +110,7 @@ public final class SarLauncher {
     }
     Tree sar = installed.location != null ? installed.location : installed.bundled;
     try {
-      Map<String, Object> reply = container(sar, containersParent).apply(request);
-      ClassLoader loader = (ClassLoader) reply.get("loader");
-      Thread.currentThread().setContextClassLoader(loader);
-      System.setProperty("java.class.path", (String) reply.get("classPath"));
-      CommonPoolThreads.install(loader);
-      return reply;
+      return container(sar, containersParent).apply(request);
     } catch (IllegalArgumentException refused) {
       throw new Refusal(refused.getMessage());
     }

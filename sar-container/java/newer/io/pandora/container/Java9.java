@@ -36,8 +36,8 @@ final class Java9 {
   }
 
   /** Looks at the system class path alone, which spares a search of every JDK module. */
-  static boolean systemClassPathHolds(String name) {
-    Module unnamed = ClassLoader.getSystemClassLoader().getUnnamedModule();
+  static boolean classPathHolds(ClassLoader system, String name) {
+    Module unnamed = system.getUnnamedModule();
     try (InputStream in = unnamed.getResourceAsStream(name)) {
       return in != null;
     } catch (IOException | IllegalArgumentException e) {

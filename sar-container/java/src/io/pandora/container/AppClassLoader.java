@@ -1,8 +1,12 @@
 package io.pandora.container;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** The app's loader: the export table, then its own classes and jars. */
 final class AppClassLoader extends IsolatedLoader {
@@ -12,17 +16,67 @@ final class AppClassLoader extends IsolatedLoader {
 
   final String mainClass;
 
-  /** Set once, before any app code runs. */
-  ExportTable exports;
+  /** Null unless it is one app of many. */
+  final String appName;
 
-  AppClassLoader(Host host, ClassPath classPath, String mainClass) {
+  /**
+   * The loader that the app's code meets: this one, or else Tomcat's or the system loader, for
+   * which this one only holds the rules.
+   */
+  final ClassLoader face;
+
+  /** Set before any app code runs. Only a server's own loader gets another, on a reload. */
+  volatile ExportTable exports;
+
+  /** In starting order. */
+  volatile List<Plugin> active;
+
+  /** Null unless it is one app of many. */
+  volatile Guest guest;
+
+  volatile boolean hasLog4jContext;
+
+  /** Null unless another loader defines the classes of this class path. */
+  private final Function<String, Class<?>> definer;
+
+  private final Map<ModuleClassLoader, AppCopies> copies = new ConcurrentHashMap<>();
+
+  @SuppressWarnings("unchecked") // The protocol fixes the types.
+  AppClassLoader(Host host, ClassPath classPath, Map<String, Object> request) {
     super(Host.SYSTEM, host, classPath);
-    this.mainClass = mainClass;
+    this.mainClass = (String) request.get("mainClass");
+    this.appName = (String) request.get("name");
+    this.definer = (Function<String, Class<?>>) request.get("definer");
+    this.face = (ClassLoader) request.getOrDefault("face", this);
+    if (face != this) {
+      ContextViews.standFor(this);
+    }
   }
 
+  /** The plugins are in starting order. */
   void connect(Collection<ModuleClassLoader> plugins) {
-    exports = new ExportTable(plugins);
-    exports.refuseTies();
+    List<Plugin> described = new ArrayList<>();
+    for (ModuleClassLoader loader : plugins) {
+      described.add(loader.plugin);
+    }
+    active = described;
+    exports = new ExportTable(this, plugins);
+    copies.clear();
+    providers.clear();
+  }
+
+  AppCopies copiesOf(ModuleClassLoader plugin) {
+    AppCopies known = copies.get(plugin);
+    if (known == null) {
+      known = new AppCopies(plugin, this);
+      copies.put(plugin, known);
+    }
+    return known;
+  }
+
+  @Override
+  Class<?> define(String className, Hit hit) throws IOException {
+    return definer != null ? definer.apply(className) : super.define(className, hit);
   }
 
   @Override
@@ -47,7 +101,7 @@ final class AppClassLoader extends IsolatedLoader {
     String folder = Names.folderOf(name);
     if (service == null) {
       for (ModuleClassLoader plugin : exports.plugins) {
-        if (!plugin.yieldsToApp(folder)) {
+        if (!plugin.yieldsTo(this, folder)) {
           plugin.offer(name, this, hits);
         }
       }
@@ -75,14 +129,14 @@ final class AppClassLoader extends IsolatedLoader {
       return resources(name, hits);
     }
     for (Hit hit : resources(name, Hits.all()).list) {
-      hits.add(((ModuleClassLoader) caller).views().appCopies.hides(hit) ? null : hit);
+      hits.add(copiesOf((ModuleClassLoader) caller).hides(hit) ? null : hit);
     }
     return hits;
   }
 
   @Override
   String hint(String className) {
-    return hiddenBy(className, "the app");
+    return hiddenBy(className, toString());
   }
 
   /** Names the first plugin that holds the class, and the line that would export it. */
@@ -110,6 +164,6 @@ final class AppClassLoader extends IsolatedLoader {
 
   @Override
   public String toString() {
-    return "the app";
+    return appName == null ? "the app" : "the app " + appName;
   }
 }

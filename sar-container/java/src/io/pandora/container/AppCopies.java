@@ -9,9 +9,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Finds the app's copies of the libraries that one plugin holds, which its views hide. */
 final class AppCopies {
   private final ModuleClassLoader plugin;
+  private final AppClassLoader app;
   private final Map<JarSource, Set<String>> copiedPackages = new ConcurrentHashMap<>();
 
-  AppCopies(ModuleClassLoader plugin) {
+  AppCopies(ModuleClassLoader plugin, AppClassLoader app) {
+    this.app = app;
     this.plugin = plugin;
   }
 
@@ -20,7 +22,7 @@ final class AppCopies {
    * the app with its libraries, only those packages are.
    */
   boolean hides(Hit hit) {
-    if (hit.source.loader != plugin.app || !(hit.source instanceof JarSource)) {
+    if (hit.source.loader != app || !(hit.source instanceof JarSource)) {
       return false;
     }
     JarSource jar = (JarSource) hit.source;
@@ -35,7 +37,7 @@ final class AppCopies {
     String folder = Names.folderOf(hit.name);
     return (!folder.isEmpty() && copied.contains(folder))
         || (2 * copied.size() > jar.index.packages().size()
-            && jar.find(Names.classFile(plugin.app.mainClass)) == null);
+            && jar.find(Names.classFile(app.mainClass)) == null);
   }
 
   /** Sharing a package is not enough: the two sides must share a class in it. */

@@ -43,29 +43,29 @@ final class CallRewriter {
   private final Map<String, Integer> stubConstants = new HashMap<>();
   private final List<Stub> stubs = new ArrayList<>();
 
-  private CallRewriter(ClassFile file, ModuleClassLoader plugin) {
+  private CallRewriter(ClassFile file, IsolatedLoader loader) {
     this.file = file;
     this.patched = file.bytes.clone();
     this.added = new ConstantPool(file.constants.length);
     this.redirects = new Redirect[file.constants.length];
     for (int i = 1; i < redirects.length; i++) {
       if (file.tag(i) == ClassFile.METHOD || file.tag(i) == ClassFile.INTERFACE_METHOD) {
-        redirects[i] = Redirect.of(file.member(i), file, plugin);
+        redirects[i] = Redirect.of(file.member(i), file, loader);
       }
     }
   }
 
-  static byte[] rewrite(byte[] bytes, ModuleClassLoader plugin, ProtectionDomain domain) {
+  static byte[] rewrite(byte[] bytes, IsolatedLoader loader, ProtectionDomain domain) {
     try {
       ClassFile file = new ClassFile(bytes);
-      return hasTelltale(file) ? new CallRewriter(file, plugin).rewrite(plugin, domain) : bytes;
+      return hasTelltale(file) ? new CallRewriter(file, loader).rewrite(loader, domain) : bytes;
     } catch (IndexOutOfBoundsException | IOException damaged) {
       // The JVM reports a damaged class better than we could.
       return bytes;
     }
   }
 
-  private byte[] rewrite(ModuleClassLoader plugin, ProtectionDomain domain) throws IOException {
+  private byte[] rewrite(IsolatedLoader loader, ProtectionDomain domain) throws IOException {
     int at = file.methodsStart() + 2;
     for (int count = file.u2(at - 2); count > 0; count--, at = file.skipAttributes(at + 6)) {
       int code = file.attribute(at + 6, "Code");
@@ -81,7 +81,7 @@ final class CallRewriter {
       return file.bytes;
     }
     for (Stub stub : stubs) {
-      stub.defineIn(plugin, domain);
+      stub.defineIn(loader, domain);
     }
     put(8, added.count());
     ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -38,15 +38,20 @@ final class ContextView extends URLClassLoader {
   /** What the thread had, and gets back. */
   final ClassLoader under;
 
+  /** The app behind the view. For a plugin that many share, it is the one that is calling. */
+  final AppClassLoader app;
+
   private final boolean parentLacksApp;
 
   /** Made on first use; an Object so that java.sql is not needed before then. */
   volatile Object drivers;
 
   ContextView(ModuleClassLoader plugin, ClassLoader under) {
-    super(new URL[0], under == Host.SYSTEM ? plugin.app : under);
+    super(new URL[0], under == Host.SYSTEM ? plugin.app.face : under);
     this.plugin = plugin;
     this.under = under;
+    AppClassLoader caller = ContextViews.appOf(under);
+    this.app = caller != null ? caller : plugin.app;
     this.parentLacksApp = ContextViews.anchorOf(getParent()) == Host.SYSTEM;
   }
 
@@ -59,8 +64,8 @@ final class ContextView extends URLClassLoader {
     if (found != null) {
       return found;
     }
-    Hit appsOwn = plugin.app.classPath.first(Names.classFile(name));
-    if (appsOwn != null && plugin.views().appCopies.hides(appsOwn)) {
+    Hit appsOwn = app.classPath.first(Names.classFile(name));
+    if (appsOwn != null && app.copiesOf(plugin).hides(appsOwn)) {
       throw new ClassNotFoundException(
           name + " (only the app's copy of a library that " + plugin + " holds has it)");
     }
@@ -89,9 +94,7 @@ final class ContextView extends URLClassLoader {
     if (adopted != null) {
       return adopted;
     }
-    URL source =
-        ((URLClassLoader) Host.CONTAINER).findResource(Names.classFile(original.getName()));
-    byte[] bytes = Streams.read(source.openStream(), 0);
+    byte[] bytes = Host.bytesOf(original.getName());
     return defineClass(original.getName(), bytes, 0, bytes.length);
   }
 
@@ -145,9 +148,10 @@ final class ContextView extends URLClassLoader {
     }
     Set<String> hidden = new HashSet<>();
     // Where the plugin sees the interface, its own loader has already let in all that crosses.
-    boolean judged = service != null && service.namesAnInterface(plugin, plugin);
-    for (Hit hit : plugin.app.resources(name, Hits.all()).list) {
-      if (judged || plugin.views().appCopies.hides(hit)) {
+    boolean judged =
+        service != null && app == plugin.app && service.namesAnInterface(plugin, plugin);
+    for (Hit hit : app.resources(name, Hits.all()).list) {
+      if (judged || app.copiesOf(plugin).hides(hit)) {
         hidden.add(hit.url().toString());
       }
     }

@@ -3,11 +3,14 @@ package io.pandora.container;
 import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One plugin's context views, one for each loader that it has met on a thread. */
 final class ContextViews {
+  /** The apps that another loader stands for, by that loader. */
+  private static final Map<ClassLoader, AppClassLoader> BY_FACE = new ConcurrentHashMap<>();
+
   final ContextView overApp;
-  final AppCopies appCopies;
 
   private final ModuleClassLoader plugin;
 
@@ -16,13 +19,12 @@ final class ContextViews {
 
   ContextViews(ModuleClassLoader plugin) {
     this.plugin = plugin;
-    this.appCopies = new AppCopies(plugin);
-    this.overApp = new ContextView(plugin, plugin.app);
+    this.overApp = new ContextView(plugin, plugin.app.face);
   }
 
   /** What the plugin is given when the thread has this loader. */
   ClassLoader inPlaceOf(ClassLoader current) {
-    if (current == plugin.app) {
+    if (current == plugin.app.face) {
       return overApp;
     }
     if (current instanceof ContextView) {
@@ -58,9 +60,30 @@ final class ContextViews {
     while (at != null
         && at != Host.SYSTEM
         && !(at instanceof IsolatedLoader || at instanceof ContextView)) {
-      at = at.getParent();
+      AppClassLoader app = BY_FACE.get(at);
+      at = app != null ? app : at.getParent();
     }
     return at;
+  }
+
+  /** The app that a loader belongs to, or that lies under a view. Null if there is none. */
+  static AppClassLoader appOf(ClassLoader loader) {
+    ClassLoader anchor = anchorOf(loader);
+    if (anchor instanceof ContextView) {
+      return ((ContextView) anchor).app;
+    }
+    if (anchor instanceof ModuleClassLoader) {
+      return ((ModuleClassLoader) anchor).app;
+    }
+    return anchor instanceof AppClassLoader ? (AppClassLoader) anchor : null;
+  }
+
+  static void standFor(AppClassLoader app) {
+    BY_FACE.put(app.face, app);
+  }
+
+  static void forget(ClassLoader face) {
+    BY_FACE.remove(face);
   }
 
   private synchronized ContextView over(ClassLoader under) {

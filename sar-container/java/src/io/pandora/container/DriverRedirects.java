@@ -79,7 +79,7 @@ public abstract class DriverRedirects {
     }
     if (LOADING.get() == null) {
       LOADING.set(true);
-      ClassLoader saved = Redirects.putOnThread(plugin.app);
+      ClassLoader saved = Redirects.putOnThread(plugin.app.face);
       try {
         // The JDK scans once per JVM, and that one scan must find the app's drivers.
         calls.allDrivers();
@@ -94,8 +94,36 @@ public abstract class DriverRedirects {
     return calls;
   }
 
+  /** The JDK scans for drivers once, and so finds only those of a host's first guest. */
+  static void loadFor(AppClassLoader guest) {
+    ClassLoader saved = Redirects.putOnThread(guest);
+    try {
+      loadDrivers(guest);
+    } finally {
+      Redirects.leave(saved);
+    }
+  }
+
+  static void deregisterAllOf(IsolatedLoader loader) {
+    try {
+      String name = DriverCalls.class.getName();
+      Class<?> adopted = loader.defineOnce(name, Host.bytesOf(name), null);
+      DriverRedirects calls =
+          adopted.asSubclass(DriverRedirects.class).getConstructor().newInstance();
+      // Listing drivers loads this loader's classes of the same names, which then register too.
+      calls.allDrivers();
+      for (Driver driver : Collections.list(calls.allDrivers())) {
+        if (driver.getClass().getClassLoader() == loader) {
+          calls.deregister(driver);
+        }
+      }
+    } catch (IOException | ReflectiveOperationException | SQLException e) {
+      System.err.println("pandora: warning: cannot deregister the drivers of " + loader + ": " + e);
+    }
+  }
+
   /** A driver registers itself when it is loaded. */
-  private static void loadDrivers(ContextView view) {
+  private static void loadDrivers(ClassLoader view) {
     try {
       for (Driver driver : ServiceLoader.load(Driver.class, view)) {
         Objects.requireNonNull(driver);

@@ -21,12 +21,12 @@ final class ExportTable {
   final List<ModuleClassLoader> plugins;
   private final Map<String, List<ModuleClassLoader>> byPackage = new HashMap<>();
 
-  ExportTable(Collection<ModuleClassLoader> all) {
+  ExportTable(AppClassLoader app, Collection<ModuleClassLoader> all) {
     plugins = new ArrayList<>(all);
     Collections.sort(plugins, BY_RANK);
     for (ModuleClassLoader plugin : plugins) {
       for (String folder : plugin.exports.packages) {
-        if (!plugin.yieldsToApp(folder)) {
+        if (!plugin.yieldsTo(app, folder)) {
           if (!byPackage.containsKey(folder)) {
             byPackage.put(folder, new ArrayList<ModuleClassLoader>(1));
           }

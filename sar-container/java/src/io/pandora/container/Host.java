@@ -20,7 +20,7 @@ final class Host {
   /** 8, 11, 17 and so on. */
   static final int JAVA = javaVersion();
 
-  static final ClassLoader SYSTEM = ClassLoader.getSystemClassLoader();
+  static final ClassLoader SYSTEM = systemLoader();
   static final ClassLoader CONTAINER = Host.class.getClassLoader();
   private static final ClassLoader PLATFORM = platformLoader();
   private static final String API = "io/pandora/api/";
@@ -36,6 +36,12 @@ final class Host {
 
   final boolean isVerbose;
 
+  /** Whether a {@link Server} decides when plugins stop. */
+  final boolean isServer;
+
+  /** Whether {@link GuestRedirects} apply. */
+  final boolean confinesGuests;
+
   private final BootProbe boot = new BootProbe();
   private final Set<String> packagesAboveBoot = JAVA > 8 ? Java9.packagesAboveBoot() : null;
 
@@ -47,7 +53,7 @@ final class Host {
   private volatile boolean bootPathExtended;
 
   @SuppressWarnings("unchecked") // The protocol fixes the types.
-  Host(Map<String, Object> request) {
+  Host(Map<String, Object> request, boolean isServer) {
     for (URL url : (List<URL>) request.get("origin")) {
       origin.add(url.toString());
     }
@@ -58,6 +64,8 @@ final class Host {
     recorder =
         record == null && train == null ? null : new Recorder(train != null ? train : record);
     linker = train == null ? null : new TrainingLinker();
+    this.isServer = isServer;
+    confinesGuests = request.containsKey("guests");
     isVerbose = request.containsKey("verbose");
     if (isVerbose) {
       Verbose.begin((long[]) request.get("verbose"));
@@ -67,6 +75,23 @@ final class Host {
   private static int javaVersion() {
     String version = System.getProperty("java.class.version");
     return Integer.parseInt(version.substring(0, version.indexOf('.'))) - CLASS_VERSION_OFFSET;
+  }
+
+  /** Where the app's loader poses as the system loader, its parent holds the agents. */
+  private static ClassLoader systemLoader() {
+    ClassLoader loader = ClassLoader.getSystemClassLoader();
+    boolean isApps = loader.getClass().getName().equals("io.pandora.launcher.SystemLoader");
+    return isApps ? loader.getParent() : loader;
+  }
+
+  /** The class file of one of the container's own classes. */
+  static byte[] bytesOf(String className) throws IOException {
+    URL source = ((URLClassLoader) CONTAINER).findResource(Names.classFile(className));
+    return Streams.read(source.openStream(), 0);
+  }
+
+  static boolean isApi(String name) {
+    return name.startsWith(API);
   }
 
   private static ClassLoader platformLoader() {
@@ -99,7 +124,7 @@ final class Host {
   }
 
   Class<?> agentClass(String name, String classFile) {
-    if (JAVA > 8 && !Java9.systemClassPathHolds(classFile)) {
+    if (JAVA > 8 && !Java9.classPathHolds(SYSTEM, classFile)) {
       return null;
     }
     return resources(classFile).agents.isEmpty() ? null : loadOrNull(SYSTEM, name);
@@ -119,7 +144,7 @@ final class Host {
       if (JAVA == 8 && SYSTEM instanceof URLClassLoader) {
         found.jdk.addAll(Collections.list(PLATFORM.getResources(name)));
         found.agents.addAll(Collections.list(java8Agents().findResources(name)));
-      } else if (JAVA == 8 || jdkMayHold(name) || Java9.systemClassPathHolds(name)) {
+      } else if (JAVA == 8 || jdkMayHold(name) || Java9.classPathHolds(SYSTEM, name)) {
         for (URL url : Collections.list(SYSTEM.getResources(name))) {
           if (url.getProtocol().equals("jrt") || isOnBootPath(url, name)) {
             found.jdk.add(url);

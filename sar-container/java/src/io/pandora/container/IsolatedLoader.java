@@ -68,14 +68,22 @@ abstract class IsolatedLoader extends URLClassLoader {
     return hit != null ? hit : lastResort(classFile);
   }
 
-  byte[] transform(byte[] bytes, ProtectionDomain domain) {
-    return bytes;
+  boolean rewritesCalls() {
+    return host.confinesGuests;
+  }
+
+  /** Whether some class of this loader has needed that one. */
+  final boolean hasResolved(String name) {
+    return findLoadedClass(name) != null;
   }
 
   Class<?> lookUp(String name) throws ClassNotFoundException {
     Class<?> found = findLoadedClass(name);
     if (found != null || name.indexOf('/') >= 0) {
       return found;
+    }
+    if (name.startsWith("io.pandora.container.") && name.endsWith("Redirects") && rewritesCalls()) {
+      return Host.loadOrNull(Host.CONTAINER, name);
     }
     String classFile = Names.classFile(name);
     found = host.jdkOrApiClass(name, classFile);
@@ -108,7 +116,7 @@ abstract class IsolatedLoader extends URLClassLoader {
     throw new ClassNotFoundException(hint == null ? name : name + " (" + hint + ")");
   }
 
-  private Class<?> define(String name, Hit hit) throws IOException {
+  Class<?> define(String name, Hit hit) throws IOException {
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
       if (loaded != null) {
@@ -122,7 +130,7 @@ abstract class IsolatedLoader extends URLClassLoader {
     byte[] original = hit.bytes();
     definePackageOf(name, hit.source);
     ProtectionDomain domain = hit.source.domain(hit.signers());
-    byte[] bytes = transform(original, domain);
+    byte[] bytes = rewritesCalls() ? CallRewriter.rewrite(original, this, domain) : original;
     try {
       Class<?> defined = defineClass(name, bytes, 0, bytes.length, domain);
       if (host.recorder != null) {

@@ -20,6 +20,7 @@ final class JarSource extends Source {
   final JarIndex index;
   private volatile JarFile jar;
   private volatile URL url;
+  private boolean isClosed;
 
   JarSource(String name, File file, JarIndex index) {
     super(name, file);
@@ -33,12 +34,24 @@ final class JarSource extends Source {
 
   private synchronized JarFile open() {
     try {
+      if (isClosed) {
+        throw new IOException("it is undeployed");
+      }
       if (jar == null) {
         jar = Host.JAVA > 8 ? Java9.openMultiRelease(file) : new JarFile(file);
       }
       return jar;
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read " + file + ", a jar of " + loader, e);
+    }
+  }
+
+  /** Only a server closes jars. Returns whether this one was ever opened. */
+  synchronized boolean close() throws IOException {
+    isClosed = true;
+    try (JarFile open = jar) {
+      jar = null;
+      return open != null;
     }
   }
 

@@ -12,7 +12,7 @@ import java.util.List;
 /** Starts activators in order, and stops them in reverse at exit or when one fails. */
 final class Lifecycle implements Runnable {
   private final AppClassLoader app;
-  private final Collection<ModuleClassLoader> plugins;
+  private Collection<ModuleClassLoader> plugins;
 
   /** Never locked around an activator, whose System.exit would then block the shutdown hook. */
   private final List<Activation> started = new ArrayList<>();
@@ -29,30 +29,41 @@ final class Lifecycle implements Runnable {
       Verbose.phase("container, loaders and the main class", System.nanoTime());
     }
     for (ModuleClassLoader loader : plugins) {
-      String className = loader.plugin.descriptor.text("activator", null);
-      if (className != null) {
-        start(new Activation(loader, className));
-        if (isVerbose) {
+      try {
+        if (start(loader) && isVerbose) {
           Verbose.phase("starting " + loader, System.nanoTime());
         }
+      } catch (Refusal refusal) {
+        stopAll();
+        throw refusal;
       }
     }
+    // A server's first plugins must not outlive a reload.
+    plugins = null;
     if (isVerbose) {
       Verbose.beforeMain(app);
     }
   }
 
-  private void start(Activation activation) {
+  /** Returns whether the plugin has an activator. */
+  boolean start(ModuleClassLoader loader) {
+    String className = loader.plugin.descriptor.text("activator", null);
+    if (className == null) {
+      return false;
+    }
+    Activation activation = new Activation(loader, className);
+    loader.state = "starting";
     try {
       activation.start();
     } catch (Throwable failure) {
+      loader.state = "failed";
       Registry.withdrawAll(activation.plugin());
-      stopAll();
       throw new Refusal(
           activation.describe("start", failure)
               + "\nFix the plugin or its settings, or use a sar with another version of it.");
     }
-    if (push(activation) == 1) {
+    loader.state = "started";
+    if (push(activation) == 1 && !app.host.isServer) {
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread("pandora-shutdown") {
@@ -62,6 +73,7 @@ final class Lifecycle implements Runnable {
                 }
               });
     }
+    return true;
   }
 
   private synchronized int push(Activation activation) {
@@ -69,17 +81,28 @@ final class Lifecycle implements Runnable {
     return started.size();
   }
 
-  private synchronized Activation pop() {
-    return started.isEmpty() ? null : started.remove(started.size() - 1);
+  /** Takes out this plugin's, or with null, the latest of any. */
+  private synchronized Activation take(ModuleClassLoader loader) {
+    for (int i = started.size() - 1; i >= 0; i--) {
+      if (loader == null || started.get(i).loader == loader) {
+        return started.remove(i);
+      }
+    }
+    return null;
   }
 
-  private void stopAll() {
-    for (Activation activation; (activation = pop()) != null; ) {
+  void stopAll() {
+    stop(null);
+  }
+
+  void stop(ModuleClassLoader loader) {
+    for (Activation activation; (activation = take(loader)) != null; ) {
       try {
         activation.stop();
       } catch (Throwable failure) {
         System.err.println("pandora: warning: " + activation.describe("stop", failure));
       }
+      activation.loader.state = "stopped";
       Registry.withdrawAll(activation.plugin());
     }
   }

@@ -1,6 +1,5 @@
 package io.pandora.container;
 
-import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,20 +14,26 @@ final class ModuleClassLoader extends IsolatedLoader {
   }
 
   final Plugin plugin;
+
+  /** The app, or for a plugin that many apps share, their host. */
   final AppClassLoader app;
+
   final Exports exports;
+  final boolean redirects;
+
+  /** For {@link Status}. A plugin with no activator stays as it is. */
+  volatile String state = "ready";
 
   private final List<ModuleClassLoader> required = new ArrayList<>();
   private final List<String> importedPackages;
   private final List<String> importedResources;
   private final boolean fallsBackToApp;
-  private final boolean redirects;
   private volatile ContextViews views;
 
   /** The plugins that this one requires must be in {@code earlier}. */
   ModuleClassLoader(Plugin plugin, AppClassLoader app, Map<String, ModuleClassLoader> earlier) {
     // With the app as parent, a shared Log4j 2 gives the plugin the app's logger context.
-    super(app, app.host, ClassPath.read(plugin.tree, plugin.descriptor, "conf/export.index"));
+    super(app.face, app.host, ClassPath.read(plugin.tree, plugin.descriptor, "conf/export.index"));
     if (classPath.jars.isEmpty()) {
       throw new Refusal(plugin.tree.label("lib/") + " holds no jar. Restore or remove the plugin.");
     }
@@ -64,8 +69,9 @@ final class ModuleClassLoader extends IsolatedLoader {
   }
 
   /** A plugin does not export a package that it would rather take from the app's own jars. */
-  boolean yieldsToApp(String folder) {
-    return Names.matchesPackage(importedPackages, folder) && app.classPath.holdsPackage(folder);
+  boolean yieldsTo(AppClassLoader receiver, String folder) {
+    return Names.matchesPackage(importedPackages, folder)
+        && (receiver.classPath.holdsPackage(folder) || app.classPath.holdsPackage(folder));
   }
 
   /** Whether the package is imported and the app has it from somewhere other than this plugin. */
@@ -115,11 +121,8 @@ final class ModuleClassLoader extends IsolatedLoader {
 
   @Override
   Class<?> lookUp(String name) throws ClassNotFoundException {
-    if (name.startsWith("io.pandora.container.") && name.endsWith("Redirects")) {
-      return Host.loadOrNull(Host.CONTAINER, name);
-    }
     Class<?> found = super.lookUp(name);
-    if (found != null && found.getClassLoader() == app) {
+    if (found != null && found.getClassLoader() == app.face) {
       SharedLog4j.beforePluginUses(name, app);
     }
     return found;
@@ -131,8 +134,8 @@ final class ModuleClassLoader extends IsolatedLoader {
   }
 
   @Override
-  byte[] transform(byte[] bytes, ProtectionDomain domain) {
-    return redirects ? CallRewriter.rewrite(bytes, this, domain) : bytes;
+  boolean rewritesCalls() {
+    return redirects || super.rewritesCalls();
   }
 
   @Override

@@ -60,6 +60,14 @@ final class Plugin implements PluginInfo {
     return plugins;
   }
 
+  static Map<String, Plugin> readBundled(Tree sar) {
+    Map<String, Plugin> plugins = readAll(sar);
+    for (Plugin plugin : plugins.values()) {
+      plugin.isPrivate = plugin.descriptor.isOn("private");
+    }
+    return plugins;
+  }
+
   long rank() {
     return 2L * priority + (isPrivate ? 0 : 1);
   }

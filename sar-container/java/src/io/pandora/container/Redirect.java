@@ -25,6 +25,17 @@ final class Redirect {
   private static final List<String> SEES_DRIVERS =
       Arrays.asList("getConnection", "getDriver", "getDrivers", "drivers", "deregisterDriver");
 
+  private static final String GUEST_HOOKS = "io/pandora/container/GuestRedirects";
+  private static final String RUNTIME = "java/lang/Runtime";
+  private static final List<String> CLAIMS_THE_JVM =
+      Arrays.asList(
+          "java/lang/System.exit",
+          RUNTIME + ".exit",
+          RUNTIME + ".halt",
+          RUNTIME + ".addShutdownHook",
+          RUNTIME + ".removeShutdownHook",
+          "java/net/URL.setURLStreamHandlerFactory");
+
   /** JDK classes that find providers through the context loader, and the methods that do. */
   private static final Map<String, List<String>> FACTORIES = new HashMap<>();
 
@@ -99,13 +110,21 @@ final class Redirect {
     List<String> names = new ArrayList<>(FACTORIES.keySet());
     Collections.addAll(names, GET_LOADER, "setContextClassLoader", "getParent");
     Collections.addAll(names, SERVICE_LOADER, DRIVER_MANAGER, PROXY);
+    Collections.addAll(names, "exit", "halt", "addShutdownHook", "removeShutdownHook");
+    names.add("setURLStreamHandlerFactory");
     return names;
   }
 
   /** Null if calls to this method are left alone. */
-  static Redirect of(ClassFile.Member method, ClassFile caller, ModuleClassLoader plugin) {
+  static Redirect of(ClassFile.Member method, ClassFile caller, IsolatedLoader loader) {
     String owner = method.owner;
     String name = method.name;
+    if (loader.host.confinesGuests && CLAIMS_THE_JVM.contains(owner + "." + name)) {
+      return new Redirect(Kind.REPLACE, GUEST_HOOKS, owner.equals(RUNTIME) ? owner : null);
+    }
+    if (!(loader instanceof ModuleClassLoader && ((ModuleClassLoader) loader).redirects)) {
+      return null;
+    }
     if (FACTORIES.containsKey(owner)) {
       boolean finds = FACTORIES.get(owner).contains(name);
       return finds ? new Redirect(Kind.SURROUND, "enterView", null) : null;
@@ -133,20 +152,20 @@ final class Redirect {
     } else if (method.is("getParent", TO_LOADER)) {
       base = LOADER;
     }
-    boolean applies = base != null && descends(owner, base, plugin);
+    boolean applies = base != null && descends(owner, base, loader);
     return applies ? new Redirect(Kind.REPLACE, HOOKS, base) : null;
   }
 
   /** Reads superclasses without loading them: one of them may be the class being defined. */
-  private static boolean descends(String type, String base, ModuleClassLoader plugin) {
+  private static boolean descends(String type, String base, IsolatedLoader loader) {
     Set<String> seen = new HashSet<>();
     for (String at = type; seen.add(at); ) {
       String classFile = at + Names.CLASS;
-      Class<?> jdk = plugin.host.jdkOrApiClass(Names.className(classFile), classFile);
+      Class<?> jdk = loader.host.jdkOrApiClass(Names.className(classFile), classFile);
       if (jdk != null) {
         return (base.equals(THREAD) ? Thread.class : ClassLoader.class).isAssignableFrom(jdk);
       }
-      Hit hit = plugin.locateAnyhow(classFile);
+      Hit hit = loader.locateAnyhow(classFile);
       if (hit == null) {
         return false;
       }

@@ -73,7 +73,7 @@ public final class Redirects {
 
   /** Puts the app's loader on the thread, and returns what to give {@link #leave}. */
   public static ClassLoader enterApp(Class<?> stub) {
-    return putOnThread(pluginOf(stub).app);
+    return putOnThread(pluginOf(stub).app.face);
   }
 
   public static void leave(ClassLoader saved) {

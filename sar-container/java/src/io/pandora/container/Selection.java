@@ -21,10 +21,7 @@ final class Selection {
     this.app = app;
     this.bundled = bundled;
     this.location = location;
-    this.available = Plugin.readAll(bundled);
-    for (Plugin plugin : available.values()) {
-      plugin.isPrivate = plugin.descriptor.isOn("private");
-    }
+    this.available = Plugin.readBundled(bundled);
     if (location != null) {
       for (Plugin plugin : Plugin.readAll(location).values()) {
         Plugin replaced = available.get(plugin.name());
@@ -97,10 +94,30 @@ final class Selection {
       throw plugin.descriptor.refuse("is past the limit of 200 plugins in a requires chain");
     }
     for (String name : plugin.requires()) {
-      activate(find(name, "the plugin " + plugin.name()), path);
+      Plugin required = find(name, "the plugin " + plugin.name());
+      checkRange(plugin, required);
+      activate(required, path);
     }
     path.remove(path.size() - 1);
     active.add(plugin);
+  }
+
+  private static void checkRange(Plugin plugin, Plugin required) {
+    String key = "requires." + required.name();
+    for (String bound : plugin.descriptor.list(key)) {
+      Boolean holds = Versions.meets(required.version(), bound);
+      if (holds == null) {
+        throw plugin.descriptor.refuse(
+            "has " + key + "=" + bound + ". Write bounds such as >=3.3,<4");
+      }
+      if (!holds) {
+        throw new Refusal(
+            String.format(
+                "%s has the plugin %s, but the plugin %s requires %s.\n"
+                    + "Use a sar with a version in that range, or widen `requires`.",
+                required.tree.origin, required, plugin, plugin.descriptor.text(key, "")));
+      }
+    }
   }
 
   private void checkMinimum(Plugin plugin) {

@@ -80,8 +80,8 @@ final class ServiceFile {
   private boolean isExported(IsolatedLoader sender, IsolatedLoader receiver) {
     String classFile = Names.classFile(interfaceName);
     ModuleClassLoader plugin = (ModuleClassLoader) sender;
-    return plugin.app.exports.winner(classFile) != null
-        || (receiver != plugin.app && plugin.exports.claims(classFile));
+    return ContextViews.appOf(receiver).exports.winner(classFile) != null
+        || (receiver instanceof ModuleClassLoader && plugin.exports.claims(classFile));
   }
 
   /** False if the receiver would take the provider's name for another class. */

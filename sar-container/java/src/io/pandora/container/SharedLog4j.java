@@ -9,12 +9,10 @@ final class SharedLog4j {
   private static final String CORE = "org/apache/logging/log4j/core/LoggerContext.class";
   private static final String SLF4J_BINDING = "org/apache/logging/slf4j/Log4jLoggerFactory.class";
 
-  private static volatile boolean done;
-
   private SharedLog4j() {}
 
   static void beforePluginUses(String className, AppClassLoader app) {
-    if (done) {
+    if (app.hasLog4jContext) {
       return;
     }
     boolean logs =
@@ -23,16 +21,16 @@ final class SharedLog4j {
     if (!logs || app.locate(CORE) == null) {
       return;
     }
-    ClassLoader saved = Redirects.putOnThread(app);
+    ClassLoader saved = Redirects.putOnThread(app.face);
     try {
       app.loadClass(MANAGER)
           .getMethod("getContext", ClassLoader.class, boolean.class)
-          .invoke(null, app, false);
+          .invoke(null, app.face, false);
     } catch (ReflectiveOperationException ignored) {
       // The plugin's own call is about to meet the same failure, and report it in its place.
     } finally {
       Redirects.leave(saved);
     }
-    done = true;
+    app.hasLog4jContext = true;
   }
 }

@@ -12,7 +12,9 @@ import java.security.Permissions;
 import java.security.ProtectionDomain;
 import java.util.jar.Manifest;
 
-/** A jar or a class folder. It opens on first use and stays open until the JVM ends. */
+/**
+ * A jar or a class folder. It opens on first use and stays open as long as its loader is in use.
+ */
 abstract class Source {
   private static final String UNSAFE_IN_URL = "=;?#<>%\"{}|\\^[]` ";
 

@@ -85,10 +85,10 @@ final class Stub {
     return target.descriptor.substring(1, target.descriptor.indexOf(')'));
   }
 
-  Class<?> defineIn(ModuleClassLoader plugin, ProtectionDomain domain) {
+  Class<?> defineIn(IsolatedLoader loader, ProtectionDomain domain) {
     try {
       byte[] bytes = generate();
-      return plugin.defineOnce(name.replace('/', '.'), bytes, domain);
+      return loader.defineOnce(name.replace('/', '.'), bytes, domain);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

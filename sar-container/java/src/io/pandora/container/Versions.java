@@ -32,6 +32,17 @@ final class Versions {
     return false;
   }
 
+  /** Null if the bound is not one of {@code < <= = >= >} and then a version. */
+  static Boolean meets(String version, String bound) {
+    int length = bound.startsWith("<=") || bound.startsWith(">=") ? 2 : 1;
+    String other = bound.substring(length).trim();
+    if ("<=>".indexOf(bound.charAt(0)) < 0 || other.isEmpty()) {
+      return null;
+    }
+    char order = isOlder(version, other) ? '<' : isOlder(other, version) ? '>' : '=';
+    return bound.substring(0, length).indexOf(order) >= 0;
+  }
+
   /** Keys that sort as text: 0 and a rank before a release, 1 the end, 2 a word, 3 a number. */
   private static List<String> sortKeys(String version) {
     List<String> keys = new ArrayList<>();

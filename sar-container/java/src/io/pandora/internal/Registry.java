@@ -6,16 +6,25 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /** The state behind {@code Pandora}. Not API: neither apps nor plugins can load this class. */
 public final class Registry {
   private static final List<Publication> PUBLISHED = new CopyOnWriteArrayList<>();
   private static volatile List<PluginInfo> plugins = Collections.emptyList();
 
+  private static volatile Supplier<List<? extends PluginInfo>> lookup;
+
   private Registry() {}
 
   public static List<PluginInfo> plugins() {
-    return plugins;
+    return lookup == null ? plugins : Collections.unmodifiableList(lookup.get());
+  }
+
+  /** For a JVM of many apps, where the answer depends on who asks. */
+  public static void setLookup(Supplier<List<? extends PluginInfo>> callersPlugins) {
+    lookup = callersPlugins;
+    plugins = Collections.emptyList();
   }
 
   public static void setPlugins(List<? extends PluginInfo> active) {
@@ -25,7 +34,7 @@ public final class Registry {
   public static <T> List<T> services(Class<T> type) {
     List<T> services = new ArrayList<>();
     for (Publication publication : PUBLISHED) {
-      if (publication.type == type) {
+      if (publication.type == type && plugins().contains(publication.publisher)) {
         services.add(type.cast(publication.service));
       }
     }

@@ -1,9 +1,12 @@
 //! The command line. Doc comments here are the `--help` text.
 
-use std::ffi::OsString;
+mod running;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+
+pub use self::running::*;
 
 /// Packages a Java app with its middleware, each piece in a class loader of its own
 #[derive(Parser)]
@@ -41,6 +44,20 @@ pub enum Command {
     Train(TrainArgs),
     /// Lay an app out in folders, to run with no cache and no writes
     Unpack(UnpackArgs),
+    /// List the Pandora JVMs of this user
+    Ps(PsArgs),
+    /// Show a running JVM's plugins, and where classes came from
+    Status(StatusArgs),
+    /// Run several apps on one sar in one JVM
+    Host(HostArgs),
+    /// Add an app to a running host, or replace the one of that name
+    Deploy(DeployArgs),
+    /// Stop an app of a running host, and free its loader
+    Undeploy(UndeployArgs),
+    /// Replace a plugin of a running host, and restart what depends on it
+    Reload(ReloadArgs),
+    /// Write the jar for Tomcat's lib folder
+    Tomcat(TomcatArgs),
     /// Show or prune the cache
     Cache(CacheArgs),
     /// Print a completion script for a shell
@@ -169,7 +186,7 @@ pub struct InspectArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// The app [default: what the config file would build]
+    /// The app, a jar or a WAR [default: what the config file would build]
     pub jar: Option<PathBuf>,
     /// The config file. A pandora.baseline beside it is used
     #[arg(short, long, default_value = "pandora.toml")]
@@ -179,6 +196,9 @@ pub struct CheckArgs {
     pub location: Option<PathBuf>,
     #[command(flatten)]
     pub judge: JudgeArgs,
+    /// For a WAR: Tomcat's folder, whose lib/ the plugins import from
+    #[arg(long, value_name = "HOME", env = "CATALINA_HOME")]
+    pub tomcat: Option<PathBuf>,
     /// Add the exports and imports that mend the errors to the config file
     #[arg(long, conflicts_with_all = ["location", "accept"])]
     pub fix: bool,
@@ -220,54 +240,14 @@ pub struct DiffArgs {
     pub apps: Vec<PathBuf>,
     #[command(flatten)]
     pub judge: JudgeArgs,
+    /// For a WAR: Tomcat's folder, whose lib/ the plugins import from
+    #[arg(long, value_name = "HOME", env = "CATALINA_HOME")]
+    pub tomcat: Option<PathBuf>,
     /// Also write a page with the loaders, the changes and the findings
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
-}
-
-#[derive(Args)]
-pub struct RunArgs {
-    /// The app
-    pub jar: PathBuf,
-    /// The sar on the server, a zip or a folder [default: $PANDORA_LOCATION]
-    #[arg(long, value_name = "SAR")]
-    pub location: Option<PathBuf>,
-    /// An option for the JVM; repeat for more
-    #[arg(short = 'J', value_name = "OPTION", allow_hyphen_values = true)]
-    pub jvm_options: Vec<OsString>,
-    /// The app's arguments
-    #[arg(last = true)]
-    pub args: Vec<OsString>,
-}
-
-#[derive(Args)]
-pub struct TrainArgs {
-    #[command(flatten)]
-    pub run: RunArgs,
-    /// Stop the app once this port of 127.0.0.1 takes connections
-    #[arg(long, value_name = "PORT")]
-    pub until_port: Option<u16>,
-    /// Send that port an HTTP GET first; repeat for more
-    #[arg(long, value_name = "PATH", requires = "until_port", value_parser = url_path)]
-    pub request: Vec<String>,
-    /// Stop the app once it prints a line with this text
-    #[arg(long, value_name = "TEXT")]
-    pub until_log: Option<String>,
-    /// Have Spring end the app once its context is refreshed
-    #[arg(long, conflicts_with_all = ["until_port", "until_log"])]
-    pub until_refresh: bool,
-    /// Give up after this long
-    #[arg(long, value_name = "SECONDS", default_value = "600")]
-    pub timeout: u32,
-}
-
-fn url_path(text: &str) -> Result<String, &'static str> {
-    let is_path = text.starts_with('/') && text.bytes().all(|byte| byte.is_ascii_graphic());
-    is_path
-        .then(|| text.to_owned())
-        .ok_or("write a path such as /orders?id=1, with %20 for a space")
 }
 
 #[derive(Args)]

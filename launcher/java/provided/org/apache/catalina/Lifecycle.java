@@ -1,0 +1,5 @@
+package org.apache.catalina;
+
+public interface Lifecycle {
+  void addLifecycleListener(LifecycleListener listener);
+}

@@ -1,0 +1,5 @@
+package org.apache.catalina;
+
+public final class LifecycleException extends Exception {
+  private static final long serialVersionUID = 1;
+}

@@ -1,0 +1,19 @@
+package org.apache.catalina.loader;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import org.apache.catalina.LifecycleException;
+
+public class ParallelWebappClassLoader extends URLClassLoader {
+  public ParallelWebappClassLoader(ClassLoader parent) {
+    super(new URL[0], parent);
+  }
+
+  public native void start() throws LifecycleException;
+
+  public native void stop() throws LifecycleException;
+
+  public native String getContextName();
+
+  protected native boolean filter(String name, boolean isClassName);
+}

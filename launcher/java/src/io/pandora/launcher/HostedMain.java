@@ -1,0 +1,62 @@
+package io.pandora.launcher;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+/** A guest's {@code main}, on a thread of its own. */
+final class HostedMain {
+  private static final int SAMPLE_MILLIS = 100;
+  private static final int SAMPLES_AT_REST = 10;
+
+  private final MainMethod main;
+  private final ClassLoader loader;
+  private final String name;
+
+  HostedMain(MainMethod main, ClassLoader loader, String name) {
+    this.main = main;
+    this.loader = loader;
+    this.name = name;
+  }
+
+  /** Returns once {@code main} has returned, or has rested in one place for a second. */
+  void start(String[] args, Supplier<Integer> exitStatus) throws Refusal, InterruptedException {
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    Runnable body =
+        () -> {
+          try {
+            main.invoke(args);
+          } catch (Throwable thrown) {
+            failure.set(thrown);
+            Thread self = Thread.currentThread();
+            self.getUncaughtExceptionHandler().uncaughtException(self, thrown);
+          }
+        };
+    Thread thread = new Thread(body, name + "-main");
+    thread.setContextClassLoader(loader);
+    thread.start();
+    StackTraceElement[] before = {};
+    for (int rested = 0; thread.isAlive() && rested < SAMPLES_AT_REST; ) {
+      thread.join(SAMPLE_MILLIS);
+      StackTraceElement[] frames = thread.getStackTrace();
+      rested = Arrays.equals(frames, before) && !isSpringStarting(frames) ? rested + 1 : 0;
+      before = frames;
+    }
+    Integer status = exitStatus.get();
+    if (status != null && status != 0) {
+      throw new Refusal("it exited with status " + status);
+    }
+    if (status == null && failure.get() != null) {
+      throw new Refusal("its main method threw " + failure.get());
+    }
+  }
+
+  /** It may wait long for a database, and then fail. */
+  private static boolean isSpringStarting(StackTraceElement[] frames) {
+    return Arrays.stream(frames)
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals("org.springframework.boot.SpringApplication")
+                    && frame.getMethodName().equals("refreshContext"));
+  }
+}

@@ -1,0 +1,244 @@
+//! What a host runs, and the steps that start and stop one app or plugin.
+
+mod deploy;
+mod reload;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use pandora_check::Jdk;
+use pandora_sar::app::{App, Record};
+use pandora_sar::archive::Tree;
+use pandora_sar::lookup::{ClassPath, Lookup};
+use pandora_sar::plugin::{JvmNeeds, Plugin};
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result, output, selection};
+
+use super::channel::Home;
+use super::jvm::{Jvm, STEP_SECONDS};
+use super::{Change, Deployment};
+use crate::training::ready;
+
+type Say<'a> = &'a dyn Fn(&str);
+
+/// The JVM runs from copies in the host's folder, so the user's files may change at any time.
+pub struct Host {
+    pub jvm: Jvm,
+    pub home: Home,
+    jdk: Jdk,
+    location: PathBuf,
+    container: Tree,
+    /// In starting order.
+    plugins: Vec<Running<Plugin>>,
+    apps: Vec<Running<Guest>>,
+    /// The ids stopped since the last look for leaks.
+    stopped: Vec<String>,
+    count: u64,
+}
+
+/// `id` names its loader in the JVM, and is new at each start.
+#[derive(Clone)]
+struct Running<T> {
+    it: T,
+    id: String,
+    copy: PathBuf,
+}
+
+#[derive(Clone)]
+struct Guest {
+    app: App,
+    deployment: Deployment,
+}
+
+impl Host {
+    /// Starts the JVM, all of the sar's plugins, and then the apps.
+    pub fn start(
+        location: &Path,
+        apps: &[Deployment],
+        options: &[OsString],
+        seconds: u32,
+        say: Say,
+    ) -> Result<Self> {
+        let sar = Sar::open(location)?;
+        let plugins = in_starting_order(&sar.plugins, &sar.origin)?;
+        let mut all_needs = Vec::from_iter(plugins.iter().map(|it| it.jvm.clone()));
+        for deployment in apps {
+            all_needs.push(App::open(&deployment.jar)?.jvm);
+        }
+        let needs = JvmNeeds {
+            native_access: all_needs.iter().any(|it| it.native_access),
+            add_opens: Vec::from_iter(BTreeSet::from_iter(
+                all_needs.into_iter().flat_map(|it| it.add_opens),
+            )),
+        };
+        let (home, jdk) = (Home::create()?, Jdk::find(None)?);
+        let mut host = Self {
+            jvm: Jvm::start(&home.0, &sar, &needs, options)?,
+            container: Tree::from_folder(&home.0.join("container/lib"))?,
+            location: std::path::absolute(location)?,
+            home,
+            jdk,
+            plugins: Vec::new(),
+            apps: Vec::new(),
+            stopped: Vec::new(),
+            count: 0,
+        };
+        let mut copies =
+            plugins.iter().map(|it| host.copy_plugin(it)).collect::<Result<Vec<_>>>()?;
+        host.start_plugins(&mut copies, seconds)?;
+        host.plugins = copies;
+        for deployment in apps {
+            host.deploy(deployment.clone(), say)?;
+        }
+        Ok(host)
+    }
+
+    pub fn apply(&mut self, change: Change, say: Say) -> Result<()> {
+        let outcome = match change {
+            Change::Deploy(deployment) => self.deploy(deployment, say),
+            Change::Undeploy { name } => self.undeploy(&name, say),
+            Change::Reload { plugin, from, care } => {
+                self.reload(&plugin, from.as_deref(), &care, say)
+            }
+        };
+        let cleaned = self.report_leaks(say).and_then(|()| self.remove_unused_copies());
+        outcome.and(cleaned)
+    }
+
+    fn sar_of<'a>(&self, plugins: impl IntoIterator<Item = &'a Plugin>) -> Sar {
+        let origin = "the host's sar".to_owned();
+        Sar {
+            origin,
+            container: self.container.clone(),
+            plugins: plugins.into_iter().cloned().collect(),
+        }
+    }
+
+    fn sar(&self) -> Sar {
+        self.sar_of(self.plugins.iter().map(|running| &running.it))
+    }
+
+    fn next(&mut self) -> u64 {
+        self.count += 1;
+        self.count
+    }
+
+    fn write_copy(&mut self, tree: &Tree) -> Result<PathBuf> {
+        let name = format!("copies/{}", self.next());
+        let copy = self.home.0.join(name);
+        output::write_folder(tree, &copy)?;
+        Ok(copy)
+    }
+
+    fn copy_plugin(&mut self, plugin: &Plugin) -> Result<Running<Plugin>> {
+        let copy = self.write_copy(&self.sar_of([plugin]).to_tree()?)?;
+        let mut files = Tree::from_folder(&copy.join("plugins").join(&plugin.name))?;
+        files.origin.clone_from(&plugin.source.origin);
+        Ok(Running { it: Plugin::read(files, &plugin.name)?, id: String::new(), copy })
+    }
+
+    /// All are loaded before any starts, since an activator may import from a later one.
+    fn start_plugins(&mut self, plugins: &mut [Running<Plugin>], seconds: u32) -> Result<()> {
+        for Running { it, id, copy } in plugins.iter_mut() {
+            *id = format!("the plugin {} {} #{}", it.name, it.version, self.next());
+            self.jvm.step(
+                "load-plugin",
+                id,
+                &[&it.source.origin, &copy.to_string_lossy()],
+                STEP_SECONDS,
+            )?;
+        }
+        plugins.iter().try_for_each(|it| self.jvm.step("start", &it.id, &[], seconds).map(drop))
+    }
+
+    fn start_app(&mut self, guest: &mut Running<Guest>, sar: &Sar) -> Result<()> {
+        let Guest { app, deployment: Deployment { name, args, port, care, .. } } = &guest.it;
+        guest.id = format!("the app {name} #{}", self.next());
+        let (plugins, copy) =
+            (selection::select(app, Some(sar))?.plugins, guest.copy.to_string_lossy());
+        let words =
+            Vec::from_iter([&**name, &copy].into_iter().chain(plugins.iter().map(|it| &*it.name)));
+        let args = Vec::from_iter(args.iter().map(String::as_str));
+        let deadline = Instant::now() + Duration::from_secs(care.timeout.into());
+        let started = (self.jvm.step("load-app", &guest.id, &words, STEP_SECONDS))
+            .and_then(|_| self.jvm.step("start", &guest.id, &args, care.timeout))
+            .and_then(|_| port.map_or(Ok(()), |port| self.await_port(&guest.id, port, deadline)));
+        started.map_err(|error| Error::plain(format!("{name} failed to start: {}", error.message)))
+    }
+
+    fn await_port(&mut self, id: &str, port: u16, deadline: Instant) -> Result<()> {
+        while ready::connect(port).is_err() {
+            if Instant::now() > deadline
+                || !self.jvm.step("exit-status", id, &[], STEP_SECONDS)?.is_empty()
+            {
+                return Err(Error::plain(format!("it did not open port {port}")));
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
+        Ok(())
+    }
+
+    /// In reverse order. A stop that fails must not keep the others from theirs.
+    fn stop<T>(&mut self, all: &[Running<T>], say: Say) {
+        for Running { id, .. } in all.iter().rev().filter(|it| !it.id.is_empty()) {
+            if let Err(error) = self.jvm.step("stop", id, &[], STEP_SECONDS) {
+                say(&format!("warning: stopping {}: {error}", label(id)));
+            }
+            self.stopped.push(id.clone());
+        }
+    }
+
+    fn report_leaks(&mut self, say: Say) -> Result<()> {
+        let stopped = std::mem::take(&mut self.stopped);
+        if stopped.is_empty() {
+            return Ok(());
+        }
+        let held = self.jvm.step("collect", "", &[], STEP_SECONDS)?;
+        let (held, freed): (Vec<_>, Vec<_>) = stopped.iter().partition(|id| held.contains(id));
+        for id in freed {
+            say(&format!(
+                "the stopped loader of {} is collected, and its jars are closed",
+                label(id)
+            ));
+        }
+        let holders = if held.is_empty() { Ok(Vec::new()) } else { self.jvm.holders(&self.home.0) };
+        for id in held {
+            let chain = holders.as_ref().map(|all| all.iter().find(|(own, _)| own == id));
+            let why = match chain {
+                Ok(Some((_, chain))) => format!("it is held by\n  {}", chain.join("\n  > ")),
+                Ok(None) => {
+                    "no strong reference holds it, so a later collection may free it".to_owned()
+                }
+                Err(error) => format!("what holds it is not known, as {error}"),
+            };
+            say(&format!("warning: the stopped loader of {} is still in memory; {why}", label(id)));
+        }
+        Ok(())
+    }
+
+    fn remove_unused_copies(&self) -> Result<()> {
+        let used =
+            self.plugins.iter().map(|it| &it.copy).chain(self.apps.iter().map(|it| &it.copy));
+        let used = BTreeSet::from_iter(used);
+        let copies = self.home.0.join("copies").read_dir().into_iter().flatten().flatten();
+        let mut unused = copies.map(|entry| entry.path()).filter(|copy| !used.contains(copy));
+        Ok(unused.try_for_each(fs_err::remove_dir_all)?)
+    }
+}
+
+fn label(id: &str) -> &str {
+    id.rsplit_once(" #").map_or(id, |(label, _)| label)
+}
+
+/// Refuses what a launch would: a missing or unfit `requires`, a cycle, a tie.
+fn in_starting_order(plugins: &[Plugin], origin: &str) -> Result<Vec<Plugin>> {
+    let shared = Vec::from_iter(plugins.iter().map(|it| Plugin { private: false, ..it.clone() }));
+    let ordered =
+        selection::activate(&Record::default(), &shared, &format!("not in {origin}"))?.plugins;
+    Lookup::new(ClassPath::new(None, &[], pandora_sar::jar::NEWEST_JAVA)?, &ordered)?
+        .refuse_ties()?;
+    Ok(ordered)
+}

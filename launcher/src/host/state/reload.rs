@@ -1,0 +1,165 @@
+//! Replaces one of a host's plugins, and restarts what has linked to it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use pandora_check::diff::Verdict;
+use pandora_sar::archive::Tree;
+use pandora_sar::jar::NEWEST_JAVA;
+use pandora_sar::lookup::{ClassPath, Loader, Lookup};
+use pandora_sar::plugin::{self, Plugin};
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result, selection};
+
+use super::deploy::{baseline, refuse_errors};
+use super::{Guest, Host, Running, Say, in_starting_order};
+use crate::host::Care;
+
+impl Host {
+    pub(super) fn reload(
+        &mut self,
+        name: &str,
+        from: Option<&Path>,
+        care: &Care,
+        say: Say,
+    ) -> Result<()> {
+        let plugin = plugin_in(from.unwrap_or(&self.location), name)?;
+        self.check_opens(plugin.jvm.add_opens.iter(), &format!("the plugin {name}"))?;
+        let (copy, before) = (self.copy_plugin(&plugin)?, self.sar());
+        let others = before.plugins.iter().filter(|it| it.name != name);
+        let after = Vec::from_iter(others.chain([&copy.it]).cloned());
+        let after = self.sar_of(&in_starting_order(&after, &before.origin)?);
+        let affected = &dependents(name, &before.plugins)? | &dependents(name, &after.plugins)?;
+        let apps = self.checked_users(&affected, &before, &after, care, say)?;
+
+        let all =
+            Vec::from_iter(after.plugins.iter().flat_map(|plugin| match plugin.name == name {
+                true => Some(copy.clone()),
+                false => self.plugins.iter().find(|it| it.it.name == plugin.name).cloned(),
+            }));
+        let is_affected = |it: &&Running<Plugin>| affected.contains(&it.it.name);
+        let mut old = Vec::from_iter(self.plugins.iter().filter(is_affected).cloned());
+        let mut fresh = Vec::from_iter(all.iter().filter(is_affected).map(unstarted));
+        let mut restarted = Vec::from_iter(apps.iter().map(unstarted));
+
+        // The new plugins start beside the old if they may, so that their failure costs nothing.
+        if !care.stop_first
+            && let Err(error) = self.start_plugins(&mut fresh, care.timeout)
+        {
+            self.stop(&fresh, say);
+            let hint = "the old version still runs; if the two need one port, pass --stop-first";
+            return Err(Error::new(error.message, hint));
+        }
+        self.stop(&apps, say);
+        self.stop(&old, say);
+        let started =
+            if care.stop_first { self.start_plugins(&mut fresh, care.timeout) } else { Ok(()) };
+        let started = started
+            .and_then(|()| restarted.iter_mut().try_for_each(|it| self.start_app(it, &after)));
+        if let Err(error) = started {
+            self.stop(&restarted, say);
+            self.stop(&fresh, say);
+            if let Err(error) = self.start_plugins(&mut old, care.timeout) {
+                say(&format!("warning: the old version failed too: {error}"));
+            }
+            self.plugins = renewed(&self.plugins, &old, |it| &it.name);
+            self.start_again(apps, &before, say);
+            return Err(Error::new(
+                error.message,
+                format!("the host is back on the old version of {name}"),
+            ));
+        }
+        self.plugins = renewed(&all, &fresh, |it| &it.name);
+        self.apps = renewed(&self.apps, &restarted, |it| &it.deployment.name);
+        let others = fresh.iter().map(|it| &it.it.name).filter(|it| *it != name);
+        let others =
+            Vec::from_iter(others.chain(apps.iter().map(|it| &it.it.deployment.name)).cloned());
+        say(&match &others[..] {
+            [] => format!("reloaded {name} {}", plugin.version),
+            _ => format!("reloaded {name} {}, and restarted {}", plugin.version, others.join(", ")),
+        });
+        Ok(())
+    }
+
+    /// The apps that have one of the plugins. Fails if the change would break any.
+    fn checked_users(
+        &self,
+        plugins: &BTreeSet<String>,
+        before: &Sar,
+        after: &Sar,
+        care: &Care,
+        say: Say,
+    ) -> Result<Vec<Running<Guest>>> {
+        let mut users = Vec::new();
+        for running in &self.apps {
+            let Guest { app, deployment } = &running.it;
+            let active = [
+                selection::select(app, Some(before))?.plugins,
+                selection::select(app, Some(after))?.plugins,
+            ];
+            if active.concat().iter().any(|it| it.is_hosted && plugins.contains(&it.name)) {
+                if !care.no_check {
+                    let verdict = Verdict::of(app, before, after, &self.jdk, &baseline(care)?)?;
+                    refuse_errors(&verdict.findings, &deployment.name, say)?;
+                }
+                users.push(running.clone());
+            }
+        }
+        Ok(users)
+    }
+}
+
+fn unstarted<T: Clone>(running: &Running<T>) -> Running<T> {
+    Running { id: String::new(), ..running.clone() }
+}
+
+/// `all`, with each of `newer` in place of its namesake.
+fn renewed<T: Clone>(
+    all: &[Running<T>],
+    newer: &[Running<T>],
+    name: impl Fn(&T) -> &String,
+) -> Vec<Running<T>> {
+    let newest = |old: &Running<T>| {
+        newer.iter().find(|it| name(&it.it) == name(&old.it)).unwrap_or(old).clone()
+    };
+    all.iter().map(newest).collect()
+}
+
+/// From a sar or a plugin file.
+fn plugin_in(path: &Path, name: &str) -> Result<Plugin> {
+    let tree = if path.join(plugin::DESCRIPTOR).exists() {
+        Tree::open(path)?
+    } else {
+        Sar::open_tree(path)?
+    };
+    let plugins = match tree.files.contains_key(plugin::DESCRIPTOR) {
+        true => vec![Plugin::read(tree, name)?],
+        false => Sar::read(&tree)?.plugins,
+    };
+    let names = Vec::from_iter(plugins.iter().map(|it| it.name.clone()));
+    let missing = || {
+        Error::new(format!("{} has no plugin {name}", path.display()), format!("it has {names:?}"))
+    };
+    plugins.into_iter().find(|it| it.name == name).ok_or_else(missing)
+}
+
+/// The plugin, and those that require it or import from it, however indirectly.
+fn dependents(name: &str, plugins: &[Plugin]) -> Result<BTreeSet<String>> {
+    let lookup = Lookup::new(ClassPath::new(None, &[], NEWEST_JAVA)?, plugins)?;
+    let uses = |user: &Plugin, index: usize| {
+        let mut exported = (lookup.class_path(Loader::Plugin(index)).packages())
+            .filter(|package| lookup.exporters_of(package).contains(&index));
+        user.requires.contains(&plugins[index].name)
+            || exported.any(|package| user.imports.fallback || user.imports.covers_package(package))
+    };
+    let mut found = BTreeSet::from([name.to_owned()]);
+    let mut pending = Vec::from_iter(plugins.iter().position(|it| it.name == name));
+    while let Some(used) = pending.pop() {
+        for (index, user) in plugins.iter().enumerate() {
+            if uses(user, used) && found.insert(user.name.clone()) {
+                pending.push(index);
+            }
+        }
+    }
+    Ok(found)
+}
