@@ -118,6 +118,8 @@ pub fn compare(workload: &Workload, jdk: &Path) -> Table {
     let (flat, boot) = (["-cp", class_path.trim(), workload.main], ["-jar", "boot.jar"]);
     let (flat_archive, boot_archive) =
         (setting.archive("flat.jsa", &flat), setting.archive("boot.jsa", &boot));
+    let mut first = setting.java(&["-jar", "app.jar"], "cache");
+    measure::time(&mut first, setting.goal, Then::Kill).expect("the first launch must work");
     let mut train = setting.pandora("train");
     if matches!(setting.goal, Goal::Answer(_)) {
         train.args(["--until-port", &setting.port.to_string(), "--request", "/"]);
@@ -135,7 +137,6 @@ pub fn compare(workload: &Workload, jdk: &Path) -> Table {
         sample
     };
     let cached = ["cache/v1/jars", "cache/v1/archives"];
-    java(&["-jar", "app.jar"], &[]).expect("the launch that warms the cache must work");
     let mut contenders: Vec<Contender> = vec![
         ("flat", Box::new(|| java(&flat, &["out"]))),
         (

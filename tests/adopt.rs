@@ -42,6 +42,22 @@ fn converted(boot: &str, mybatis: &str) -> Sandbox {
     sandbox
 }
 
+/// Each has an embedded Tomcat, which claims the URL handler factory, and a JDBC driver.
+fn two_run_as_guests_of_one_host(sandbox: &Sandbox) {
+    sandbox.jar("unused.jar", &[class("unused.Unused")]);
+    sandbox.write("sar.toml", "[plugins.unused]\njars = ['unused.jar']");
+    sandbox.pandora("sar -f sar.toml").ok();
+    let mut host = crate::host::start_host(sandbox, jdks::default(), "plugins.sar");
+    for name in ["one", "two"] {
+        sandbox.pandora(&format!("deploy fixed.jar --name {name} -- --greeting={name}")).ok();
+        assert!(host.until_waiting().starts_with(&format!("{name} 5050\n")));
+    }
+    let told = sandbox.pandora("undeploy one").stderr;
+    assert!(told.contains("is collected"), "{told}");
+    host.signal(libc::SIGTERM);
+    assert_eq!(host.outcome().stdout, "finished 6\nfinished 6\n");
+}
+
 #[test]
 fn a_spring_boot_3_jar_runs_the_same_once_converted() {
     let sandbox = converted("3.5.16", "3.0.5");
@@ -56,6 +72,8 @@ fn a_spring_boot_3_jar_runs_the_same_once_converted() {
         sandbox.pandora(&format!("isolate {arguments} -o bad.jar")).refused(words);
         assert!(!sandbox.path("bad.jar").exists());
     }
+
+    two_run_as_guests_of_one_host(&sandbox);
 
     sandbox.pandora("init").ok();
     sandbox.pandora("build").ok();

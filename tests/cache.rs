@@ -89,6 +89,8 @@ fn contents(sandbox: &Sandbox, cache: &str) -> Vec<(PathBuf, u32)> {
     files
         .map(describe)
         .filter(|(name, _)| !name.starts_with("v1/tmp") && !name.ends_with("origin"))
+        // Inflated classes only save time. tests/train.rs damages those.
+        .filter(|(name, _)| !name.to_string_lossy().contains("/hot-"))
         .collect()
 }
 

@@ -110,8 +110,26 @@ impl Advisor<'_> {
             {
                 Reason::InsideOneLoader
             }
+            _ if self.found.reason.severity() == linkage::Severity::Error
+                && self.is_skipped_by_dubbo() =>
+            {
+                Reason::CaughtByCaller
+            }
             _ => self.found.reason,
         }
+    }
+
+    /// Dubbo carries on past an extension that is too new to load, and ships one for Java 21.
+    fn is_skipped_by_dubbo(&self) -> bool {
+        let (RootKind::ServiceProvider { interface }, Facts::TooNew { place, .. }, [_]) =
+            (&self.found.root, &self.found.facts, &self.found.path[..])
+        else {
+            return false;
+        };
+        let jar = self.deployment.site(place.site.jar).and_then(|site| self.deployment.jar(site));
+        let mut files = jar.into_iter().flat_map(|jar| jar.contents()).flat_map(|it| it.names());
+        let own = format!("/{}", interface.replace('/', "."));
+        files.any(|name| name.starts_with("META-INF/dubbo/") && name.ends_with(&own))
     }
 
     /// The plugin that had the class before, or else one that exports its library.

@@ -59,7 +59,7 @@ impl<'a> Launch<'a> {
         for place in Place::candidates(chosen, property(self.args, "java.io.tmpdir")) {
             if !self.zipped.is_empty() && !matches!(outcome, Ok(Some(_))) {
                 outcome = Cache::create(&place)
-                    .and_then(|cache| cache.unpack_all(&self.zipped).map(|()| Some(cache)));
+                    .and_then(|mut cache| cache.unpack_all(&self.zipped).map(|()| Some(cache)));
             }
         }
         outcome

@@ -81,6 +81,7 @@ impl Module<'_> {
 pub fn compile_unlinted(source: &Path, class_path: &str) {
     let args = [
         "-proc:none",
+        "--release=8",
         "-Xlint:none",
         "-XDsuppressNotes",
         "-cp",

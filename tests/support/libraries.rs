@@ -19,7 +19,7 @@ pub fn named(name: &str) -> Option<&'static [PathBuf]> {
     LIBRARIES.get(name).map(Vec::as_slice)
 }
 
-/// The jar of each `group:artifact:version[:classifier]`, without its dependencies.
+/// The jar of each `group:artifact:version[:classifier[:type]]`, without its dependencies.
 pub fn fetch(coordinates: &[impl AsRef<str>]) -> Vec<PathBuf> {
     // Two runs of Maven that download one file get in each other's way.
     static TURN: Mutex<()> = Mutex::new(());
@@ -29,9 +29,11 @@ pub fn fetch(coordinates: &[impl AsRef<str>]) -> Vec<PathBuf> {
     let mut jars = Vec::new();
     for text in coordinates {
         let parts: Vec<&str> = text.as_ref().split(':').collect();
-        let jar = folder.join(format!("{}.jar", parts[1..].join("-")));
+        let stem = Vec::from_iter(parts[1..].iter().take(3).copied().filter(|it| !it.is_empty()))
+            .join("-");
+        let jar = folder.join(format!("{stem}.{}", parts.get(4).unwrap_or(&"jar")));
         if !jar.exists() {
-            let tags = ["groupId", "artifactId", "version", "classifier"].iter().zip(parts);
+            let tags = ["groupId", "artifactId", "version", "classifier", "type"].iter().zip(parts);
             let fields: String =
                 tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect();
             items += &format!("<artifactItem>{fields}</artifactItem>");

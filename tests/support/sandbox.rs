@@ -34,10 +34,14 @@ impl Sandbox {
 
     /// Compiles a folder of `tests/fixtures`.
     pub fn fixture(&self, name: &str) -> Entries {
+        self.fixture_on(name, &[])
+    }
+
+    pub fn fixture_on(&self, name: &str, libraries: &[PathBuf]) -> Entries {
+        let libraries = &[libraries, &[self.api_jar()]].concat();
         let folder = repository().join("tests/fixtures").join(name);
         let out = self.path(format!("fixtures/{name}"));
-        Module { folder: &folder, neighbours: &[], libraries: &[self.api_jar()], release: 8 }
-            .build(&out);
+        Module { folder: &folder, neighbours: &[], libraries, release: 8 }.build(&out);
         jars::from_folder(&out)
     }
 

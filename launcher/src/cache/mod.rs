@@ -18,12 +18,14 @@ const CLASSES: &str = "BOOT-INF/classes/";
 
 pub struct Cache {
     root: PathBuf,
+    /// Whether this process has added an archive.
+    pub has_grown: bool,
 }
 
 impl Cache {
     /// Creates the folder if need be, and refuses one that others could have written to.
     pub fn create(place: &Place) -> Result<Self> {
-        Ok(Self { root: place.trusted_root()? })
+        Ok(Self { root: place.trusted_root()?, has_grown: false })
     }
 
     /// The first that works of those that a launch by this user would try.
@@ -37,13 +39,14 @@ impl Cache {
         &self.root
     }
 
-    pub fn unpack_all(&self, archives: &[Tree]) -> Result<()> {
+    pub fn unpack_all(&mut self, archives: &[Tree]) -> Result<()> {
         let lock = CacheLock::open(&self.root)?;
         lock.share_gate()?;
         let mut added = false;
         for archive in archives {
             added |= self.unpack(archive)?;
         }
+        self.has_grown = added;
         // The launcher will find nothing to add, so its housekeeping falls to us.
         if added && lock.try_close_gate() {
             let keep: Vec<u64> = archives.iter().map(Tree::key).collect::<Result<_>>()?;

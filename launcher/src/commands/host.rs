@@ -25,8 +25,10 @@ pub fn host(args: &HostArgs) -> Result<ExitCode> {
         apps.push(app);
     }
     let say = |line: &str| terminal::note(&format!("pandora: {line}"));
-    let mut host = Host::start(&args.location, &apps, &args.jvm_options, care.timeout, &say)?;
-    let listener = host.home.listen()?;
+    // Commands that come during the start wait their turn.
+    let home = channel::Home::create()?;
+    let listener = home.listen()?;
+    let mut host = Host::start(home, &args.location, &apps, &args.jvm_options, care.timeout, &say)?;
     say(&format!("host {} is ready", host.jvm.child.0.id()));
     loop {
         if let Some(status) = host.jvm.child.status()? {

@@ -15,6 +15,9 @@ pub fn run(args: &RunArgs) -> Result<()> {
     let trained = Store::of(&launch, cache.as_ref()).and_then(|store| store.find(&launch));
     let mut command = match trained {
         Some(trained) => launch.command(&trained.options, &trained.launcher),
+        None if cache.is_some_and(|it| it.has_grown) => {
+            launch.command(&["-Dio.pandora.cold".into()], &launch.jar)
+        }
         None => launch.command(&[], &launch.jar),
     };
     Err(launch::cannot_run(command.exec()))

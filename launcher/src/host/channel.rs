@@ -4,7 +4,8 @@ use std::env;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use pandora_sar::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -107,11 +108,17 @@ pub fn serve(stream: &UnixStream, apply: impl FnOnce(Change, &dyn Fn(&str)) -> R
 pub fn send(pid: Option<u32>, change: Change) -> Result<()> {
     let of_jvm = pid.and_then(|pid| process::find(pid).ok()).map(|jvm| jvm.parent);
     let hosts = Cache::usual()?.root().join("hosts");
-    let named =
-        folders(&hosts).filter(|(id, _)| pid.is_none() || [pid, of_jvm].contains(&Some(*id)));
-    let connected =
-        named.filter_map(|(id, folder)| Some((id, within(&folder, UnixStream::connect).ok()?)));
-    let (ids, mut streams): (Vec<u32>, Vec<UnixStream>) = connected.unzip();
+    let (mut ids, mut streams): (Vec<u32>, Vec<UnixStream>) = Default::default();
+    // A script may have started the host only just now.
+    let deadline = Instant::now() + Duration::from_secs(1);
+    while ids.is_empty() && Instant::now() < deadline {
+        let named =
+            folders(&hosts).filter(|(id, _)| pid.is_none() || [pid, of_jvm].contains(&Some(*id)));
+        let connect =
+            |(id, folder): (u32, PathBuf)| Some((id, within(&folder, UnixStream::connect).ok()?));
+        (ids, streams) = named.filter_map(connect).unzip();
+        thread::sleep(Duration::from_millis(if ids.is_empty() { 50 } else { 0 }));
+    }
     if ids.len() > 1 {
         return Err(Error::new(
             format!("several hosts are running: {ids:?}"),

@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use pandora_check::Jdk;
 use pandora_sar::{Error, Result};
 
 use crate::launch::{self, option};
@@ -28,10 +29,9 @@ const CONFLICTS: [&str; 9] = [
 ];
 
 pub struct Jvm {
-    pub home: PathBuf,
-    /// The text of its `release` file, which names the vendor and the build.
-    pub release: String,
-    pub version: u32,
+    /// Differs for any two builds or places.
+    pub build: String,
+    pub version: u16,
 }
 
 impl Jvm {
@@ -50,17 +50,18 @@ impl Jvm {
         homes.find_map(Self::at).ok_or_else(|| {
             Error::new(
                 format!("cannot tell which JDK {} is", java.display()),
-                "set JAVA_HOME to a JDK's home, which has the file `release`",
+                "set JAVA_HOME to a JDK's home",
             )
         })
     }
 
     fn at(home: &Path) -> Option<Self> {
-        let release = fs_err::read_to_string(home.join("release")).ok()?;
-        let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
-        let version = version.strip_prefix("1.").unwrap_or(version);
-        let version = version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-        Some(Self { home: home.to_owned(), release, version })
+        let classes = ["lib/modules", "lib/rt.jar", "jre/lib/rt.jar"];
+        let classes = classes.iter().find_map(|name| home.join(name).metadata().ok())?;
+        // Not every JDK has this file.
+        let release = fs_err::read_to_string(home.join("release")).unwrap_or_default();
+        let build = format!("{} {} {release}", home.display(), classes.len());
+        Some(Self { build, version: Jdk::find(Some(home)).ok()?.release() })
     }
 
     /// Whether an archive of ours can go with these options, and those that the JVM adds to them.

@@ -62,7 +62,7 @@ impl Store {
     }
 
     fn folder_for(&self, launch: &Launch, jvm: &Jvm) -> Result<PathBuf> {
-        let mut facts = format!("{}\n{}\n", jvm.home.display(), jvm.release);
+        let mut facts = jvm.build.clone();
         let mut trees = vec![launch.tree.clone()];
         if launch.is_unpacked {
             let parts = app::PARTS.iter().map(|(_, beside)| self.jar.with_file_name(beside));

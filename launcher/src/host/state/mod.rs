@@ -27,7 +27,7 @@ type Say<'a> = &'a dyn Fn(&str);
 /// The JVM runs from copies in the host's folder, so the user's files may change at any time.
 pub struct Host {
     pub jvm: Jvm,
-    pub home: Home,
+    home: Home,
     jdk: Jdk,
     location: PathBuf,
     container: Tree,
@@ -56,6 +56,7 @@ struct Guest {
 impl Host {
     /// Starts the JVM, all of the sar's plugins, and then the apps.
     pub fn start(
+        home: Home,
         location: &Path,
         apps: &[Deployment],
         options: &[OsString],
@@ -74,7 +75,7 @@ impl Host {
                 all_needs.into_iter().flat_map(|it| it.add_opens),
             )),
         };
-        let (home, jdk) = (Home::create()?, Jdk::find(None)?);
+        let jdk = Jdk::find(None)?;
         let mut host = Self {
             jvm: Jvm::start(&home.0, &sar, &needs, options)?,
             container: Tree::from_folder(&home.0.join("container/lib"))?,

@@ -44,7 +44,9 @@ final class Cache {
   private long keys;
   private File root;
   private CacheLock lock;
-  private int written;
+
+  /** How many files this launch has had to write. */
+  int written;
 
   private Cache(File folder, boolean chosenByUser) {
     this.folder = folder;

@@ -49,6 +49,7 @@ public final class SarLauncher {
     String trainedApp = System.clearProperty("io.pandora.app");
     String training = System.clearProperty("io.pandora.training");
     String record = System.clearProperty("io.pandora.record");
+    boolean unpackedByRun = System.clearProperty("io.pandora.cold") != null;
     Installation installed =
         Installation.prepare(trainedApp == null ? fileOf(origin) : new File(trainedApp));
     if (trainedApp != null) {
@@ -60,8 +61,9 @@ public final class SarLauncher {
     } else if (training != null) {
       request.put("hotClasses", new File(training));
     } else if (hot != null) {
-      // Only one launch can make the folder.
-      request.put(!hot.isDirectory() && hot.mkdir() ? "record" : "hotClasses", hot);
+      // A warm launch writes nothing, and of several cold ones, only one can make the folder.
+      boolean isCold = unpackedByRun || installed.cache.written > 0;
+      request.put(isCold && hot.mkdir() ? "record" : "hotClasses", hot);
     }
     request.put("protocol", PROTOCOL);
     request.put("origin", Collections.singletonList(origin));

@@ -32,6 +32,10 @@ final class Server implements BiFunction<String, Map<String, Object>, Object> {
     this.hostsLoader = hostsLoader;
     this.lifecycle = lifecycle;
     plugins.putAll(first);
+    // Until Java 24 a new loader keeps the classes on its maker's stack, so no guest must make
+    // these.
+    hostsLoader.host.resources("");
+    first.values().forEach(ModuleClassLoader::views);
     Registry.setLookup(this::pluginsOfCaller);
   }
 
@@ -43,6 +47,7 @@ final class Server implements BiFunction<String, Map<String, Object>, Object> {
         Plugin plugin =
             Plugin.readAll(Tree.fromWire(request.get("sar"))).values().iterator().next();
         plugins.put(id, new ModuleClassLoader(plugin, hostsLoader, newest()));
+        plugins.get(id).views();
         hostsLoader.connect(newest().values());
         return null;
       case "load-app":
