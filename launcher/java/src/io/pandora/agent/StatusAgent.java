@@ -12,7 +12,6 @@ import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * What {@code pandora status} attaches. It changes no class, loads none of the app's and leaves no
@@ -34,7 +33,7 @@ public final class StatusAgent {
       }
     }
     Class<?>[] loaded = jvm.getAllLoadedClasses();
-    Map<Object, Integer> counts = new IdentityHashMap<>();
+    IdentityHashMap<Object, Integer> counts = new IdentityHashMap<>();
     List<Object[]> rows = new ArrayList<>();
     for (Class<?> type : loaded) {
       if (!type.isArray()) {

@@ -24,6 +24,12 @@ final class ContextViews {
 
   /** What the plugin is given when the thread has this loader. */
   ClassLoader inPlaceOf(ClassLoader current) {
+    if (plugin.host.isServer && (current == Host.SYSTEM || current == plugin.app)) {
+      AppClassLoader guest = Callers.guest();
+      if (guest != null) {
+        return over(guest.face);
+      }
+    }
     if (current == plugin.app.face) {
       return overApp;
     }

@@ -37,9 +37,9 @@ public final class GuestRedirects {
     Thread thread = Thread.currentThread();
     AppClassLoader app = ContextViews.appOf(stub.getClassLoader());
     if (app.guest == null) {
-      app = ContextViews.appOf(thread.getContextClassLoader());
+      app = Callers.guest();
     }
-    if (app != null && app.guest != null) {
+    if (app != null) {
       app.guest.exit(status);
       thread.setUncaughtExceptionHandler(SILENCE);
       throw new Error(app + " has exited with status " + status);

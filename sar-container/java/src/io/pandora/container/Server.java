@@ -95,7 +95,7 @@ final class Server implements BiFunction<String, Map<String, Object>, Object> {
   }
 
   private List<? extends PluginInfo> pluginsOfCaller() {
-    AppClassLoader app = ContextViews.appOf(Thread.currentThread().getContextClassLoader());
+    AppClassLoader app = Callers.guest();
     return (app != null ? app : hostsLoader).active;
   }
 

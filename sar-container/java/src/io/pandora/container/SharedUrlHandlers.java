@@ -34,7 +34,7 @@ final class SharedUrlHandlers extends URLStreamHandler {
 
   /** The calling guest's, or else anybody's. */
   private static URLStreamHandler handlerFor(String protocol) {
-    AppClassLoader caller = ContextViews.appOf(Thread.currentThread().getContextClassLoader());
+    AppClassLoader caller = Callers.guest();
     URLStreamHandler found = null;
     for (Map.Entry<ClassLoader, URLStreamHandlerFactory> each : FACTORIES.entrySet()) {
       if (found == null || ContextViews.appOf(each.getKey()) == caller) {

@@ -73,8 +73,8 @@ final class Verbose {
   }
 
   private static String line(String what, long nanos, long classes) {
-    String format = "pandora: %9.1f ms %6d classes  %s%n";
-    return String.format(Locale.ROOT, format, nanos / NANOS_PER_MILLI, classes, what);
+    return String.format(
+        Locale.ROOT, "pandora: %9.1f ms %6d classes  %s%n", nanos / NANOS_PER_MILLI, classes, what);
   }
 
   private static AtomicLongArray totalOf(String loader) {
