@@ -7,6 +7,7 @@ mod commands;
 mod host;
 mod launch;
 mod live;
+mod progress;
 mod terminal;
 mod training;
 
@@ -21,9 +22,27 @@ fn main() -> ExitCode {
     let command = Cli::parse().command;
     // For these, 1 is an answer.
     let is_judge = matches!(command, Command::Check(_) | Command::Explain(_) | Command::Diff(_));
-    run(command).unwrap_or_else(|error| {
+    let outcome = match doing(&command) {
+        Some(label) => progress::during(label, || run(command)),
+        None => run(command),
+    };
+    outcome.unwrap_or_else(|error| {
         terminal::error(&error);
         ExitCode::from(if is_judge { 2 } else { 1 })
+    })
+}
+
+/// `None` for the commands that are quick, or leave the terminal to an app.
+fn doing(command: &Command) -> Option<&'static str> {
+    Some(match command {
+        Command::Build(_) | Command::Sar(_) | Command::Plugin(_) => "resolving and reading jars",
+        Command::Isolate(_) => "working out the boundary",
+        Command::Check(_) => "checking links",
+        Command::Diff(_) => "comparing the sars",
+        Command::Init(_) | Command::Inspect(_) | Command::Explain(_) => "reading jars",
+        Command::Unpack(_) => "unpacking",
+        Command::Deploy(_) | Command::Undeploy(_) | Command::Reload(_) => "waiting for the host",
+        _ => return None,
     })
 }
 

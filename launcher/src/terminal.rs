@@ -1,10 +1,12 @@
 //! All that the commands print.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use pandora_build::Report;
 use pandora_sar::{Error, Result, output};
+
+use crate::progress;
 
 pub struct Terminal;
 
@@ -26,15 +28,9 @@ pub fn error(error: &Error) {
 }
 
 pub fn note(line: &str) {
+    let _quiet = progress::cleared();
     // With stderr gone there is nowhere to say so.
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// Shows a line that the next replaces, on a terminal only. An empty one clears it.
-pub fn progress(line: &str) {
-    if io::stderr().is_terminal() {
-        let _ = write!(io::stderr(), "\r\x1b[K{line}");
-    }
 }
 
 /// One value a line, with the label on the first. No values, no line.
@@ -79,6 +75,7 @@ pub fn write_page(path: &Path, html: &str) -> Result<()> {
 
 /// A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
+    let _quiet = progress::cleared();
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),

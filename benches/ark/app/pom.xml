@@ -8,7 +8,7 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>com.alipay.sofa</groupId><artifactId>sofa-ark-maven-plugin</artifactId><version>3.1.4</version>
+        <groupId>com.alipay.sofa</groupId><artifactId>sofa-ark-maven-plugin</artifactId><version>3.1.11</version>
         <configuration><skipArkExecutable>false</skipArkExecutable></configuration>
         <executions><execution><goals><goal>repackage</goal></goals></execution></executions>
       </plugin>

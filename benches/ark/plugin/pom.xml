@@ -5,7 +5,7 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>com.alipay.sofa</groupId><artifactId>sofa-ark-plugin-maven-plugin</artifactId><version>3.1.4</version>
+        <groupId>com.alipay.sofa</groupId><artifactId>sofa-ark-plugin-maven-plugin</artifactId><version>3.1.11</version>
         <configuration>
           <exported><packages>
             <package>greeting</package><package>org.h2.*</package><package>org.apache.spark.sql.*</package>

@@ -10,6 +10,7 @@ use pandora_sar::blob::Blob;
 use pandora_sar::{Result, container, output, plugin};
 
 use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs, TomcatArgs};
+use crate::progress;
 use crate::terminal::{self, Terminal};
 
 const LAUNCHER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
@@ -82,7 +83,7 @@ pub fn runtime_classes(wanted: impl Fn(&str) -> bool) -> Tree {
 }
 
 pub fn write(tree: &Tree, path: &Path) -> Result<()> {
-    output::write_zip(tree, path)?;
+    progress::during(format!("writing {}", path.display()), || output::write_zip(tree, path))?;
     terminal::note(&format!(
         "wrote {} ({})",
         path.display(),

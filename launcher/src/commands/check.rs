@@ -14,6 +14,7 @@ use pandora_sar::{Error, Result};
 use super::apps::Apps;
 use super::{build, findings};
 use crate::cli::{CheckArgs, Format, JudgeArgs, ProjectArgs};
+use crate::progress;
 use crate::terminal::{self, count};
 
 /// A build shows this many of each severity, so that its own last lines stay in sight.
@@ -124,7 +125,7 @@ fn refuse_errors(subject: Subject, judge: &JudgeArgs, config: &Path, hint: &str)
     let jdk = Jdk::find(judge.jdk.as_deref()).map_err(|error| {
         Error::new(error.message, error.hint.unwrap_or_default() + "; or pass --no-check")
     })?;
-    let mut report = pandora_check::check(subject, &jdk)?;
+    let mut report = progress::during("checking links", || pandora_check::check(subject, &jdk))?;
     let path = baseline_path(judge, config);
     if judge.baseline.is_some() || path.exists() {
         Baseline::read(&path)?.apply(&mut report);

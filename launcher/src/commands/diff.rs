@@ -12,6 +12,7 @@ use pandora_sar::sar::Sar;
 use super::apps::Apps;
 use super::findings;
 use crate::cli::{DiffArgs, Format};
+use crate::progress;
 use crate::terminal::{self, count, rows};
 
 /// A new release of a library changes thousands of members. The JSON and the page have them all.
@@ -27,12 +28,12 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
     let apps = Apps::new(args.tomcat.as_deref());
     // One app at a time, so that memory does not grow with their number.
     for (index, path) in args.apps.iter().enumerate() {
-        terminal::progress(&format!("checking {} of {}", index + 1, count(args.apps.len(), "app")));
-        let verdict = apps.open(path, Some(&new)).and_then(|app| {
+        let label = format!("checking {} of {}", index + 1, count(args.apps.len(), "app"));
+        let verdict = progress::during(label, || {
+            let app = apps.open(path, Some(&new))?;
             libraries.add(&app.origin, &app.jars);
             Verdict::of(&app, &old, &new, &jdk, &baseline)
         });
-        terminal::progress("");
         diff.apps.push(verdict?);
     }
     if let Some(path) = &args.html {

@@ -13,9 +13,9 @@ use pandora_sar::{Error, Result};
 use crate::child;
 use crate::cli::TrainArgs;
 use crate::launch::{self, Launch, option};
-use crate::terminal;
 use crate::training::jvm::{ARCHIVE, Jvm};
 use crate::training::{Store, ready};
+use crate::{progress, terminal};
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -140,10 +140,8 @@ fn assemble(jvm: &Jvm, launch: &Launch, draft: &Path, launcher: &Path) -> Result
     let Some((options, notes)) = jvm.assembling(draft).filter(|(_, notes)| notes.exists()) else {
         return Ok(());
     };
-    terminal::progress(&format!("making {}", jvm.archive_kind()));
-    let made = launch.command(&options, launcher).output().map_err(launch::cannot_run);
-    terminal::progress("");
-    let made = made?;
+    let make = || launch.command(&options, launcher).output().map_err(launch::cannot_run);
+    let made = progress::during(format!("making {}", jvm.archive_kind()), make)?;
     if !made.status.success() {
         let said = String::from_utf8_lossy(&[made.stdout, made.stderr].concat()).into_owned();
         let last = Vec::from_iter(said.lines().rev().take(3)).join("; ");
