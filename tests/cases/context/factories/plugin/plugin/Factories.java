@@ -11,6 +11,7 @@ import javax.naming.NamingException;
 import javax.xml.stream.XMLInputFactory;
 
 public final class Factories {
+  @SuppressWarnings("BanJNDI") // The lookup is the call under test, and our own factory answers it.
   public static void report(int zero) throws Exception {
     Supplier<XMLInputFactory> reference = XMLInputFactory::newInstance;
     System.out.println(
