@@ -22,7 +22,7 @@ pub fn build() {
         time("spark", script)
     };
     let contenders: [Contender; 2] = [
-        ("cp and sha256sum", Box::new(|| fresh("cp jars/* copy; sha256sum jars/*"))),
+        ("cp and sha256sum", Box::new(|| fresh("cp jars/*.jar copy; sha256sum jars/*.jar"))),
         (
             "pandora build --no-check",
             Box::new(|| fresh("exec \"$PANDORA\" build --no-check -o copy/app.jar")),
