@@ -6,8 +6,14 @@ public final class Main {
 
   public static void main(String[] args) throws ReflectiveOperationException {
     ClassLoader app = Main.class.getClassLoader();
-    if (Class.forName(System.getProperty("exported"), false, app).getClassLoader() == app) {
+    String exported = System.getProperty("exported");
+    ClassLoader plugin = Class.forName(exported, false, app).getClassLoader();
+    if (plugin == app) {
       throw new IllegalStateException("the plugin's class is in the app's loader");
+    }
+    // Spark finds its own classes through the context loader, which SOFAArk leaves to the app.
+    if (exported.startsWith("org.apache.spark.")) {
+      Thread.currentThread().setContextClassLoader(plugin);
     }
     Class.forName(System.getProperty("main"))
         .getMethod("main", String[].class)
