@@ -200,6 +200,18 @@ fn a_reload_restarts_only_what_depends_on_the_plugin() {
 }
 
 #[test]
+fn an_app_whose_main_throws_late_has_exited_and_no_reload_runs_it_again() {
+    let sandbox = project();
+    let host = start_host(&sandbox, jdks::default(), "1.sar");
+    said(sandbox.pandora("deploy v1.jar -- 0 throw-later"));
+    sandbox.write("now", "");
+    eventually(|| status(&sandbox, &host).to_string().contains("exited 1").then_some(()));
+    let told = said(sandbox.pandora("reload rpc"));
+    assert!(told.starts_with("undeployed v1\nreloaded rpc 1, and restarted bridge\n"), "{told}");
+    assert_eq!(told.matches(COLLECTED).count(), 3, "{told}");
+}
+
+#[test]
 fn a_hundred_redeployments_keep_metaspace_flat_while_another_app_answers() {
     let sandbox = project();
     // So that one leaked app in a hundred would show.

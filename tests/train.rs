@@ -119,6 +119,32 @@ fn an_unpacked_app_keeps_its_training_and_writes_nothing() {
 }
 
 #[test]
+fn an_argument_file_starts_the_app_and_the_sar_that_are_named_now() {
+    let (sandbox, jdk) = (Sandbox::new(), jdks::default());
+    build(&sandbox, 'a', 'x');
+    sandbox.pandora("sar -o x.sar").ok();
+    sandbox.pandora("unpack app.jar -o blue").ok();
+    sandbox.write("a.jar", sandbox.read("app.jar"));
+    build(&sandbox, 'b', 'y');
+    sandbox.pandora("sar -o y.sar").ok();
+    let link = sandbox.path("current.jar");
+    std::os::unix::fs::symlink("a.jar", &link).unwrap();
+    let file = train(&sandbox, jdk, "current.jar --location y.sar");
+    assert_eq!(sandbox.java(&file).ok(), "ay\n");
+    fs_err::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("app.jar", &link).unwrap();
+    assert_eq!(sandbox.java(&format!("-Dpandora.location=x.sar {file}")).ok(), "bx\n");
+
+    let file = train(&sandbox, jdk, "blue");
+    sandbox.command("cp").args(["-a", "blue", "green"]).run().ok();
+    for folder in ["blue", "green"] {
+        sandbox.pandora(&format!("unpack app.jar -o {folder}")).ok();
+    }
+    assert_eq!(sandbox.java(&file).ok(), "by\n");
+    assert!(!sandbox.path("green/training").exists());
+}
+
+#[test]
 fn damaged_or_pruned_training_only_costs_time() {
     let (sandbox, jdk) = (Sandbox::new(), jdks::default());
     build(&sandbox, 'a', 'x');

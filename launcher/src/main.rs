@@ -19,7 +19,7 @@ use pandora_sar::Result;
 use crate::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::try_parse().unwrap_or_else(|error| cli::with_jvm_tip(error).exit()).command;
     // For these, 1 is an answer.
     let is_judge = matches!(command, Command::Check(_) | Command::Explain(_) | Command::Diff(_));
     let outcome = match doing(&command) {

@@ -51,6 +51,14 @@ pub trait Run {
 impl Run for Command {
     fn start(&mut self) -> Running {
         self.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        // A shell's background job ignores SIGINT, and would pass that on.
+        // SAFETY: signal is safe to call between fork and exec.
+        unsafe {
+            self.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let mut child =
             self.spawn().unwrap_or_else(|error| panic!("cannot start {self:?}: {error}"));
         let (alive, watched) = mpsc::channel();

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::error::{ContextKind, ContextValue};
 
 use super::Format;
 
@@ -149,4 +150,14 @@ pub struct TomcatArgs {
     /// The jar to write
     #[arg(short, long, value_name = "JAR", default_value = "pandora-tomcat.jar")]
     pub output: PathBuf,
+}
+
+/// The usual tip would pass a JVM option to the app.
+pub fn with_jvm_tip(mut error: clap::Error) -> clap::Error {
+    let word = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    if matches!(word.as_deref(), Some("-D" | "-X")) {
+        let tip = "`run`, `train` and `host` take a JVM option after -J, as in -J-Xmx1g";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

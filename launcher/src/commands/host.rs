@@ -14,6 +14,16 @@ use crate::terminal;
 const POLL: Duration = Duration::from_millis(25);
 
 pub fn host(args: &HostArgs) -> Result<ExitCode> {
+    for setting in ["-Djava.system.class.loader=io.pandora.", "-Dpandora.lib="] {
+        if let Some(option) =
+            args.jvm_options.iter().find(|it| it.to_string_lossy().starts_with(setting))
+        {
+            return Err(Error::new(
+                format!("{} is for a lone app, not a host", option.display()),
+                "leave it out",
+            ));
+        }
+    }
     let care = care(&args.care, false)?;
     let mut apps: Vec<Deployment> = Vec::new();
     for jar in &args.jars {

@@ -6,6 +6,7 @@ use pandora_sar::Result;
 
 use crate::cli::RunArgs;
 use crate::launch::{self, Launch};
+use crate::terminal;
 use crate::training::Store;
 
 pub fn run(args: &RunArgs) -> Result<()> {
@@ -13,6 +14,10 @@ pub fn run(args: &RunArgs) -> Result<()> {
     // If no cache works, the launcher meets the same failure and words it.
     let cache = launch.unpack().unwrap_or_default();
     let trained = Store::of(&launch, cache.as_ref()).and_then(|store| store.find(&launch));
+    if args.jvm_options.iter().any(|it| it == "-Dpandora.verbose") {
+        let which = if trained.is_some() { "a" } else { "no" };
+        terminal::note(&format!("pandora: {which} training fits this JDK, app and sar"));
+    }
     let mut command = match trained {
         Some(trained) => launch.command(&trained.options, &trained.launcher),
         None if cache.is_some_and(|it| it.has_grown) => {

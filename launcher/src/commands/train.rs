@@ -94,6 +94,9 @@ fn run_until_ready(mut command: Command, args: &TrainArgs) -> Result<()> {
             // Lets the last lines through. A process that the app started may hold the pipes open.
             thread::sleep(POLL);
             let was_stopped = is_ending || child::Jvm::was_signalled();
+            if status == 0 && waits && !was_stopped {
+                terminal::note("warning: the app ended by itself before it was seen to be ready");
+            }
             if status == 0 || (was_stopped && matches!(status, 130 | 143)) {
                 return Ok(());
             }

@@ -12,6 +12,7 @@ use pandora_sar::{Error, Result, names, output, selection};
 
 use crate::cli::UnpackArgs;
 use crate::terminal::{self, Terminal};
+use crate::training;
 
 pub fn run(args: &UnpackArgs) -> Result<()> {
     let mut app = App::read(&App::open_tree(&args.jar)?)?;
@@ -28,8 +29,10 @@ pub fn run(args: &UnpackArgs) -> Result<()> {
         app.bundled = Sar { plugins: selection.plugins, ..sar };
     }
     replace_folder(&app.to_unpacked()?, &args.output)?;
+    training::remove_if_copied(&args.output)?;
+    let sar = if selection::select(&app, None).is_ok() { "" } else { " -Dpandora.location=SAR" };
     terminal::note(&format!(
-        "wrote {0}; run it with java -jar {1}",
+        "wrote {0}; run it with java{sar} -jar {1}",
         args.output.display(),
         args.output.join("app.jar").display()
     ));

@@ -63,7 +63,10 @@ impl Process {
             (_, Some(base)) => ("tomcat", base),
             _ => ("app", property("io.pandora.app").unwrap_or_else(|| main_of(&words))),
         };
-        let location = property("pandora.location").or(inherited).filter(|_| kind != "host");
+        let location = match kind {
+            "host" => Some(name.clone()),
+            _ => property("pandora.location").or(inherited),
+        };
         Some(Self { pid, kind, name, location, parent: status(pid, "PPid")?.parse().ok()? })
     }
 

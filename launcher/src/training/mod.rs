@@ -8,7 +8,7 @@ use std::fs::Permissions;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use pandora_sar::archive::Tree;
@@ -21,6 +21,8 @@ use crate::launch::{Launch, option};
 
 pub const FOLDER: &str = "training";
 
+const APP_OPTION: &str = "-Dio.pandora.app=";
+
 /// Enough for two JDKs, each before and after a rollback.
 const KEPT_PER_APP: usize = 4;
 
@@ -29,7 +31,8 @@ const LAUNCHER_TIME: Duration = Duration::from_secs(949_363_200);
 
 pub struct Store {
     home: PathBuf,
-    /// The app's jar, by its real path.
+    /// The app's jar. In a folder, by its real path. Otherwise as named, since it may be a symlink
+    /// that is switched later.
     jar: PathBuf,
 }
 
@@ -40,7 +43,10 @@ pub struct Trained {
 
 impl Store {
     pub fn of(launch: &Launch, cache: Option<&Cache>) -> Option<Self> {
-        let jar = launch.jar.canonicalize().ok()?;
+        let jar = match launch.is_unpacked {
+            true => launch.jar.canonicalize().ok()?,
+            false => path::absolute(&launch.jar).ok()?,
+        };
         let parent = if launch.is_unpacked { jar.parent()? } else { cache?.root() };
         Some(Self { home: parent.join(FOLDER), jar })
     }
@@ -58,7 +64,7 @@ impl Store {
     }
 
     pub fn app_option(&self) -> OsString {
-        option("-Dio.pandora.app=", &self.jar)
+        option(APP_OPTION, &self.jar)
     }
 
     fn folder_for(&self, launch: &Launch, jvm: &Jvm) -> Result<PathBuf> {
@@ -121,7 +127,10 @@ impl Store {
         })?;
         let name = if launch.is_unpacked { "java".to_owned() } else { hash(origin)? };
         let file = self.home.join(name + ".args");
-        let words = trained.options.into_iter().chain(["-jar".into(), trained.launcher.into()]);
+        let sar = launch.args.location.as_ref().map(path::absolute).transpose()?;
+        let options =
+            trained.options.into_iter().chain(sar.map(|it| option("-Dio.pandora.location=", it)));
+        let words = options.chain(["-jar".into(), trained.launcher.into()]);
         let text = Vec::from_iter(words.flat_map(|word| quoted(word.as_bytes())));
         output::write_atomically(&file, |file| Ok(file.write_all(&text)?))?;
 
@@ -144,6 +153,16 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// In a copy of an unpacked folder, the argument file would start the original.
+pub fn remove_if_copied(unpacked: &Path) -> Result<()> {
+    let home = unpacked.join(FOLDER);
+    let own = quoted(option(APP_OPTION, unpacked.join("app.jar").canonicalize()?).as_bytes());
+    if fs_err::read(home.join("java.args")).is_ok_and(|text| !text.starts_with(&own)) {
+        fs_err::remove_dir_all(home)?;
+    }
+    Ok(())
 }
 
 /// The trainings and drafts in a store, each with its age, newest first.

@@ -36,9 +36,7 @@ impl Host {
                     self.start_again(old, &sar, say);
                     "the host's output may say more"
                 }
-                (false, false) => {
-                    "the old version still runs; if the two need one port, pass --stop-first"
-                }
+                (false, false) => old_still_runs(&error),
             };
             return Err(Error::new(error.message, hint));
         }
@@ -125,6 +123,14 @@ impl Host {
     }
 }
 
+/// The hint for a new version that has failed beside the old.
+pub(super) fn old_still_runs(error: &Error) -> &'static str {
+    match ["BindException", "in use"].iter().any(|it| error.message.contains(it)) {
+        true => "the old version still runs; if the two need one port, pass --stop-first",
+        false => "the old version still runs; the host's output may say more",
+    }
+}
+
 pub(super) fn baseline(care: &Care) -> Result<Baseline> {
     care.baseline.as_deref().map_or_else(|| Ok(Baseline::default()), Baseline::read)
 }
@@ -134,12 +140,17 @@ pub(super) fn refuse_errors(all: &[Finding], app: &str, say: Say) -> Result<()> 
     if errors.is_empty() {
         return Ok(());
     }
-    errors.iter().take(SHOWN).for_each(|it| say(findings::text(it).trim_end()));
+    let shown = String::from_iter(errors.iter().take(SHOWN).map(|it| findings::text(it)));
+    say(shown.trim_end());
+    let imports = match shown.contains("import.") {
+        true => "a shared plugin imports from the host, not from an app; ",
+        false => "",
+    };
     Err(Error::new(
         format!(
             "the link check found {} in {app}, so nothing was changed",
             crate::terminal::count(errors.len(), "error")
         ),
-        "a shared plugin imports from the host, not from an app; --baseline or --no-check goes ahead",
+        format!("{imports}--baseline or --no-check goes ahead"),
     ))
 }

@@ -105,7 +105,8 @@ impl Host {
                 self.reload(&plugin, from.as_deref(), &care, say)
             }
         };
-        let cleaned = self.report_leaks(say).and_then(|()| self.remove_unused_copies());
+        let cleaned =
+            self.report_leaks(outcome.is_ok(), say).and_then(|()| self.remove_unused_copies());
         outcome.and(cleaned)
     }
 
@@ -172,14 +173,16 @@ impl Host {
 
     fn await_port(&mut self, id: &str, port: u16, deadline: Instant) -> Result<()> {
         while ready::connect(port).is_err() {
-            if Instant::now() > deadline
-                || !self.jvm.step("exit-status", id, &[], STEP_SECONDS)?.is_empty()
-            {
+            if Instant::now() > deadline || self.has_exited(id)? {
                 return Err(Error::plain(format!("it did not open port {port}")));
             }
             thread::sleep(Duration::from_millis(50));
         }
         Ok(())
+    }
+
+    fn has_exited(&mut self, id: &str) -> Result<bool> {
+        Ok(!self.jvm.step("exit-status", id, &[], STEP_SECONDS)?.is_empty())
     }
 
     /// In reverse order. A stop that fails must not keep the others from theirs.
@@ -192,14 +195,15 @@ impl Host {
         }
     }
 
-    fn report_leaks(&mut self, say: Say) -> Result<()> {
+    /// After a failed change, news of a collected loader would read as if the old version had gone.
+    fn report_leaks(&mut self, names_freed: bool, say: Say) -> Result<()> {
         let stopped = std::mem::take(&mut self.stopped);
         if stopped.is_empty() {
             return Ok(());
         }
         let held = self.jvm.step("collect", "", &[], STEP_SECONDS)?;
         let (held, freed): (Vec<_>, Vec<_>) = stopped.iter().partition(|id| held.contains(id));
-        for id in freed {
+        for id in freed.into_iter().filter(|_| names_freed) {
             say(&format!(
                 "the stopped loader of {} is collected, and its jars are closed",
                 label(id)

@@ -11,7 +11,7 @@ use pandora_sar::plugin::{self, Plugin};
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, selection};
 
-use super::deploy::{baseline, refuse_errors};
+use super::deploy::{baseline, old_still_runs, refuse_errors};
 use super::{Guest, Host, Running, Say, in_starting_order};
 use crate::host::Care;
 
@@ -30,7 +30,7 @@ impl Host {
         let after = Vec::from_iter(others.chain([&copy.it]).cloned());
         let after = self.sar_of(&in_starting_order(&after, &before.origin)?);
         let affected = &dependents(name, &before.plugins)? | &dependents(name, &after.plugins)?;
-        let apps = self.checked_users(&affected, &before, &after, care, say)?;
+        let (apps, exited) = self.checked_users(&affected, &before, &after, care, say)?;
 
         let all =
             Vec::from_iter(after.plugins.iter().flat_map(|plugin| match plugin.name == name {
@@ -47,9 +47,10 @@ impl Host {
             && let Err(error) = self.start_plugins(&mut fresh, care.timeout)
         {
             self.stop(&fresh, say);
-            let hint = "the old version still runs; if the two need one port, pass --stop-first";
-            return Err(Error::new(error.message, hint));
+            return Err(Error::new(&error.message, old_still_runs(&error)));
         }
+        // They must not run again, and would keep the old plugin in memory.
+        exited.iter().try_for_each(|name| self.undeploy(name, say))?;
         self.stop(&apps, say);
         self.stop(&old, say);
         let started =
@@ -74,38 +75,45 @@ impl Host {
         let others = fresh.iter().map(|it| &it.it.name).filter(|it| *it != name);
         let others =
             Vec::from_iter(others.chain(apps.iter().map(|it| &it.it.deployment.name)).cloned());
+        let did =
+            if before.plugins.iter().any(|it| it.name == name) { "reloaded" } else { "added" };
         say(&match &others[..] {
-            [] => format!("reloaded {name} {}", plugin.version),
-            _ => format!("reloaded {name} {}, and restarted {}", plugin.version, others.join(", ")),
+            [] => format!("{did} {name} {}", plugin.version),
+            _ => format!("{did} {name} {}, and restarted {}", plugin.version, others.join(", ")),
         });
         Ok(())
     }
 
-    /// The apps that have one of the plugins. Fails if the change would break any.
+    /// The live apps that have one of the plugins, and the names of those that have exited. Fails
+    /// if the change would break a live one.
     fn checked_users(
-        &self,
+        &mut self,
         plugins: &BTreeSet<String>,
         before: &Sar,
         after: &Sar,
         care: &Care,
         say: Say,
-    ) -> Result<Vec<Running<Guest>>> {
-        let mut users = Vec::new();
-        for running in &self.apps {
+    ) -> Result<(Vec<Running<Guest>>, Vec<String>)> {
+        let (mut users, mut exited) = (Vec::new(), Vec::new());
+        for running in self.apps.clone() {
             let Guest { app, deployment } = &running.it;
             let active = [
                 selection::select(app, Some(before))?.plugins,
                 selection::select(app, Some(after))?.plugins,
             ];
             if active.concat().iter().any(|it| it.is_hosted && plugins.contains(&it.name)) {
+                if self.has_exited(&running.id)? {
+                    exited.push(deployment.name.clone());
+                    continue;
+                }
                 if !care.no_check {
                     let verdict = Verdict::of(app, before, after, &self.jdk, &baseline(care)?)?;
                     refuse_errors(&verdict.findings, &deployment.name, say)?;
                 }
-                users.push(running.clone());
+                users.push(running);
             }
         }
-        Ok(users)
+        Ok((users, exited))
     }
 }
 

@@ -100,7 +100,10 @@ public final class HostLauncher {
     HostedMain main = loaded.remove(id);
     Object result = sar.step(step, id, request);
     if (main != null && step.equals("start")) {
-      main.start(words.toArray(new String[0]), () -> (Integer) sar.step("exit-status", id));
+      main.start(
+          words.toArray(new String[0]),
+          () -> (Integer) sar.step("exit-status", id),
+          () -> sar.step("fail", id));
     }
     return result instanceof List
         ? (List<?>) result

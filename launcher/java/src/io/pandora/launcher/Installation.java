@@ -145,6 +145,15 @@ final class Installation {
     }
   }
 
+  /** Names the sar, unless the user's own setting does. Returns whether it did. */
+  static boolean offerLocation(String sar) {
+    boolean isUnset = Setting.read("pandora.location", "PANDORA_LOCATION") == null;
+    if (isUnset) {
+      System.setProperty("pandora.location", sar);
+    }
+    return isUnset;
+  }
+
   private void readLocation() throws Refusal, IOException {
     Setting setting = Setting.read("pandora.location", "PANDORA_LOCATION");
     if (setting == null) {

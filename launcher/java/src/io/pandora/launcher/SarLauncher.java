@@ -44,12 +44,15 @@ public final class SarLauncher {
   private static MainMethod prepare() throws Refusal {
     URL origin = SarLauncher.class.getProtectionDomain().getCodeSource().getLocation();
     Map<String, Object> request = new HashMap<>();
-    // After `pandora train`, the JVM runs a copy of the jar's root, and these say where the rest
-    // is.
+    // After `pandora train`, the JVM runs a copy of the jar's root, and these name the rest.
     String trainedApp = System.clearProperty("io.pandora.app");
     String training = System.clearProperty("io.pandora.training");
     String record = System.clearProperty("io.pandora.record");
     boolean unpackedByRun = System.clearProperty("io.pandora.cold") != null;
+    String trainedSar = System.clearProperty("io.pandora.location");
+    if (trainedSar != null) {
+      Installation.offerLocation(trainedSar);
+    }
     Installation installed =
         Installation.prepare(trainedApp == null ? fileOf(origin) : new File(trainedApp));
     if (trainedApp != null) {

@@ -32,12 +32,14 @@ public final class TomcatListener implements LifecycleListener, ContainerListene
   /** Tomcat makes each web app's loader by reflection, so that must find the sar here. */
   static volatile SharedSar sar;
 
+  private String settingInUse = "-Dpandora.location";
+
   /** The attribute {@code location}, which {@code pandora.location} overrides. */
   public void setLocation(String location) {
-    if (Setting.read("pandora.location", "PANDORA_LOCATION") == null) {
-      File base = new File(System.getProperty("catalina.base", "."));
-      File file = new File(location).isAbsolute() ? new File(location) : new File(base, location);
-      System.setProperty("pandora.location", file.getPath());
+    File base = new File(System.getProperty("catalina.base", "."));
+    File file = new File(location).isAbsolute() ? new File(location) : new File(base, location);
+    if (Installation.offerLocation(file.getPath())) {
+      settingInUse = "the Listener's location in server.xml";
     }
   }
 
@@ -59,7 +61,7 @@ public final class TomcatListener implements LifecycleListener, ContainerListene
     }
   }
 
-  private static void start() {
+  private void start() {
     ClassLoader common = TomcatListener.class.getClassLoader();
     URL[] urls =
         common instanceof URLClassLoader ? ((URLClassLoader) common).getURLs() : new URL[0];
@@ -68,7 +70,7 @@ public final class TomcatListener implements LifecycleListener, ContainerListene
           new SharedSar(
               new HashMap<>(), Collections.emptyList(), files(urls), name -> load(common, name));
     } catch (Refusal refusal) {
-      refuse(refusal.getMessage());
+      refuse(refusal.getMessage().replace("-Dpandora.location", settingInUse));
     }
   }
 

@@ -11,7 +11,7 @@ final class Guest {
   final AppClassLoader app;
   final List<ModuleClassLoader> own;
 
-  /** Null unless it has called {@code System.exit}. */
+  /** Null unless it has called {@code System.exit}, or has ended by an exception. */
   volatile Integer exitStatus;
 
   private final Lifecycle lifecycle;

@@ -2,7 +2,10 @@ package io.pandora.container;
 
 import java.beans.Introspector;
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
 import java.net.JarURLConnection;
 import java.security.Provider;
 import java.security.Security;
@@ -67,6 +70,32 @@ final class Retirement {
       Introspector.flushCaches();
     }
     ResourceBundle.clearCache(loader);
+    if (Host.JAVA <= 17 && loader.hasResolved("java.lang.runtime.ObjectMethods")) {
+      forgetLastRecord();
+    }
+  }
+
+  /** Java 17's method handles for records keep the last type that they served, so give them one. */
+  private static void forgetLastRecord() {
+    try {
+      Class<?> methods = Class.forName("java.lang.runtime.ObjectMethods");
+      Method bootstrap =
+          methods.getMethod(
+              "bootstrap",
+              MethodHandles.Lookup.class,
+              String.class,
+              Class.forName("java.lang.invoke.TypeDescriptor"),
+              Class.class,
+              String.class,
+              MethodHandle[].class);
+      MethodHandle[] getters = {MethodHandles.identity(String.class)};
+      for (String name : new String[] {"equals", "hashCode", "toString"}) {
+        bootstrap.invoke(
+            null, MethodHandles.lookup(), name, MethodHandle.class, String.class, "a", getters);
+      }
+    } catch (ReflectiveOperationException e) {
+      // The command then names that handle as the holder.
+    }
   }
 
   /** The JDK opens a jar a second time for its {@code jar:} URLs, and never closes that. */

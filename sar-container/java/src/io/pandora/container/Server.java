@@ -63,6 +63,12 @@ final class Server implements BiFunction<String, Map<String, Object>, Object> {
         return null;
       case "exit-status":
         return guests.get(id).exitStatus;
+      case "fail":
+        Guest failed = guests.get(id);
+        if (failed != null) {
+          failed.exit(1);
+        }
+        return null;
       case "stop":
         stop(id);
         return null;
