@@ -25,6 +25,9 @@ final class Redirect {
   private static final List<String> SEES_DRIVERS =
       Arrays.asList("getConnection", "getDriver", "getDrivers", "drivers", "deregisterDriver");
 
+  private static final List<String> ASKS_SYSTEM_LOADER =
+      Arrays.asList("getSystemResource", "getSystemResources", "getSystemResourceAsStream");
+
   private static final String GUEST_HOOKS = "io/pandora/container/GuestRedirects";
   private static final String RUNTIME = "java/lang/Runtime";
   private static final List<String> CLAIMS_THE_JVM =
@@ -112,6 +115,7 @@ final class Redirect {
     Collections.addAll(names, SERVICE_LOADER, DRIVER_MANAGER, PROXY);
     Collections.addAll(names, "exit", "halt", "addShutdownHook", "removeShutdownHook");
     names.add("setURLStreamHandlerFactory");
+    names.addAll(ASKS_SYSTEM_LOADER);
     return names;
   }
 
@@ -144,6 +148,10 @@ final class Redirect {
     }
     if (owner.equals("java/lang/Class") && name.equals("getMethod")) {
       return caller.hasString(GET_LOADER) ? new Redirect(Kind.REPLACE, HOOKS, owner) : null;
+    }
+    if (ASKS_SYSTEM_LOADER.contains(name)) {
+      boolean isJdks = owner.equals(LOADER) && method.descriptor.startsWith("(Ljava/lang/String;)");
+      return isJdks ? new Redirect(Kind.REPLACE, HOOKS, null) : null;
     }
     String base = null;
     if (method.is(GET_LOADER, TO_LOADER)

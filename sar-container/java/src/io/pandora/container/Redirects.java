@@ -1,8 +1,12 @@
 package io.pandora.container;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.net.URL;
+import java.util.Enumeration;
 
 /**
  * Where a plugin's redirected calls end up. Each method takes the original receiver and arguments,
@@ -34,6 +38,22 @@ public final class Redirects {
     return loader == pluginOf(stub) || loader instanceof ContextView
         ? Host.SYSTEM
         : loader.getParent();
+  }
+
+  public static URL getSystemResource(String name, Class<?> stub) {
+    return inPlaceOfSystem(stub).getResource(name);
+  }
+
+  public static Enumeration<URL> getSystemResources(String name, Class<?> stub) throws IOException {
+    return inPlaceOfSystem(stub).getResources(name);
+  }
+
+  public static InputStream getSystemResourceAsStream(String name, Class<?> stub) {
+    return inPlaceOfSystem(stub).getResourceAsStream(name);
+  }
+
+  private static ClassLoader inPlaceOfSystem(Class<?> stub) {
+    return pluginOf(stub).views().inPlaceOf(Host.SYSTEM);
   }
 
   /** Log4j 1.2 and other code written for Java 1.1 get the context loader by reflection. */
