@@ -35,7 +35,7 @@ fn assert_has(log: &str, words: &[&str]) {
 fn a_team_builds_tests_and_runs_with_maven() {
     let built = copy_of("reactor", ".");
     let log = mvn(&built, ".", &["install"]).ok();
-    assert_has(&log, &["Tests run: 4, Failures: 0, Errors: 0, Skipped: 0"]);
+    assert_has(&log, &["Tests run: 5, Failures: 0, Errors: 0, Skipped: 0"]);
     the_archives_hold_what_they_should(&built);
     the_app_runs_in_every_way(&built);
     other_projects_use_the_installed_artifacts();
@@ -98,7 +98,7 @@ fn a_clean_reactor_runs_and_tests_offline() {
     let log = mvn(&clean, folder, &[&goals[..], &arguments].concat()).ok();
     assert_has(
         &log,
-        &[&format!("{REPORT}[a,b, c d] e f\n"), "Tests run: 4, Failures: 0, Errors: 0"],
+        &[&format!("{REPORT}[a,b, c d] e f\n"), "Tests run: 5, Failures: 0, Errors: 0"],
     );
 }
 

@@ -19,7 +19,7 @@ pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Option<Find
     }
     let remedies = remedies::of(deployment, &found.facts);
     let (mut cause, others) = advisor.diagnose();
-    let fixes = remedies.options.iter().map(|remedy| advisor.fix_of(remedy)).chain(others);
+    let fixes = remedies.options.iter().map(|remedy| fix_of(deployment, remedy)).chain(others);
     let reason = advisor.reason();
     cause += match reason {
         Reason::CaughtByCaller => "; a caller catches Throwable and carries on",
@@ -54,6 +54,19 @@ pub fn finding(deployment: &Deployment, found: &linkage::Finding) -> Option<Find
         fixes: fixes.collect(),
         remedies,
     })
+}
+
+pub fn fix_of(deployment: &Deployment, remedy: &Remedy) -> Fix {
+    let lookup = &deployment.lookup;
+    Fix {
+        advice: format!(
+            "let {} use {} of {}",
+            the(&lookup.loader_name(remedy.viewer)),
+            deployment.source_name(remedy.copy),
+            the(&lookup.loader_name(remedy.copy.loader))
+        ),
+        config: Edit::lines(&remedy.edits, lookup.plugins),
+    }
 }
 
 fn frame(frame: &linkage::Frame) -> Frame {
@@ -155,19 +168,6 @@ impl Advisor<'_> {
         let subject = self.deployment.subject;
         let former = subject.former.into_iter().flatten().find(had);
         former.or_else(|| subject.plugins.iter().find(exports_nearby))
-    }
-
-    fn fix_of(&self, remedy: &Remedy) -> Fix {
-        let lookup = &self.deployment.lookup;
-        Fix {
-            advice: format!(
-                "let {} use {} of {}",
-                the(&lookup.loader_name(remedy.viewer)),
-                self.deployment.source_name(remedy.copy),
-                the(&lookup.loader_name(remedy.copy.loader))
-            ),
-            config: Edit::lines(&remedy.edits, lookup.plugins),
-        }
     }
 
     /// The cause, and the fixes that are no export or import.
@@ -275,12 +275,16 @@ impl Advisor<'_> {
             fixes
                 .push(Fix::advice(format!("narrow the {rule}, so that {user} uses its own {own}")));
         }
-        if user.loader == site.loader && user != site {
-            fixes.push(self.isolation(user, site));
-        }
+        let isolation =
+            (user.loader == site.loader && user != site).then(|| self.isolation(user, site));
+        // In a plugin, the jar is isolated already, and its own versions are the likelier fault.
+        let (sooner, later) =
+            if user.loader == Loader::App { (isolation, None) } else { (None, isolation) };
+        fixes.extend(sooner);
         fixes.push(Fix::advice(format!(
             "use the version of {jar} that the other code was built for, or compile it against this one"
         )));
+        fixes.extend(later);
         (cause, fixes)
     }
 

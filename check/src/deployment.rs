@@ -117,6 +117,12 @@ impl<'a> Deployment<'a> {
         self.lookup.class_path(site.loader).source_name(site.source)
     }
 
+    /// The file of the class that a loader gets under this name.
+    pub fn seen_by(&self, loader: Loader, class: &str) -> Option<Cow<'_, [u8]>> {
+        let class = class.replace('.', "/");
+        self.bytes(self.locate(Self::id_of(loader), &class)?, &class).ok()
+    }
+
     /// Steps 1 and 2 of every lookup.
     pub fn above(&self, class: &str) -> Option<ClassSite> {
         if self.jdk.class(class).is_some() {

@@ -1,6 +1,10 @@
 //! What would stop or trouble a launch before any class is linked.
 
+use std::collections::BTreeSet;
+
+use pandora_linkage::classfile::ClassFile;
 use pandora_sar::app::App;
+use pandora_sar::lookup::Loader;
 use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, selection};
@@ -57,7 +61,16 @@ fn refused(subject: &str, error: Error) -> Finding {
 pub fn refusals(deployment: &Deployment) -> Vec<Finding> {
     let Deployment { subject, jdk, lookup, .. } = deployment;
     let mut findings = Vec::from_iter(lookup.refuse_ties().err().map(|it| refused("exports", it)));
-    for plugin in subject.plugins {
+    for (index, plugin) in subject.plugins.iter().enumerate() {
+        if let Some(class) = &plugin.activator
+            && let Some(lack) = activator_lacks(deployment, Loader::Plugin(index), class)
+        {
+            let error = Error::new(
+                format!("the activator {class} of the plugin {} cannot be started", plugin.name),
+                format!("it must {lack}"),
+            );
+            findings.push(refused(&format!("activator of plugin {}", plugin.name), error));
+        }
         for opens in
             plugin.jvm.add_opens.iter().filter(|it| !subject.app.jvm.add_opens.contains(it))
         {
@@ -84,4 +97,27 @@ pub fn refusals(deployment: &Deployment) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// `None` too if a class is missing or damaged, which the link check reports.
+fn activator_lacks(deployment: &Deployment, loader: Loader, class: &str) -> Option<&'static str> {
+    let bytes = deployment.seen_by(loader, class)?;
+    let own = ClassFile::parse(&bytes).ok()?;
+    let can_be_made = own
+        .methods()
+        .any(|it| it.name == "<init>" && it.descriptor == "()V" && it.access.is_public());
+    if !can_be_made || !own.access.is_public() || own.access.is_abstract() {
+        return Some("be a public class, with a public constructor that takes nothing");
+    }
+    let (mut pending, mut seen) = (vec![own.name.to_string()], BTreeSet::new());
+    while let Some(name) = pending.pop() {
+        if name == "io/pandora/api/PluginActivator" {
+            return None;
+        }
+        let bytes = deployment.seen_by(loader, &name)?;
+        let class = ClassFile::parse(&bytes).ok()?;
+        let supertypes = class.superclass.iter().chain(&class.interfaces).map(ToString::to_string);
+        pending.extend(supertypes.filter(|it| seen.insert(it.clone())));
+    }
+    Some("implement io.pandora.api.PluginActivator")
 }

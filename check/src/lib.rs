@@ -2,6 +2,7 @@
 //! It knows nothing of Maven or the terminal. Internal to the `pandora` binary: not a stable API.
 
 mod advice;
+pub mod annotations;
 pub mod baseline;
 mod deployment;
 pub mod diff;
@@ -34,6 +35,7 @@ pub fn check(subject: Subject, jdk: &Jdk) -> Result<Report> {
     let mut findings = launch::refusals(&deployment);
     findings.extend(linked.findings.iter().filter_map(|found| advice::finding(&deployment, found)));
     findings.extend(overlaps::warnings(&deployment)?);
+    findings.extend(annotations::warnings(&deployment)?);
     findings.sort_by(|a, b| (a.severity, &a.key).cmp(&(b.severity, &b.key)));
     findings.dedup_by(|later, first| later.key == first.key);
     Ok(Report { classes_read: linked.classes_read, ..Report::new(subject.app, jdk, findings) })

@@ -1,12 +1,15 @@
-//! Warnings about what exports cover: packages split between loaders, and the app's hidden jars.
+//! Warnings about copies that overlap: packages split between loaders, and jars that others hide.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pandora_sar::jar::Jar;
 use pandora_sar::lookup::{Loader, Site, Source};
+use pandora_sar::plugin::Plugin;
 use pandora_sar::{Result, names};
 
 use crate::advice::the;
 use crate::deployment::Deployment;
+use crate::isolate::moving::{is_same_library, packages};
 use crate::report::{Finding, Fix, Severity};
 
 /// An app's source and the plugin that hides part of it, with the first class that differs and
@@ -51,7 +54,38 @@ pub fn warnings(deployment: &Deployment) -> Result<Vec<Finding>> {
     let hidden = hidden
         .iter()
         .map(|(&(source, _), &(file, by))| hidden_version(deployment, source, file, by));
-    Ok(split.chain(hidden).collect())
+    Ok(split
+        .chain(hidden)
+        .chain(deployment.subject.plugins.iter().flat_map(two_versions))
+        .collect())
+}
+
+/// What is left when someone adds a patched jar by hand, and leaves the old one.
+fn two_versions(plugin: &Plugin) -> impl Iterator<Item = Finding> {
+    plugin.jars.iter().enumerate().filter_map(|(position, later)| {
+        let (library, version) = later.library();
+        let is_twin = |jar: &&Jar| {
+            let differs = jar.library().1.zip(version).is_some_and(|(one, other)| {
+                // A classifier follows the version.
+                !one.starts_with(&format!("{other}-"))
+                    && !other.starts_with(&format!("{one}-"))
+                    && one != other
+            });
+            differs && is_same_library(jar, later) && !packages(later).is_empty()
+        };
+        let first = &plugin.jars[..position].iter().find(is_twin)?.name;
+        let name = &plugin.name;
+        Some(Finding {
+            message: format!("plugin {name} runs {first}, and not {}", later.name),
+            cause: "of two jars with one class, the earlier wins".to_owned(),
+            fixes: vec![Fix::advice("remove the one that should not run")],
+            ..Finding::plain(
+                Severity::Warning,
+                "two-versions",
+                &format!("{library} in plugin {name}"),
+            )
+        })
+    })
 }
 
 fn classes_in<'a>(

@@ -33,8 +33,19 @@ pub fn of(deployment: &Deployment, facts: &Facts) -> Remedies {
         }
         _ => return Remedies::default(),
     };
-    let remedy = |(viewer, place): (LoaderId, &Place)| {
-        let (viewer, copy) = (Deployment::loader(viewer)?, deployment.site(place.site.jar)?);
+    let own = |(viewer, place): (LoaderId, &Place)| {
+        Some((Deployment::loader(viewer)?, deployment.site(place.site.jar)?))
+    };
+    showing(deployment, class, pairs.into_iter().filter_map(own))
+}
+
+/// Each pair is a loader, and the copy of the class that it might be made to see.
+pub fn showing(
+    deployment: &Deployment,
+    class: &str,
+    pairs: impl IntoIterator<Item = (Loader, Site)>,
+) -> Remedies {
+    let remedy = |(viewer, copy)| {
         let edits = to_show(deployment, class, viewer, copy)?;
         (!edits.is_empty()).then_some(Remedy { viewer, copy, edits })
     };

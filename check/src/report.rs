@@ -43,7 +43,7 @@ pub struct Finding {
     pub entry: Option<String>,
     /// From an entry to the caller, both included.
     pub path: Vec<Frame>,
-    /// Any one of them will do.
+    /// Alternatives. One may reveal a further finding.
     pub fixes: Vec<Fix>,
     /// A warning whose break is on a path that will run.
     #[serde(skip)]

@@ -32,7 +32,7 @@ fn root(loader: Loader, class: &str, kind: RootKind) -> Root {
 }
 
 /// The class folder, and the jar that holds the main class.
-fn own_classes<'a>(deployment: &Deployment<'a>) -> Vec<&'a str> {
+pub fn own_classes<'a>(deployment: &Deployment<'a>) -> Vec<&'a str> {
     let app = deployment.subject.app;
     let path = deployment.lookup.class_path(Loader::App);
     let mut files: Vec<&str> = app.classes.files.keys().map(String::as_str).collect();

@@ -103,8 +103,12 @@ impl Config {
     pub fn parse(text: String, path: &Path) -> Result<Self> {
         let file = SourceFile { label: path.display().to_string(), text };
         let document = toml_edit::Document::parse(file.text.clone()).map_err(|error| {
-            let hint =
-                "this is not valid TOML; text needs straight quotes, and paths forward slashes";
+            let hint = match error.message().contains("duplicate") {
+                true => "a table or key stands once; merge the two",
+                false => {
+                    "this is not valid TOML; text needs straight quotes, and paths forward slashes"
+                }
+            };
             file.error(&error.span().unwrap_or(0..0), error.message(), hint)
         })?;
         let root = Table::root(&file, document.as_table());

@@ -277,8 +277,9 @@ impl<'a> Project<'a> {
         let first = config.inputs.dependencies.first().map(|dependency| &dependency.value);
         if let (None, Some(first), false) = (&config.exports, first, all_from_maven) {
             self.report.warning(&format!(
-                "the plugin {name} has no `export`, so it exports its dependencies, such as {}, and hides its own jars",
-                first.artifact
+                "the plugin {name} has no `export`, so it exports its dependencies, such as {}, and hides its own jars; \
+                 for the reverse, add export.jars = [{:?}]",
+                first.artifact, jars[0].name
             ));
         }
         let mut plugin = self.patched(

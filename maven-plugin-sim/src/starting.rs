@@ -73,7 +73,8 @@ pub fn first_config(folder: &Path, main: Option<&str>, report: &dyn Report) -> R
         report.progress("asking Maven for the dependencies in pom.xml");
         let resolved = maven::of_project(&folder.join("pom.xml"))?;
         if !resolved.is_empty() {
-            text += "# All that Maven chose for pom.xml, so none of these brings any more.\nexclude = [\"*:*\"]\n";
+            text += "# The list is all that Maven chose for pom.xml, and this line stops any entry from bringing\n\
+                     # its own dependencies. Remove it, or list those too, when you add one.\nexclude = [\"*:*\"]\n";
             text += &list(
                 "dependencies",
                 &Vec::from_iter(resolved.iter().map(|it| it.coordinates.to_string())),

@@ -94,7 +94,7 @@ impl<'a> Table<'a> {
         self.error(
             &self.key_span(key),
             &format!("`{key}` must be {wanted}"),
-            &format!("write it as {example}"),
+            &format!("write it in the form {example}"),
         )
     }
 
@@ -204,7 +204,7 @@ impl<'a> Table<'a> {
                 self.wrong_type(
                     key,
                     "a whole number of up to 9 digits",
-                    &format!("{key} = 1, with no quotes"),
+                    &format!("{key} = 100, with no quotes"),
                 )
             };
             Ok(Spanned { value: value.ok_or_else(wrong)?, span: self.key_span(key) })

@@ -88,7 +88,10 @@ impl App {
                     "{} is not a Pandora app: it lacks {DESCRIPTOR} or a Start-Class",
                     tree.origin
                 ),
-                "build one with `pandora build`",
+                match tree.holds("BOOT-INF") {
+                    true => "convert a Spring Boot jar with `pandora isolate`",
+                    false => "build one with `pandora build`",
+                },
             ));
         };
         let descriptor = Properties::read(tree, DESCRIPTOR)?;

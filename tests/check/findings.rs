@@ -278,3 +278,36 @@ fn what_cannot_be_checked_exits_with_2() {
         sandbox.command(PANDORA).arg("build").env_remove("JAVA_HOME").env("PATH", "").run();
     without_java.refused(&["needs a JDK", "--no-check"]);
 }
+
+#[test]
+fn an_activator_that_cannot_be_started_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.pandora("api").ok();
+    compile_main(&sandbox, "app", &[], "");
+    let base = "public abstract class @ implements io.pandora.api.PluginActivator {
+        @Override public void start(io.pandora.api.PluginContext context) {} }";
+    let classes = [
+        ("p.Base", base),
+        ("p.Good", "public class @ extends Base {}"),
+        ("p.Shy", "class @ extends Base {}"),
+        ("p.Other", "public class @ {}"),
+    ];
+    compile(&sandbox, "p", &["pandora-api.jar"], &classes);
+    for (class, status) in [("p.Good", 0), ("p.Base", 1), ("p.Shy", 1), ("p.Other", 1)] {
+        let config = format!("{APP}[plugins.p]\njars = ['p.jar']\nactivator = '{class}'");
+        sandbox.pandora_on(&config, "build --no-check").ok();
+        let statuses =
+            [sandbox.pandora("check app.jar").status, sandbox.java("-jar app.jar").status];
+        assert_eq!(statuses, [status; 2], "{class}");
+    }
+}
+
+#[test]
+fn a_patched_jar_beside_the_old_one_is_a_warning() {
+    let sandbox = with_billing();
+    compile_main(&sandbox, "app", &[], "");
+    let config = format!("{APP}[plugins.p]\njars = ['billing.jar', 'money-1.jar', 'money-2.jar']");
+    let report = json(sandbox.pandora_on(&config, "check --format json"), 0);
+    assert_eq!(kinds(&report), ["warning two-versions"]);
+    assert_has(text(&report["findings"][0]["message"]), &["runs money-1.jar"]);
+}

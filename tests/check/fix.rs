@@ -116,3 +116,35 @@ fn what_no_line_mends_leaves_the_file_alone() {
         assert_eq!(sandbox.read_text("pandora.toml"), config);
     }
 }
+
+#[test]
+fn an_export_does_not_leave_the_apps_annotations_unseen() {
+    let sandbox = Sandbox::new();
+    let secret = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME)";
+    sandbox.write(
+        "sources/marks/marks/Secret.java",
+        format!("package marks; {secret} public @interface Secret {{}}"),
+    );
+    compile(&sandbox, "marks", &[], &[]);
+    let writer = "public class @ { public static boolean hides(Class<?> type) {
+        return type.isAnnotationPresent(marks.Secret.class); } }";
+    compile(&sandbox, "json", &["marks"], &[("json.Writer", writer)]);
+    compile(&sandbox, "api", &[], &[("api.Client", "public class @ {}")]);
+    let main = "public class @ { @marks.Secret static class Password {}
+        public static void main(String[] args) { System.out.print(json.Writer.hides(Password.class)); } }";
+    compile(&sandbox, "app", &["marks", "json"], &[("app.Main", main)]);
+    let config = |export: &str| {
+        format!(
+            "{APP}jars = ['marks.jar']\n[plugins.p]\njars = ['api.jar', 'json.jar', 'marks.jar']\nexport.packages = ['{export}']\n"
+        )
+    };
+    let report = json(sandbox.pandora_on(&config("json"), "check --format json"), 0);
+    assert_eq!(kinds(&report), ["warning split-annotation"]);
+    sandbox.pandora("build").ok();
+    assert_eq!(sandbox.java("-jar app.jar").ok(), "false");
+
+    assert_has(&sandbox.pandora_on(&config("api"), "check --fix").ok(), &["0 errors, 0 warnings"]);
+    sandbox.pandora("build").ok();
+    assert_eq!(sandbox.java("-jar app.jar").ok(), "true");
+    assert_eq!(sandbox.pandora("check absent.jar --fix").status, 2);
+}

@@ -4,6 +4,7 @@ mod diff;
 mod explain;
 mod findings;
 mod fix;
+mod isolate;
 mod releases;
 
 use std::path::PathBuf;

@@ -38,7 +38,7 @@ impl<'a> Card<'a> {
             let name = if top.is_empty() { "(unnamed)".to_owned() } else { top.replace('/', ".") };
             match packages.iter().filter(|it| is_under(it, top)).count() {
                 0 => name,
-                below => format!("{name} (+{below} below)"),
+                below => format!("{name}, and {}", count(below, "subpackage")),
             }
         };
         Ok(Self { plugin, version, status, exports: tops.map(describe).collect() })
@@ -59,7 +59,7 @@ pub fn section(app: &[String], cards: &[Card]) -> String {
         let mut y = top;
         shapes += &arrow("export", (PLUGIN_X, APP_WIDTH + 3), &card.exports, &mut y);
         shapes += &arrow("import", (APP_WIDTH + 1, PLUGIN_X - 2), &card.imports(), &mut y);
-        let height = (y - top).max(3 * LINE + 6);
+        let height = (y - top).max(3 * LINE + 12);
         let plugin = card.plugin;
         let traits = [
             (plugin.private, "private"),

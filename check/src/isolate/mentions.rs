@@ -62,24 +62,35 @@ impl Mentions {
             let bytes =
                 contents.zip.read(contents.find(&names::class_file(user), NEWEST_JAVA)?).ok()?;
             let class = ClassFile::parse(&bytes).ok()?;
-            let mut internal = class.pool.texts().filter(|text| !text.0.contains(&b'.'));
-            Some(internal.any(|text| packages_in_text(text).iter().any(|it| packages.contains(it))))
+            Some(linked_in(&class).any(|it| packages.contains(&it)))
         };
         self.users_in(jar, packages).iter().any(|user| links(user) == Some(true))
     }
 }
 
 pub fn in_jar(jar: &Jar) -> Result<Users> {
-    let contents = jar.contents()?;
     let mut users = Users::new();
+    for_each_class(jar, |file, class| note(&mut users, file, packages_in(class)))?;
+    Ok(users)
+}
+
+/// The packages that the jar's bytecode refers to.
+pub fn linked_by(jar: &Jar) -> Result<BTreeSet<String>> {
+    let mut packages = BTreeSet::new();
+    for_each_class(jar, |_, class| packages.extend(linked_in(class)))?;
+    Ok(packages)
+}
+
+fn for_each_class(jar: &Jar, mut visit: impl FnMut(&str, &ClassFile)) -> Result<()> {
+    let contents = jar.contents()?;
     for file in contents.classes(NEWEST_JAVA) {
         let bytes =
             contents.find(file, NEWEST_JAVA).map(|entry| contents.zip.read(entry)).transpose()?;
         if let Some(class) = bytes.as_deref().and_then(|bytes| ClassFile::parse(bytes).ok()) {
-            note(&mut users, file, packages_in(&class));
+            visit(file, &class);
         }
     }
-    Ok(users)
+    Ok(())
 }
 
 /// The jar's own classes that `spring.factories` or an imports file names.
@@ -108,6 +119,10 @@ fn note(users: &mut Users, file: &str, packages: impl Iterator<Item = String>) {
 
 fn packages_in(class: &ClassFile) -> impl Iterator<Item = String> {
     class.pool.texts().flat_map(packages_in_text)
+}
+
+fn linked_in(class: &ClassFile) -> impl Iterator<Item = String> {
+    class.pool.texts().filter(|text| !text.0.contains(&b'.')).flat_map(packages_in_text)
 }
 
 fn packages_in_text(text: Name<'_>) -> Vec<String> {

@@ -1,7 +1,8 @@
 //! Moves a library out of an app and into a private plugin, and works out the boundary between them.
 
-mod mentions;
-mod moving;
+mod libraries;
+pub(crate) mod mentions;
+pub(crate) mod moving;
 
 use std::collections::BTreeSet;
 
@@ -18,11 +19,12 @@ use crate::mend::Mender;
 use crate::report::{Finding, Severity};
 use mentions::Mentions;
 
-const SPRING: &str = "org.springframework.**";
+pub(crate) const SPRING: &str = "org.springframework.**";
+const DEFAULT_IMPORT: &str = "org.slf4j.**";
 
 /// Taken from the app wherever it has them, so that there is one container and one log.
 const ALWAYS_SHARED: [&str; 4] =
-    [SPRING, "org.apache.commons.logging.**", "org.apache.logging.**", "org.slf4j.**"];
+    [SPRING, "org.apache.commons.logging.**", "org.apache.logging.**", DEFAULT_IMPORT];
 
 /// What Spring looks for on beans by reflection, which no link check sees.
 const SHARED_WITH_SPRING: [&str; 9] = [
@@ -67,11 +69,8 @@ pub fn isolate(app: &mut App, plugins: &mut [Plugin], request: &Request) -> Resu
     let exported = &mut plugin.exports.jars;
     exported.retain(|name| !plan.from_app.contains(name) && !plan.exported.contains(name));
     exported.extend(plan.exported);
-    for pattern in unseen_imports(app, plugin, &mentions)? {
-        if !plugin.imports.covers_package(&pattern.trim_end_matches(".**").replace('.', "/")) {
-            plugin.imports.packages.push(pattern);
-        }
-    }
+    let unseen = [unseen_imports(app, plugin, &mentions)?, libraries::optional(app, plugin)?];
+    import(plugin, unseen.concat());
 
     let reflective = reflective_users(app, plugin, &mentions)?;
     let mut errors = usize::MAX;
@@ -87,7 +86,32 @@ pub fn isolate(app: &mut App, plugins: &mut [Plugin], request: &Request) -> Resu
             errors = left;
         }
     }
+    for patterns in libraries::partly_imported(app, &plugins[index]) {
+        let mut edited = plugins.to_vec();
+        import(&mut edited[index], patterns);
+        if crate::check(Subject::as_built(app, &edited), request.jdk)?.count(Severity::Error)
+            <= errors
+        {
+            plugins[index] = edited.swap_remove(index);
+        }
+    }
     Ok(describe(&plugins[index], &moved, &app.jars, request))
+}
+
+/// Adds patterns, and keeps none that another covers.
+fn import(plugin: &mut Plugin, patterns: Vec<String>) {
+    let covers = |outer: &str, inner: &str| {
+        outer == inner
+            || (outer.ends_with(".**")
+                && names::matches_package(outer, &inner.trim_end_matches(".**").replace('.', "/")))
+    };
+    let imports = &mut plugin.imports.packages;
+    for pattern in patterns {
+        if !covers(DEFAULT_IMPORT, &pattern) && !imports.iter().any(|it| covers(it, &pattern)) {
+            imports.retain(|it| !covers(&pattern, it));
+            imports.push(pattern);
+        }
+    }
 }
 
 fn derive(subject: Subject, request: &Request) -> Result<Vec<Edit>> {

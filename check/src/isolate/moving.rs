@@ -57,7 +57,13 @@ pub fn plan(app: &App, plugin: &Plugin, mentions: &Mentions, request: &Request) 
     if exported.iter().all(|jar| packages(jar).is_empty()) {
         return Err(Error::new(
             format!("{} brings no classes but those that the app must keep", request.artifact),
-            "isolate the library that it brings instead",
+            format!(
+                "isolate a library that it brings instead, one of: {}",
+                Vec::from_iter(
+                    own.iter().filter(|it| !packages(it).is_empty()).map(|it| it.config_name())
+                )
+                .join(", ")
+            ),
         ));
     }
 
@@ -102,7 +108,7 @@ pub fn plan(app: &App, plugin: &Plugin, mentions: &Mentions, request: &Request) 
     })
 }
 
-fn packages(jar: &Jar) -> &BTreeSet<String> {
+pub fn packages(jar: &Jar) -> &BTreeSet<String> {
     static NONE: BTreeSet<String> = BTreeSet::new();
     jar.contents().map_or(&NONE, |contents| &contents.packages)
 }

@@ -7,15 +7,16 @@ use pandora_build::config::Config;
 use pandora_build::{BuiltApp, Packing};
 use pandora_check::baseline::{self, Baseline};
 use pandora_check::mend::Mender;
-use pandora_check::{Edit, Jdk, Report, Severity, Subject};
+use pandora_check::{Edit, Finding, Jdk, Report, Severity, Subject, annotations};
+use pandora_sar::app::App;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result};
 
 use super::apps::Apps;
 use super::{build, findings};
 use crate::cli::{CheckArgs, Format, JudgeArgs, ProjectArgs};
-use crate::progress;
 use crate::terminal::{self, count};
+use crate::{cache, progress};
 
 /// A build shows this many of each severity, so that its own last lines stay in sight.
 const SHOWN_BY_BUILD: usize = 5;
@@ -27,12 +28,25 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
     let mut baseline =
         if is_optional && !path.exists() { Baseline::default() } else { Baseline::read(&path)? };
     let location = args.location.as_deref().map(Sar::open).transpose()?;
+    if location.is_none() && cache::path_from_env("PANDORA_LOCATION").is_some() {
+        terminal::note(
+            "note: PANDORA_LOCATION is set, but the check takes a sar only by --location",
+        );
+    }
     let mut report = match &args.jar {
         Some(jar) if !args.fix => {
             let app = Apps::new(args.tomcat.as_deref()).open(jar, location.as_ref())?;
             pandora_check::check_launch(&app, location.as_ref(), None, &jdk)?
         }
         _ => {
+            if let Some(jar) = &args.jar {
+                App::open(jar)?;
+                terminal::note(&format!(
+                    "note: --fix judges {}, and leaves {} as it is",
+                    args.file.display(),
+                    jar.display()
+                ));
+            }
             let config = Config::load(&args.file)?;
             let project = ProjectArgs { file: args.file.clone(), locked: false };
             let output = args.jar.as_deref().unwrap_or(Path::new("app.jar"));
@@ -87,11 +101,17 @@ fn fix(
     jdk: &Jdk,
     baseline: &Baseline,
 ) -> Result<Report> {
+    let subject = Subject::as_built(&built.app, &built.plugins);
+    let before = pandora_check::check(subject, jdk)?.findings;
+    let is_new = |finding: &&Finding| before.iter().all(|it| it.key != finding.key);
     let mended = Mender {
-        subject: Subject::as_built(&built.app, &built.plugins),
+        subject,
         jdk,
         baseline,
-        wanted: &|finding| finding.severity == Severity::Error,
+        // An export that mends a crash must not leave wrong output in its place.
+        wanted: &|it| {
+            it.severity == Severity::Error || (it.kind == annotations::KIND && is_new(&it))
+        },
         allowed: &|edit| config.defines(&edit.plugin),
     }
     .mend()?;
@@ -102,6 +122,14 @@ fn fix(
         terminal::note(&format!(
             "{label} now has these lines; build again to use them:\n  {lines}"
         ));
+    }
+    for finding in mended.report.findings.iter().filter(is_new) {
+        if finding.kind == "hidden-version" {
+            terminal::note(&format!(
+                "warning: with these lines, {}; test the app",
+                finding.message
+            ));
+        }
     }
     if mended.report.count(Severity::Error) > 0 {
         terminal::note(&format!("no export or import in {label} mends the errors that are left"));
@@ -130,8 +158,17 @@ fn refuse_errors(subject: Subject, judge: &JudgeArgs, config: &Path, hint: &str)
     if judge.baseline.is_some() || path.exists() {
         Baseline::read(&path)?.apply(&mut report);
     }
-    for finding in report.of(Severity::Warning).take(SHOWN_BY_BUILD) {
-        terminal::note(&format!("warning: {}", finding.headline()));
+    if report.accepted > 0 {
+        terminal::note(&format!(
+            "note: {} accepts {}",
+            path.display(),
+            count(report.accepted, "finding")
+        ));
+    }
+    let mut headlines = Vec::from_iter(report.of(Severity::Warning).map(Finding::headline));
+    headlines.dedup();
+    for headline in headlines.iter().take(SHOWN_BY_BUILD) {
+        terminal::note(&format!("warning: {headline}"));
     }
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
     if warnings > 0 {

@@ -37,7 +37,7 @@ final class ClassPath {
     ClassPath path = new ClassPath();
     File classes = tree.file("classes");
     if (classes != null && classes.isDirectory()) {
-      path.classes = new FolderSource("classes", classes);
+      path.classes = FolderSource.packaged(classes);
       path.sources.add(path.classes);
     } else if (classes != null && classes.isFile()) {
       path.add(new JarSource("classes", classes, scan(classes, tree.label("classes"))));
@@ -66,7 +66,7 @@ final class ClassPath {
     ClassPath path = new ClassPath();
     for (File entry : entries) {
       if (entry.isDirectory()) {
-        FolderSource folder = new FolderSource(entry.getPath(), entry);
+        FolderSource folder = new FolderSource(entry.getPath(), entry, null);
         path.otherFolders.add(folder);
         path.sources.add(folder);
       } else {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
 /** The app's class folder. It has no index: the file system is one. */
@@ -16,10 +17,28 @@ final class FolderSource extends Source {
   /** Makes resource URLs, so that odd names such as "a/../b" get exactly the JDK's answer. */
   private final URLClassLoader resources;
 
-  FolderSource(String name, File folder) {
+  private final Manifest manifest;
+
+  /** {@code manifest} may be null. */
+  FolderSource(String name, File folder, Manifest manifest) {
     super(name, folder);
+    this.manifest = manifest;
     this.url = toUrl("file", encodedPath() + "/");
     this.resources = new URLClassLoader(new URL[] {url}, null);
+  }
+
+  /** A fat jar's classes were a jar once, and Spring Boot for one reports that jar's version. */
+  static FolderSource packaged(File folder) {
+    File file = new File(folder, JarFile.MANIFEST_NAME);
+    Manifest manifest = null;
+    if (file.isFile()) {
+      try (InputStream in = new FileInputStream(file)) {
+        manifest = new Manifest(in);
+      } catch (IOException damaged) {
+        // A class path would not have read it at all.
+      }
+    }
+    return new FolderSource("classes", folder, manifest);
   }
 
   @Override
@@ -74,7 +93,7 @@ final class FolderSource extends Source {
 
   @Override
   Manifest manifest() {
-    return null;
+    return manifest;
   }
 
   @Override

@@ -39,6 +39,9 @@ final class Host {
   /** Whether a {@link Server} decides when plugins stop. */
   final boolean isServer;
 
+  /** Whether the app is on a plain class path, as in an IDE or a test. */
+  final boolean isPlain;
+
   /** Whether {@link GuestRedirects} apply. */
   final boolean confinesGuests;
 
@@ -65,6 +68,7 @@ final class Host {
         record == null && train == null ? null : new Recorder(train != null ? train : record);
     linker = train == null ? null : new TrainingLinker();
     this.isServer = isServer;
+    isPlain = !isServer && request.containsKey("classPath");
     confinesGuests = request.containsKey("guests");
     isVerbose = request.containsKey("verbose");
     if (isVerbose) {

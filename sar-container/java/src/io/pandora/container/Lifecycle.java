@@ -57,6 +57,9 @@ final class Lifecycle implements Runnable {
       activation.start();
     } catch (Throwable failure) {
       loader.state = "failed";
+      if (app.host.isVerbose) {
+        failure.printStackTrace(System.err);
+      }
       Registry.withdrawAll(activation.plugin());
       throw new Refusal(
           activation.describe("start", failure)

@@ -1,6 +1,7 @@
 package io.pandora.container;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,10 @@ import java.util.Map;
 /** A plugin's loader: imported packages, the exports of required plugins, then its own jars. */
 final class ModuleClassLoader extends IsolatedLoader {
   private static final String DEFAULT_IMPORT = "org/slf4j/**";
+
+  /** A test's mock of an exported type is defined in this loader, and links to its maker. */
+  private static final List<String> MOCKING =
+      Arrays.asList("org/mockito/**", "org/easymock/**", "io/mockk/**");
 
   static {
     registerAsParallelCapable();
@@ -116,7 +121,10 @@ final class ModuleClassLoader extends IsolatedLoader {
   @Override
   Hit lastResort(String classFile) {
     Hit provider = super.lastResort(classFile);
-    return provider == null && fallsBackToApp ? app.locateAnyhow(classFile) : provider;
+    boolean asksApp =
+        fallsBackToApp
+            || (host.isPlain && Names.matchesPackage(MOCKING, Names.folderOf(classFile)));
+    return provider == null && asksApp ? app.locateAnyhow(classFile) : provider;
   }
 
   @Override

@@ -45,7 +45,13 @@ final class Plugin implements PluginInfo {
     String previous = null;
     for (String file : folders.names()) {
       String folder = file.substring(0, Math.max(0, file.indexOf('/')));
-      if (!folder.isEmpty() && !folder.startsWith(".") && !folder.equals(previous)) {
+      if (folder.isEmpty() && file.endsWith(".jar")) {
+        System.err.println(
+            "pandora: warning: "
+                + folders.label(file)
+                + " is ignored. If it is a plugin, name it NAME"
+                + FILE_SUFFIX);
+      } else if (!folder.isEmpty() && !folder.startsWith(".") && !folder.equals(previous)) {
         previous = folder;
         Plugin plugin = new Plugin(folders.folder(folder), folder);
         Plugin twin = plugins.put(plugin.name, plugin);

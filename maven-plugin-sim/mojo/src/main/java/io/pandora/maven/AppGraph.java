@@ -76,8 +76,11 @@ final class AppGraph {
     return reach(direct, isolated);
   }
 
+  /** Also through an isolated artifact: Kafka's broker uses what its client brings. */
   Set<String> neededByTests(Collection<String> isolated) {
-    return reach(directForTests, isolated);
+    Set<String> needed = reach(directForTests, Collections.emptySet());
+    needed.removeAll(isolated);
+    return needed;
   }
 
   private Set<String> reach(Collection<String> roots, Collection<String> barred) {

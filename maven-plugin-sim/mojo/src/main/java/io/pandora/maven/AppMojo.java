@@ -29,6 +29,9 @@ abstract class AppMojo extends PandoraMojo {
   /** The dependencies, as group:artifact, that each get a private plugin. */
   @Parameter private List<String> isolate = new ArrayList<>();
 
+  /** Packages that each isolated dependency takes from the app, beyond those that are derived. */
+  @Parameter private List<String> importPackages = new ArrayList<>();
+
   /** Coordinates whose version replaces any other of that artifact in every plugin. */
   @Parameter private List<String> override = new ArrayList<>();
 
@@ -105,6 +108,7 @@ abstract class AppMojo extends PandoraMojo {
       toml.table("plugins", unique ? root.getArtifactId() : plugin.getKey().replace(':', '.'))
           .text("isolate", plugin.getKey())
           .text("version", root.getBaseVersion())
+          .list("import.packages", items("importPackages", importPackages))
           .files("jars", plugin.getValue());
     }
     return toml.write(work("pandora.toml"));

@@ -17,6 +17,11 @@ import org.apache.maven.plugin.logging.Log;
 
 /** The pandora command, with its messages in Maven's log. */
 final class Binary {
+  private static final String IN_A_POM =
+      "In a POM, a new [plugins.NAME] is <isolate>group:artifact</isolate>, and import.packages is"
+          + " <importPackages>. To accept a finding, put its key in the file that <baseline>"
+          + " names.";
+
   private final File file;
   private final File work;
   private final Map<String, String> environment;
@@ -49,6 +54,9 @@ final class Binary {
       if (status != 0) {
         List<String> all = new ArrayList<>(lines(stdout));
         all.addAll(lines(stderr));
+        if (all.removeIf(line -> line.contains("`pandora check` lists all")) || namesConfig(all)) {
+          all.add(IN_A_POM);
+        }
         throw new MojoFailureException(
             "pandora ended with status " + status + ":\n" + String.join("\n", all));
       }
@@ -56,14 +64,23 @@ final class Binary {
         if (line.startsWith("warning: ")) {
           log.warn(line.substring("warning: ".length()));
         } else {
-          log.info(line);
+          log.info(line.replace("`pandora check`", "`mvn pandora:check`"));
         }
       }
-      return lines(stdout);
+      List<String> result = lines(stdout);
+      if (namesConfig(result)) {
+        result.add(IN_A_POM);
+      }
+      return result;
     } finally {
       Files.delete(stdout);
       Files.delete(stderr);
     }
+  }
+
+  /** Whether a finding's fix is among the lines. */
+  private static boolean namesConfig(List<String> lines) {
+    return lines.stream().anyMatch(line -> line.trim().startsWith("[plugins."));
   }
 
   /** Runs it on Maven's own terminal, and returns its exit status. */

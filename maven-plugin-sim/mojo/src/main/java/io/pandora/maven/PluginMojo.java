@@ -113,8 +113,8 @@ public final class PluginMojo extends PandoraMojo {
         throw new MojoFailureException(
             String.format(
                 "%s would reach the class path of every app that uses this plugin. In %s, give it"
-                    + " <optional>true</optional> to pack it, or the scope provided if it comes"
-                    + " from the app.",
+                    + " <optional>true</optional> to pack it, or, if it comes from the app, the"
+                    + " scope provided, with its packages in <importPackages>.",
                 Artifacts.key(each), project.getFile()));
       } else if (Artifacts.holdsCode(each)) {
         jars.add(each);

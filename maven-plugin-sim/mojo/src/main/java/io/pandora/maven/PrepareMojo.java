@@ -22,6 +22,7 @@ import org.eclipse.aether.artifact.Artifact;
     threadSafe = true)
 public final class PrepareMojo extends AppMojo {
   private static final String PLUGINS = "plugins.jar";
+  private static final String JUNIT = "io.pandora:pandora-junit";
 
   @Override
   void perform() throws IOException, InterruptedException, MojoFailureException {
@@ -47,6 +48,14 @@ public final class PrepareMojo extends AppMojo {
     }
     notes.setAll("moved", moved).setAll("kept-for-tests", keptForTests).write(work(Notes.NAME));
     openForTests(values(facts, "opens "));
+    boolean hasTests = new File(project.getBuild().getTestSourceDirectory()).isDirectory();
+    if (hasTests && !moved.isEmpty() && !graph().neededByTests(isolated()).contains(JUNIT)) {
+      getLog()
+          .warn(
+              "tests will run on a flat class path. To isolate them, add "
+                  + JUNIT
+                  + " with the scope test.");
+    }
   }
 
   private static Set<String> values(List<String> facts, String kind) {

@@ -3,12 +3,14 @@ package app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
 import billing.Billing;
 import io.pandora.launcher.PandoraBootstrap;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +34,13 @@ class IsolationTest {
   void mocksAnExportedClass() {
     when(mocked.describe()).thenReturn("mocked");
     assertEquals("mocked", mocked.describe());
+  }
+
+  @Test
+  void mocksAnExportedInterface() {
+    Header header = mock(Header.class);
+    when(header.key()).thenReturn("mocked");
+    assertEquals("mocked", header.key());
   }
 
   @ParameterizedTest
