@@ -52,8 +52,10 @@ fn two_run_as_guests_of_one_host(sandbox: &Sandbox) {
         sandbox.pandora(&format!("deploy fixed.jar --name {name} -- --greeting={name}")).ok();
         assert!(host.until_waiting().starts_with(&format!("{name} 5050\n")));
     }
-    let told = sandbox.pandora("undeploy one").stderr;
-    assert!(told.contains("is collected"), "{told}");
+    for name in ["one", "two"] {
+        let told = sandbox.pandora(&format!("undeploy {name}")).stderr;
+        assert!(told.contains("is collected"), "{told}");
+    }
     host.signal(libc::SIGTERM);
     assert_eq!(host.outcome().stdout, "finished 6\nfinished 6\n");
 }
