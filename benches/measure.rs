@@ -138,12 +138,15 @@ pub fn race(title: String, rounds: usize, contenders: &[Contender]) -> Table {
             (times[rounds / 2], sorted(&samples, |it| it.megabytes)[rounds / 2]);
         rows.push((name, Some(Sample { seconds, megabytes })));
         let base = rows[0].1.expect("the first contender must work");
+        let memory = match megabytes.is_nan() {
+            true => "|".to_owned(),
+            false => format!("{megabytes:.0} | {:.2}", megabytes / base.megabytes),
+        };
         println!(
-            "| {name} | {seconds:.3} | {:.3}-{:.3} | {:.2} | {megabytes:.0} | {:.2} |",
+            "| {name} | {seconds:.3} | {:.3}-{:.3} | {:.2} | {memory} |",
             times[0],
             times[rounds - 1],
             seconds / base.seconds,
-            megabytes / base.megabytes
         );
     }
     Table { title, rows }

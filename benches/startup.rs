@@ -29,7 +29,7 @@ pub const WORKLOADS: [Workload; 3] = [
         main: "service.Main",
         exported: "org.h2.Driver",
         opens: &[],
-        rounds: 5,
+        rounds: 7,
     },
     Workload {
         name: "spark",

@@ -9,9 +9,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Enumeration;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -31,7 +30,7 @@ final class Archive implements Closeable {
   final String label;
 
   /** The entries to unpack. A folder's name ends in a slash. */
-  final SortedMap<String, ZipEntry> entries = new TreeMap<>();
+  final Map<String, ZipEntry> entries = new LinkedHashMap<>();
 
   private final JarFile zip;
   private final String fix;
@@ -61,13 +60,15 @@ final class Archive implements Closeable {
   /** Opens a sar or a plugin file. Its root is the folder that holds the shallowest lib/. */
   static Archive openSar(File file, String label, String fix) throws Refusal {
     Archive archive = new Archive(file, label, fix);
-    Map<String, ZipEntry> all = new TreeMap<>();
+    Map<String, ZipEntry> all = new LinkedHashMap<>();
     archive.list(all);
     String root = null;
     for (String name : all.keySet()) {
       int lib = ("/" + name).indexOf("/lib/");
-      if (lib >= 0 && (root == null || lib < root.length())) {
-        root = name.substring(0, lib);
+      String above =
+          lib < 0 || (root != null && lib > root.length()) ? null : name.substring(0, lib);
+      if (above != null && (root == null || lib < root.length() || above.compareTo(root) < 0)) {
+        root = above;
       }
     }
     if (root == null) {
@@ -153,11 +154,15 @@ final class Archive implements Closeable {
       for (byte b : entry.getKey().getBytes(StandardCharsets.UTF_8)) {
         hash = (hash ^ (b & 0xff)) * prime;
       }
-      hash = (hash ^ (entry.getValue().getSize() << 32 | entry.getValue().getCrc())) * prime;
+      hash = (hash ^ stampOf(entry.getValue())) * prime;
       hash = (hash ^ (hash >>> 32)) * 0x9e3779b97f4a7c15L;
       sum += hash ^ (hash >>> 29);
     }
     return sum;
+  }
+
+  static long stampOf(ZipEntry entry) {
+    return entry.getSize() << 32 | entry.getCrc();
   }
 
   String manifestValue(String name) throws Refusal {

@@ -13,11 +13,11 @@ import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
@@ -105,10 +105,15 @@ final class Cache {
     File files = new File(home, "files");
     Tree tree = new Tree(archive.label);
     StringBuilder uses = new StringBuilder();
+    Map<String, ZipEntry> classes = new LinkedHashMap<>();
     for (Map.Entry<String, ZipEntry> each : archive.entries.entrySet()) {
       String name = each.getKey();
       ZipEntry entry = each.getValue();
-      if (name.startsWith(CLASSES) || name.endsWith("/")) {
+      if (name.startsWith(CLASSES)) {
+        classes.put(name, entry);
+        continue;
+      }
+      if (name.endsWith("/")) {
         continue;
       }
       File target;
@@ -123,9 +128,9 @@ final class Cache {
       }
       extract(archive, entry, target);
       tree.files.put(name, target);
-      tree.crcs.put(name, entry.getCrc());
+      tree.stamps.put(name, Archive.stampOf(entry));
     }
-    SortedMap<String, ZipEntry> classes = archive.entries.subMap(CLASSES, "BOOT-INF/classes0");
+
     if (!classes.isEmpty()) {
       tree.files.put(CLASSES, unpackClasses(archive, classes, files));
     }
@@ -137,7 +142,7 @@ final class Cache {
     return tree;
   }
 
-  private File unpackClasses(Archive archive, SortedMap<String, ZipEntry> classes, File files)
+  private File unpackClasses(Archive archive, Map<String, ZipEntry> classes, File files)
       throws Refusal, IOException {
     if (!fileSystemCanName(classes.keySet())) {
       return repackClasses(archive, classes, new File(files, "classes.jar"));
@@ -167,7 +172,7 @@ final class Cache {
     return true;
   }
 
-  private File repackClasses(Archive archive, SortedMap<String, ZipEntry> classes, File jar)
+  private File repackClasses(Archive archive, Map<String, ZipEntry> classes, File jar)
       throws Refusal, IOException {
     try {
       new ZipFile(jar).close();

@@ -7,8 +7,8 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -133,13 +133,13 @@ public final class SarLauncher {
   private static Function<Map<String, Object>, Map<String, Object>> container(
       Tree sar, ClassLoader parent) throws Refusal {
     try {
-      List<File> jars = new ArrayList<>();
-      for (Map.Entry<String, File> file : sar.files.subMap("lib/", "lib0").entrySet()) {
-        if (file.getKey().endsWith(".jar")) {
-          jars.add(file.getValue());
+      Map<String, File> jars = new TreeMap<>();
+      for (Map.Entry<String, File> file : sar.files.entrySet()) {
+        if (file.getKey().startsWith("lib/") && file.getKey().endsWith(".jar")) {
+          jars.put(file.getKey(), file.getValue());
         }
       }
-      ContainerLoader loader = new ContainerLoader(jars, parent);
+      ContainerLoader loader = new ContainerLoader(new ArrayList<>(jars.values()), parent);
       return (Function<Map<String, Object>, Map<String, Object>>)
           Class.forName(CONTAINER, true, loader)
               .asSubclass(Function.class)

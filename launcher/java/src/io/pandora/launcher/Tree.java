@@ -2,19 +2,20 @@ package io.pandora.launcher;
 
 import java.io.File;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** The files of an app or a sar, by their names in it, as they now lie on disk. */
 final class Tree {
   final String origin;
-  final SortedMap<String, File> files = new TreeMap<>();
 
-  /** Known only for files that came out of a zip. */
-  final Map<String, Long> crcs = new HashMap<>();
+  /** Not sorted: comparing thousands of long names is slow in a cold JVM. */
+  final Map<String, File> files = new LinkedHashMap<>();
+
+  /** Each file's size and CRC, if it came out of a zip. */
+  final Map<String, Long> stamps = new HashMap<>();
 
   Tree(String origin) {
     this.origin = origin;
@@ -46,22 +47,21 @@ final class Tree {
 
   /** Adds the files of another tree whose names start with {@code from}, renamed to {@code to}. */
   void addAll(Tree other, String from, String to) {
-    for (Map.Entry<String, File> file : other.files.tailMap(from).entrySet()) {
-      if (!file.getKey().startsWith(from)) {
-        break;
+    for (Map.Entry<String, File> file : other.files.entrySet()) {
+      if (file.getKey().startsWith(from)) {
+        String name = to.concat(file.getKey().substring(from.length()));
+        files.put(name, file.getValue());
+        stamps.put(name, other.stamps.get(file.getKey()));
       }
-      String name = to + file.getKey().substring(from.length());
-      files.put(name, file.getValue());
-      crcs.put(name, other.crcs.get(file.getKey()));
     }
   }
 
   /** The names of the folders directly under a prefix. */
   Set<String> folders(String prefix) {
     Set<String> names = new TreeSet<>();
-    for (String name : files.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
+    for (String name : files.keySet()) {
       int slash = name.indexOf('/', prefix.length());
-      if (slash >= 0) {
+      if (slash >= 0 && name.startsWith(prefix)) {
         names.add(name.substring(prefix.length(), slash));
       }
     }
@@ -72,7 +72,7 @@ final class Tree {
     Map<String, Object> wire = new HashMap<>();
     wire.put("origin", origin);
     wire.put("files", files);
-    wire.put("crcs", crcs);
+    wire.put("stamps", stamps);
     return wire;
   }
 }

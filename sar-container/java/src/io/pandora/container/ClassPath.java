@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One loader's own classes and jars, in order, with a map from index key to the jars to ask. */
@@ -44,17 +45,19 @@ final class ClassPath {
     }
     Tree lib = tree.folder("lib");
     Set<String> names = new LinkedHashSet<>(descriptor.list("jars"));
+    Set<String> unlisted = new TreeSet<>();
     for (String name : lib.names()) {
-      if (isJar(name)) {
-        names.add(name);
+      if (!names.contains(name) && isJar(name)) {
+        unlisted.add(name);
       }
     }
+    names.addAll(unlisted);
     Map<String, JarIndex> indexes = JarIndex.readAll(tree.file(indexName));
     for (String name : names) {
       File jar = lib.file(name);
       JarIndex index = indexes.get(name);
       if (jar != null) {
-        boolean current = index != null && index.describes(jar, lib.crc(name));
+        boolean current = index != null && index.describes(jar, lib.stamp(name));
         path.add(new JarSource(name, jar, current ? index : scan(jar, lib.label(name))));
       }
     }

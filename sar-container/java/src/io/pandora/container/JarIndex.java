@@ -155,15 +155,12 @@ final class JarIndex {
   }
 
   /** Whether this still describes the jar: by size and CRC from a zip, by size and time if not. */
-  boolean describes(File jar, Long crcInZip) {
-    if (jar.length() != size) {
-      return false;
-    }
-    if (crcInZip != null) {
-      return crcInZip == crc;
+  boolean describes(File jar, Long stampInZip) {
+    if (stampInZip != null) {
+      return stampInZip == (size << 32 | crc);
     }
     // Zip times have no zone, so unzipping shifts them by that of the machine.
     long shift = jar.lastModified() / 1000 - (STAMP_EPOCH + 2 * (crc % 43_200));
-    return Math.abs(shift) <= MAX_ZONE_OFFSET && shift % ZONE_STEP == 0;
+    return jar.length() == size && Math.abs(shift) <= MAX_ZONE_OFFSET && shift % ZONE_STEP == 0;
   }
 }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 
 /** A plugin's folder and what its conf/plugin.properties says. */
 final class Plugin implements PluginInfo {
@@ -42,17 +43,14 @@ final class Plugin implements PluginInfo {
     Descriptor.read(sar, "lib/sar.properties");
     Tree folders = sar.folder("plugins");
     Map<String, Plugin> plugins = new HashMap<>();
-    String previous = null;
-    for (String file : folders.names()) {
-      String folder = file.substring(0, Math.max(0, file.indexOf('/')));
-      if (folder.isEmpty() && file.endsWith(".jar")) {
-        System.err.println(
-            "pandora: warning: "
-                + folders.label(file)
-                + " is ignored. If it is a plugin, name it NAME"
-                + FILE_SUFFIX);
-      } else if (!folder.isEmpty() && !folder.startsWith(".") && !folder.equals(previous)) {
-        previous = folder;
+    for (String file : folders.files.keySet()) {
+      if (file.endsWith(".jar")) {
+        String fix = " is ignored. If it is a plugin, name it NAME" + FILE_SUFFIX;
+        System.err.println("pandora: warning: " + folders.label(file) + fix);
+      }
+    }
+    for (String folder : new TreeSet<>(folders.folders.keySet())) {
+      if (!folder.startsWith(".")) {
         Plugin plugin = new Plugin(folders.folder(folder), folder);
         Plugin twin = plugins.put(plugin.name, plugin);
         if (twin != null) {
