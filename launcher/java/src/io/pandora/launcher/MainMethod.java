@@ -1,5 +1,7 @@
 package io.pandora.launcher;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -17,6 +19,10 @@ import java.util.Set;
 final class MainMethod {
   private static final String PACKAGE = "io.pandora.launcher.";
   private static final int INSTANCE_MAIN_SINCE = 25;
+
+  /** From here on, the first Method.invoke generates six classes, which takes 10 ms. */
+  private static final int SLOW_REFLECTION_SINCE = 18;
+
   private static final int CLASS_VERSION_OFFSET = 44;
 
   private final Class<?> type;
@@ -103,6 +109,12 @@ final class MainMethod {
   void invoke(String[] args) throws Throwable {
     try {
       Class.forName(type.getName(), true, type.getClassLoader());
+      if (javaVersion() >= SLOW_REFLECTION_SINCE
+          && Modifier.isStatic(method.getModifiers())
+          && method.getParameterCount() == 1) {
+        invokeByHandle(args);
+        return;
+      }
       Object instance = null;
       if (!Modifier.isStatic(method.getModifiers())) {
         Constructor<?> constructor = type.getDeclaredConstructor();
@@ -114,6 +126,16 @@ final class MainMethod {
       throw withoutLauncherFrames(e.getCause());
     } catch (LinkageError e) {
       throw withoutLauncherFrames(e);
+    }
+  }
+
+  private void invokeByHandle(String[] args)
+      throws InvocationTargetException, IllegalAccessException {
+    MethodHandle handle = MethodHandles.lookup().unreflect(method);
+    try {
+      handle.invokeExact(args);
+    } catch (Throwable thrown) {
+      throw new InvocationTargetException(thrown);
     }
   }
 
