@@ -11,6 +11,7 @@ import io.pandora.launcher.PandoraBootstrap;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +41,7 @@ class IsolationTest {
   void mocksAnExportedInterface() {
     Header header = mock(Header.class);
     when(header.key()).thenReturn("mocked");
-    assertEquals("mocked", header.key());
+    assertSame(header, new RecordHeaders().add(header).lastHeader("mocked"));
   }
 
   @ParameterizedTest
