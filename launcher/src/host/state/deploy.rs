@@ -140,9 +140,10 @@ pub(super) fn refuse_errors(all: &[Finding], app: &str, say: Say) -> Result<()> 
     if errors.is_empty() {
         return Ok(());
     }
-    let shown = String::from_iter(errors.iter().take(SHOWN).map(|it| findings::text(it)));
-    say(shown.trim_end());
-    let imports = match shown.contains("import.") {
+    errors.iter().take(SHOWN).for_each(|it| say(findings::text(it).trim_end()));
+    let is_about_visibility =
+        |it: &&Finding| matches!(it.kind, "missing-class" | "loader-constraint");
+    let imports = match errors.iter().any(is_about_visibility) {
         true => "a shared plugin imports from the host, not from an app; ",
         false => "",
     };
