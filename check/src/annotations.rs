@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use pandora_linkage::classfile::{ClassFile, Name};
+use pandora_linkage::classfile::ClassFile;
 use pandora_sar::lookup::{Loader, Site};
 use pandora_sar::{Result, names};
 
@@ -82,9 +82,7 @@ fn on_own_classes(deployment: &Deployment) -> BTreeMap<String, String> {
         let user = names::class_name(file);
         let Some(bytes) = deployment.seen_by(Loader::App, &user) else { continue };
         let Ok(class) = ClassFile::parse(&bytes) else { continue };
-        let tables = class.members().map(|it| it.attributes).chain([class.attributes]);
-        let types = tables.flat_map(|table| class.annotations(table).unwrap_or_default());
-        for annotation in types.flat_map(Name::mentioned_classes) {
+        for annotation in mentions::annotations_on(&class) {
             users.entry(annotation.to_string()).or_insert_with(|| user.clone());
         }
     }

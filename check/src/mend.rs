@@ -37,7 +37,13 @@ type Choices = BTreeMap<Vec<Site>, Site>;
 
 impl Mender<'_> {
     pub fn mend(&self) -> Result<Mended> {
-        let start = Mended { edits: Vec::new(), report: self.check(&[])? };
+        self.mend_from(crate::check(self.subject, self.jdk)?)
+    }
+
+    /// For a caller that has checked the subject already.
+    pub fn mend_from(&self, mut report: Report) -> Result<Mended> {
+        self.baseline.apply(&mut report);
+        let start = Mended { edits: Vec::new(), report };
         let mut choices = Choices::new();
         let mut best = self.follow(&start, &mut choices)?;
         let mut tried = BTreeSet::new();

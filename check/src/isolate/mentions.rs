@@ -29,11 +29,7 @@ impl Mentions {
                 note(&mut own, name, words(&bytes).filter_map(package_of));
             } else if let Ok(class) = ClassFile::parse(&bytes) {
                 note(&mut own, name, packages_in(&class));
-                let tables = class.members().map(|it| it.attributes).chain([class.attributes]);
-                let types = tables.flat_map(|table| class.annotations(table).unwrap_or_default());
-                own_annotations.extend(
-                    types.flat_map(Name::mentioned_classes).map(|it| it.package().to_string()),
-                );
+                own_annotations.extend(annotations_on(&class).map(|it| it.package().to_string()));
             }
         }
         let jars = app.jars.par_iter().map(|jar| Ok((jar.name.clone(), in_jar(jar)?)));
@@ -66,6 +62,13 @@ impl Mentions {
         };
         self.users_in(jar, packages).iter().any(|user| links(user) == Some(true))
     }
+}
+
+/// The run-time annotations of the class and of its members.
+pub fn annotations_on<'a>(class: &ClassFile<'a>) -> impl Iterator<Item = Name<'a>> {
+    let tables = class.members().map(|it| it.attributes).chain([class.attributes]);
+    let types = tables.flat_map(|table| class.annotations(table).unwrap_or_default());
+    types.flat_map(Name::mentioned_classes)
 }
 
 pub fn in_jar(jar: &Jar) -> Result<Users> {

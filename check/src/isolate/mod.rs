@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use pandora_sar::app::App;
 use pandora_sar::jar::Jar;
-use pandora_sar::plugin::Plugin;
+use pandora_sar::plugin::{DEFAULT_IMPORT, Plugin};
 use pandora_sar::{Error, Result, names};
 
 use crate::baseline::Baseline;
@@ -20,7 +20,6 @@ use crate::report::{Finding, Severity};
 use mentions::Mentions;
 
 pub(crate) const SPRING: &str = "org.springframework.**";
-const DEFAULT_IMPORT: &str = "org.slf4j.**";
 
 /// Taken from the app wherever it has them, so that there is one container and one log.
 const ALWAYS_SHARED: [&str; 4] =

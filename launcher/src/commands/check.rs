@@ -102,8 +102,8 @@ fn fix(
     baseline: &Baseline,
 ) -> Result<Report> {
     let subject = Subject::as_built(&built.app, &built.plugins);
-    let before = pandora_check::check(subject, jdk)?.findings;
-    let is_new = |finding: &&Finding| before.iter().all(|it| it.key != finding.key);
+    let before = pandora_check::check(subject, jdk)?;
+    let is_new = |finding: &&Finding| before.findings.iter().all(|it| it.key != finding.key);
     let mended = Mender {
         subject,
         jdk,
@@ -114,7 +114,7 @@ fn fix(
         },
         allowed: &|edit| config.defines(&edit.plugin),
     }
-    .mend()?;
+    .mend_from(before.clone())?;
     let label = path.display();
     if !mended.edits.is_empty() {
         config.save_with(&mended.edits, &built.plugins)?;

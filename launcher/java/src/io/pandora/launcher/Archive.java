@@ -65,9 +65,12 @@ final class Archive implements Closeable {
     String root = null;
     for (String name : all.keySet()) {
       int lib = ("/" + name).indexOf("/lib/");
-      String above =
-          lib < 0 || (root != null && lib > root.length()) ? null : name.substring(0, lib);
-      if (above != null && (root == null || lib < root.length() || above.compareTo(root) < 0)) {
+      if (lib < 0 || (root != null && lib > root.length())) {
+        continue;
+      }
+      // Of two as shallow, the first by name, whatever the zip's order.
+      String above = name.substring(0, lib);
+      if (root == null || lib < root.length() || above.compareTo(root) < 0) {
         root = above;
       }
     }

@@ -3,6 +3,7 @@ package io.pandora.maven;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -36,12 +37,14 @@ public final class PrepareMojo extends AppMojo {
       notes.set("plugins", PLUGINS);
     }
     Set<String> movedCoordinates = values(facts, "moved ");
+    Set<String> forTests =
+        movedCoordinates.isEmpty() ? Collections.emptySet() : graph().neededByTests(isolated());
     List<String> moved = new ArrayList<>();
     List<String> keptForTests = new ArrayList<>();
     for (Artifact each : dependencies()) {
       if (movedCoordinates.contains(Artifacts.coordinates(each))) {
         moved.addAll(namesOnClassPath(each));
-        if (graph().neededByTests(isolated()).contains(Artifacts.key(each))) {
+        if (forTests.contains(Artifacts.key(each))) {
           keptForTests.addAll(namesOnClassPath(each));
         }
       }
@@ -49,7 +52,7 @@ public final class PrepareMojo extends AppMojo {
     notes.setAll("moved", moved).setAll("kept-for-tests", keptForTests).write(work(Notes.NAME));
     openForTests(values(facts, "opens "));
     boolean hasTests = new File(project.getBuild().getTestSourceDirectory()).isDirectory();
-    if (hasTests && !moved.isEmpty() && !graph().neededByTests(isolated()).contains(JUNIT)) {
+    if (hasTests && !moved.isEmpty() && !forTests.contains(JUNIT)) {
       getLog()
           .warn(
               "tests will run on a flat class path. To isolate them, add "
