@@ -35,9 +35,8 @@ fn main() {
         let mut prepare = Command::new(repository().join("benches/prepare"));
         measure::quietly(prepare.args(needed).env("PANDORA", PANDORA));
     }
-    // The whole run leaves this part out, unless it has a release to compare with.
-    let wants_release =
-        wanted("release") && (!named.is_empty() || env::var_os(release::VARIABLE).is_some());
+    // The whole run leaves these parts out, unless it has a release to compare with.
+    let may_compare = !named.is_empty() || env::var_os(release::VARIABLE).is_some();
 
     let mut tables = Vec::new();
     for jdk in &jdks {
@@ -45,7 +44,8 @@ fn main() {
             tables.push(startup::compare(workload, jdk));
         }
         wanted("cold").then(|| cold::compare(jdk));
-        wants_release.then(|| release::compare(jdk));
+        (may_compare && wanted("release")).then(|| release::hello(jdk));
+        (may_compare && wanted("release-service")).then(|| release::service(jdk));
         wanted("scale").then(|| scale::untouched_plugins(jdk));
         wanted("calls").then(|| scale::calls(jdk));
     }

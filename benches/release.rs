@@ -1,7 +1,8 @@
-//! Hello world as this binary builds it, against the same app as an earlier release builds it.
+//! An app as this binary builds it, against the same app as an earlier release builds it.
 
 use std::env;
-use std::path::{self, Path};
+use std::net::TcpListener;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use crate::measure::{self, Contender, Goal, Then};
@@ -13,13 +14,20 @@ pub const VARIABLE: &str = "BENCH_RELEASE";
 /// A difference of 5% is a few milliseconds, so it takes many rounds to see.
 const ROUNDS: usize = 101;
 
+/// Single starts of the service vary by far more than the 3% that its checks may cost.
+const SERVICE_ROUNDS: usize = 31;
+
 const EARLIER: &str = "earlier release";
 const THIS: &str = "this release";
 
-pub fn compare(jdk: &Path) {
+fn earlier_binary() -> PathBuf {
     let earlier = env::var_os(VARIABLE)
         .unwrap_or_else(|| panic!("name the binary of an earlier release in {VARIABLE}"));
-    let earlier = path::absolute(earlier).unwrap();
+    path::absolute(earlier).unwrap()
+}
+
+pub fn hello(jdk: &Path) {
+    let earlier = earlier_binary();
     let mut build_hello = Command::new(repository().join("tests/apps/build"));
     measure::quietly(build_hello.arg("hello").env("PANDORA", PANDORA));
 
@@ -51,4 +59,32 @@ pub fn compare(jdk: &Path) {
     let contenders: [Contender; 2] =
         [(EARLIER, Box::new(|| cold(EARLIER))), (THIS, Box::new(|| cold(THIS)))];
     measure::race(format!("{title}, empty cache"), ROUNDS, &contenders);
+}
+
+/// A warm start with no digest pinned, to the first answer.
+pub fn service(jdk: &Path) {
+    let mut build_service = Command::new(repository().join("tests/apps/build"));
+    measure::quietly(build_service.arg("service").env("PANDORA", PANDORA));
+
+    let folder = tempfile::tempdir_in(apps()).unwrap();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let jar = |name: &str| folder.path().join(format!("{name}.jar"));
+    let cache = |name: &str| folder.path().join(name);
+    let start = |name: &str| {
+        let mut java = Command::new(jdk.join("bin/java"));
+        java.arg(format!("-Dserver.port={port}")).arg("-jar").arg(jar(name));
+        java.env("PANDORA_CACHE", cache(name)).env_remove("PANDORA_DIGEST");
+        measure::warm([cache(name), jdk.join("lib/modules")]);
+        measure::time(&mut java, Goal::Answer(port), Then::Kill)
+    };
+    for (name, binary) in [(EARLIER, earlier_binary()), (THIS, PANDORA.into())] {
+        let mut isolate = Command::new(binary);
+        isolate.args(["isolate", "target/boot.jar", "com.h2database:h2", "-o"]).arg(jar(name));
+        measure::quietly(isolate.current_dir(apps().join("service")));
+        start(name).expect("the first launch must work");
+    }
+    let contenders: [Contender; 2] =
+        [(EARLIER, Box::new(|| start(EARLIER))), (THIS, Box::new(|| start(THIS)))];
+    let title = format!("service on JDK {}, warm", measure::version_of(jdk));
+    measure::race(title, SERVICE_ROUNDS, &contenders);
 }

@@ -18,7 +18,10 @@
     <module>artifacts/container.xml</module>
     <module>artifacts/boot.xml</module>
     <module>junit</module>
+    <module>protocol</module>
     <module>maven</module>
+    <module>gradle</module>
+    <module>artifacts/gradle-marker.xml</module>
   </modules>
 
   <properties>

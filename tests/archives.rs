@@ -300,3 +300,21 @@ fn unpack_replaces_only_its_own_output() {
     assert_eq!(top, ["Dockerfile", "app.jar", "classes", "conf", "lib", "sar"]);
     assert!(!sandbox.path("out/sar/plugins/rpc").exists());
 }
+
+/// Old tools wrote names in the system's encoding.
+#[test]
+fn a_library_with_a_name_that_is_not_utf8_is_packed_with_a_warning() {
+    let sandbox = Sandbox::with_probe();
+    let mut jar = jars::zip(&[class("old.Library"), text("????.txt", "")]);
+    while let Some(at) = jar.windows(4).position(|name| name == b"????") {
+        jar[at..at + 4].copy_from_slice(b"\xcb\xb5\xc3\xf7");
+    }
+    sandbox.write("old.jar", jar);
+    let built = sandbox.pandora_on(&format!("{PROBE_APP}[plugins.p]\njars = ['old.jar']"), "build");
+    assert!(built.stderr.contains("old.jar has a file whose name is not UTF-8"), "{built:?}");
+    built.ok();
+    for jdk in jdks::all().iter().filter(|jdk| jdk.version == 8) {
+        let seen = sandbox.java_command(jdk, "-jar app.jar class:old.Library").run();
+        assert_eq!(seen.ok(), "old.jar of plugin p\n");
+    }
+}

@@ -49,7 +49,9 @@ fn archives_have_the_documented_layout() {
         "lib/rpc.jar",
     ];
     assert_eq!(files_of(&sandbox, "rpc.jar.plugin"), plugin);
-    let mut sar = vec!["lib/pandora-container.jar".to_owned(), "lib/sar.properties".to_owned()];
+    let mut sar = ["lib/files-1.sha256", "lib/pandora-container.jar", "lib/sar.properties"]
+        .map(str::to_owned)
+        .to_vec();
     sar.extend(plugin.map(|name| format!("plugins/rpc/{name}")));
     assert_eq!(files_of(&sandbox, "plugins.sar"), sar);
 

@@ -39,7 +39,11 @@ fn status_shows_what_a_running_app_has_loaded() {
         let pid = app.id();
         let listed: Value =
             serde_json::from_str(&sandbox.pandora("ps --format json").ok()).unwrap();
-        let own = json!({ "pid": pid, "kind": "app", "name": "app.jar", "location": null });
+        let own = json!({
+            "pid": pid, "kind": "app", "name": "app.jar", "location": null, "release": null,
+            "digest": sandbox.pandora("verify app.jar").ok().trim(),
+            "real-path": sandbox.path("app.jar").canonicalize().unwrap(),
+        });
         assert!(listed["processes"].as_array().unwrap().contains(&own), "{listed}");
 
         let asked = format!("status {pid} rpc.Client idle.Idle java.lang.String");
@@ -48,6 +52,7 @@ fn status_shows_what_a_running_app_has_loaded() {
         for part in [
             "app probe.Main running",
             "plugin idle 0 ready 0 plugin rpc 3.3 started",
+            "sar release - digest sha256:",
             "rpc.Client plugin rpc, from file:",
             "/rpc.jar idle.Idle is not loaded java.lang.String the JDK",
         ] {

@@ -1,5 +1,8 @@
 //! Coordinates, resolved by the real Maven and pinned by the lock.
 
+mod repositories;
+mod version_order;
+
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -171,18 +174,27 @@ fn sars_and_plugins_come_from_the_repository_in_settings() {
             "{PROBE_APP}sar = 'pandora.test:all:1'\ndependencies = ['pandora.test:mq:jar.plugin:1']"
         ),
     );
-    let build = || {
+    let pandora = |words: &str| {
         let mut command = sandbox.command(PANDORA);
         command
-            .args(["build", "--no-check"])
+            .args(words.split(' '))
             .env("MAVEN_OPTS", format!("-Duser.home={}", sandbox.path("home").display()));
         command
     };
+    let digest = sandbox.pandora("verify remote/pandora/test/all/1/all-1.sar").ok();
+    assert_eq!(pandora("verify pandora.test:all:1").run().ok(), digest);
+    let build = || pandora("build --no-check");
     build().run().ok();
     build().env("PATH", "").run().ok();
     fs_err::remove_dir_all(sandbox.path("local/pandora")).unwrap();
     build().arg("--locked").run().ok();
     assert_eq!(sandbox.java("-jar app.jar plugins").ok(), "[mq 0, rpc 0]\n");
+    for words in ["diff SAR SAR", "inspect SAR", "sbom SAR", "unpack app.jar -o out --location SAR"]
+    {
+        pandora(&words.replace("SAR", "pandora.test:all:1")).env("PATH", "").run().ok();
+    }
+    let run = pandora("run app.jar -- sar").env("PANDORA_LOCATION", "pandora.test:all:1").run();
+    assert!(run.ok().ends_with("/all-1.sar\n"));
 
     sandbox.write(
         "pandora.toml",

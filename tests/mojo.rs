@@ -11,7 +11,7 @@ use crate::support::jdks;
 use crate::support::maven::{local_repository, mvn, mvn_on};
 use crate::support::process::Run;
 use crate::support::sandbox::Sandbox;
-use crate::support::{jars, repository};
+use crate::support::{jars, remote, repository};
 
 const REPORT: &str = include_str!("projects/reactor/app/src/test/resources/report.txt");
 const OPENS: &str = "--add-opens=java.base/java.nio=ALL-UNNAMED";
@@ -34,6 +34,7 @@ static USERS: LazyLock<Built> = LazyLock::new(|| {
     LazyLock::force(&REACTOR);
     let sandbox = Sandbox::shared("users");
     copy_project("users", &sandbox, ".");
+    remote::publish_oddities(&sandbox);
     MISTAKES.iter().for_each(|mistake| mistake.write(&sandbox));
     let modules: String = MISTAKES.iter().map(|m| format!("<module>{}</module>", m.name)).collect();
     sandbox.write("pom.xml", sandbox.read_text("pom.xml").replace("<!-- mistakes -->", &modules));
@@ -215,6 +216,7 @@ const MISTAKES: &[Mistake] = &[
             "test.pandora:starter:1.0-SNAPSHOT",
             "com.google.guava:guava:19.0:provided",
         ],
+        plugin: "<includeProvided>false</includeProvided>",
         main: "com.google.common.base.Strings.repeat(\"\", 1);",
         message: &["repackage (default)", "NoClassDefFoundError", "plugin billing"],
         ..APP
@@ -416,4 +418,29 @@ fn a_fix_is_shown_as_pom_lines() {
     for toml in ["[plugins.", "export.packages", "target/pandora/pandora.toml"] {
         assert!(!USERS.log.contains(toml), "{toml} is in:\n{}", USERS.log);
     }
+}
+
+const ODD: &str = "odd/target/odd-1.jar";
+
+#[test]
+fn the_manifests_agent_runs_and_a_pinned_snapshot_keeps_its_build() {
+    let seen = USERS.sandbox.java(&format!("-jar {ODD} pinned/version.txt")).ok();
+    assert_eq!(seen, format!("agent true\n{}\n", remote::FIRST_BUILD));
+}
+
+#[test]
+fn an_override_follows_a_relocation_and_only_class_path_jars_are_packed() {
+    let mut packed = names_in(&USERS.sandbox, ODD, "PANDORA-INF/sar/plugins/");
+    packed.retain(|name| name.contains("/lib/"));
+    let jars =
+        ["before/lib/after-2.jar", "bound/lib/bound-1.jar", "pinned/lib/pinned-1-SNAPSHOT.jar"];
+    assert_eq!(packed, jars);
+    let own = names_in(&USERS.sandbox, ODD, "BOOT-INF/lib/");
+    assert_eq!(own, ["annotations-13.0.jar", "kotlin-stdlib-1.9.25.jar"]);
+    assert_has(USERS.log_of("odd"), &["manual:zip:1 is no jar"]);
+}
+
+#[test]
+fn kotlins_assertions_work_under_isolation() {
+    assert_has(USERS.log_of("odd"), &["Tests run: 2, Failures: 0, Errors: 0, Skipped: 0"]);
 }

@@ -112,6 +112,8 @@ fn java_and_rust_order_versions_alike() {
             "SNAPSHOT",
             "Final",
             "jre",
+            "a",
+            "sp",
             "99999999999999999999",
         ];
         (0..rng.usize(1..5))

@@ -148,6 +148,38 @@ fn on_tomcat_10_1() {
 }
 
 #[test]
+fn a_war_chooses_its_plugins() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let plugins = [("rpc", "2", "requires = ['net']"), ("net", "2", ""), ("mq", "2", "")];
+    crate::server::sar(&sandbox, "plugins.sar", &plugins);
+    install_tomcat(&sandbox, TOMCAT_9, port);
+    sandbox.pandora("tomcat -o tomcat/lib/pandora-tomcat.jar").ok();
+    let page = r#"<%= io.pandora.api.Pandora.plugins().size() %>
+<%= Class.forName("mq.Api").getClassLoader().toString().equals("plugin mq") ? "shared" : "own" %>"#;
+    for (war, descriptor) in [
+        ("all", "# no choice"),
+        ("some", "\u{feff}plugins = rpc \r\n"),
+        ("none", "plugins="),
+        ("typo", "plugins=rcp"),
+    ] {
+        let folder = format!("tomcat/webapps/{war}");
+        let files = [text("index.jsp", page), text("WEB-INF/pandora.properties", descriptor)];
+        sandbox.write_all(&folder, &files);
+        sandbox.write_all(&format!("{folder}/WEB-INF/classes"), &[class("mq.Api")]);
+    }
+    let tomcat = start_tomcat(&sandbox);
+    for (war, seen) in [("all", "3\nshared"), ("some", "2\nown"), ("none", "0\nown")] {
+        assert_eq!(causes(eventually(|| get(port, &format!("/{war}/")))), seen);
+        let explain = format!("explain tomcat/webapps/{war} mq.Api --location plugins.sar");
+        let explained = sandbox.pandora(&explain).ok();
+        assert_eq!(explained.contains("mq-2.jar"), war == "all", "{explained}");
+    }
+    tomcat.signal(libc::SIGTERM);
+    let log = tomcat.outcome().stderr;
+    assert!(log.contains("pandora.properties names the plugin rcp"), "{log}");
+}
+
+#[test]
 fn check_takes_a_war() {
     let sandbox = Sandbox::new();
     sandbox.jar("rpc.jar", &sandbox.fixture("rpc"));
@@ -170,4 +202,26 @@ fn check_takes_a_war() {
         assert!(broken.status == 1 && broken.stdout.contains("Page.service("), "{broken:?}");
     }
     sandbox.pandora("check web.war").refused(&["web.war is a WAR", "--location"]);
+}
+
+#[test]
+fn an_exported_initializer_runs_in_a_war() {
+    let (sandbox, port) = (Sandbox::new(), free_port());
+    let initializer = "public class Init implements javax.servlet.ServletContainerInitializer {
+        public void onStartup(java.util.Set<Class<?>> types, javax.servlet.ServletContext war) {
+            System.out.println(war.getContextPath() + \" by \" + getClass().getClassLoader()); } }";
+    sandbox.write("init/mw/Init.java", format!("package mw; {initializer}"));
+    sandbox.write("init/META-INF/services/javax.servlet.ServletContainerInitializer", "mw.Init");
+    let servlet_api = crate::support::class_path(&library("tomcat"));
+    compiler::compile_unlinted(&sandbox.path("init/mw/Init.java"), &servlet_api);
+    sandbox.jar("mw.jar", &jars::from_folder(&sandbox.path("init")));
+    let config = "[plugins.mw]\njars = ['mw.jar']\nimport.packages = ['javax.servlet.**']";
+    sandbox.pandora_on(config, "sar").ok();
+    install_tomcat(&sandbox, TOMCAT_9, port);
+    sandbox.pandora("tomcat -o tomcat/lib/pandora-tomcat.jar").ok();
+    sandbox.write("tomcat/webapps/shop/index.html", "shop");
+    let tomcat = start_tomcat(&sandbox);
+    assert_eq!(eventually(|| get(port, "/shop/")), "shop");
+    tomcat.signal(libc::SIGTERM);
+    assert_eq!(tomcat.outcome().stdout, "/shop by plugin mw\n");
 }

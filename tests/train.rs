@@ -217,3 +217,35 @@ fn verbose_tells_each_phase_and_loader() {
     ];
     assert_eq!((&told[..], &*run.stdout), (&expected[..], "ax\n"));
 }
+
+/// It is compressed, and has no class archive of its own for a training to add to.
+#[test]
+fn a_jlink_runtime_trains_and_hosts() {
+    let sandbox = Sandbox::new();
+    build(&sandbox, 'a', 'x');
+    let mut jlink = sandbox.command(jdks::default().tool("jlink"));
+    jlink.args(["--add-modules", "java.base", "--compress=2", "--output", "runtime"]).run().ok();
+    let runtime = Jdk { version: jdks::default().version, home: sandbox.path("runtime") };
+    train(&sandbox, &runtime, "app.jar");
+    let loaded = pandora(&sandbox, &runtime, "run app.jar -J-verbose:class").ok();
+    assert!(loaded.contains("java.lang.Object source: shared objects file"), "{loaded}");
+
+    sandbox.pandora("sar").ok();
+    let host = crate::host::start_host(&sandbox, &runtime, "plugins.sar");
+    sandbox.pandora("deploy app.jar").ok();
+    host.signal(libc::SIGTERM);
+    assert_eq!(host.outcome().stdout, "ax\n");
+}
+
+/// The JVM reads the manifest of a copy, which lies in the cache.
+#[test]
+fn a_manifests_relative_class_path_is_not_lost_in_silence() {
+    let sandbox = Sandbox::new();
+    build(&sandbox, 'a', 'x');
+    sandbox.rezip("app.jar", "app.jar", |entries| {
+        let manifest = entries.iter_mut().find(|(name, _)| name == "META-INF/MANIFEST.MF").unwrap();
+        manifest.1.splice(..0, *b"Class-Path: word.jar\r\n");
+    });
+    let trained = sandbox.pandora("train app.jar");
+    assert!(trained.status != 0 && trained.stderr.contains("would lack word.jar"), "{trained:?}");
+}

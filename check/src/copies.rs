@@ -4,43 +4,64 @@ use std::path::Path;
 
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
-use pandora_sar::blob::Blob;
+use pandora_sar::blob::{Blob, Bytes};
 use pandora_sar::jar::Contents;
 use pandora_sar::properties::Properties;
-use pandora_sar::{Error, Result, plugin};
+use pandora_sar::{Error, Result, library, plugin, versions};
 use rayon::prelude::*;
 use serde::Serialize;
 
 const MAX_NESTING: usize = 8;
-const ARCHIVE_SUFFIXES: [&str; 4] = [".jar", ".war", ".sar", plugin::FILE_SUFFIX];
+const ARCHIVE_SUFFIXES: [&str; 5] = [".jar", ".war", ".ear", ".sar", plugin::FILE_SUFFIX];
 
 #[derive(Serialize)]
 pub struct LibraryCopy {
     pub archive: String,
-    /// Inside the archive, with `!/` before the part inside a nested one.
+    /// Inside the archive, with `!/` before the part inside a nested one. Empty for itself.
     pub path: String,
     pub plugin: Option<String>,
     pub coordinates: Option<String>,
 }
 
-/// `library` is any part of a jar's name or coordinates, in any case. An error stands for one
-/// archive that could not be read.
-pub fn search(archive: &Path, library: &str) -> Vec<Result<LibraryCopy>> {
-    let search =
-        Search { needle: library.trim().to_lowercase(), archive: archive.display().to_string() };
-    let tree = if archive.is_dir() { Tree::open(archive) } else { App::open_tree(archive) };
-    match tree {
-        Ok(tree) => search.tree(&tree, "", 0),
-        Err(error) => vec![Err(error)],
-    }
+/// What to look for.
+pub struct Wanted<'a> {
+    /// Any part of a jar's name or coordinates, in any case.
+    pub library: &'a str,
+    /// Such as `>=2` and `<2.17.1`. A copy that does not tell its version meets them all.
+    pub bounds: &'a [String],
 }
 
-struct Search {
+/// An error stands for one archive that could not be read whole.
+pub fn search(archive: &Path, wanted: &Wanted) -> Vec<Result<LibraryCopy>> {
+    let search = Search {
+        needle: wanted.library.trim().to_lowercase(),
+        bounds: wanted.bounds,
+        archive: archive.display().to_string(),
+    };
+    search.outermost(archive).unwrap_or_else(|error| vec![Err(error)])
+}
+
+struct Search<'a> {
     needle: String,
+    bounds: &'a [String],
     archive: String,
 }
 
-impl Search {
+impl Search<'_> {
+    fn outermost(&self, archive: &Path) -> Result<Vec<Result<LibraryCopy>>> {
+        if archive.is_dir() {
+            return Ok(self.tree(&Tree::open(archive)?, "", 0));
+        }
+        let tree = App::open_tree(archive)?;
+        let contents = open_whole(Bytes::map(archive)?, &self.archive)?;
+        // An app's or a sar's name says nothing of what it holds.
+        let is_library = !contents.packages.is_empty() && !contents.names().any(is_archive);
+        let name = archive.file_name().filter(|_| is_library).unwrap_or_default();
+        let mut found = self.copies_in(&contents, &name.to_string_lossy(), None, "");
+        found.extend(self.tree(&tree, "", 0));
+        Ok(found)
+    }
+
     fn tree(&self, tree: &Tree, outer: &str, depth: usize) -> Vec<Result<LibraryCopy>> {
         let nested = tree.files.par_iter().filter(|(name, _)| is_archive(name));
         let search = |(name, blob): (&String, &Blob)| {
@@ -64,24 +85,9 @@ impl Search {
             return Err(Error::plain(message));
         }
         let bytes = blob.bytes()?;
-        let contents = Contents::open(bytes.clone(), &label)?;
-        let copy = |coordinates| LibraryCopy {
-            archive: self.archive.clone(),
-            path: path.to_owned(),
-            plugin: plugin_holding(path).map(str::to_owned),
-            coordinates,
-        };
-        let mut found = Vec::new();
-        for coordinates in contents.maven_artifacts().iter().map(|parts| parts.join(":")) {
-            if self.matches(&coordinates) {
-                found.push(Ok(copy(Some(coordinates))));
-            }
-        }
+        let contents = open_whole(bytes.clone(), &label)?;
         let file_name = path.rsplit('/').next().unwrap_or(path);
-        let is_named = self.matches(file_name) || recorded.iter().any(|it| self.matches(it));
-        if found.is_empty() && is_named {
-            found.push(Ok(copy(recorded)));
-        }
+        let mut found = self.copies_in(&contents, file_name, recorded, path);
         if contents.names().any(is_archive) {
             let inner = Tree::from_zip(bytes, &label)?;
             found.extend(self.tree(&inner, &format!("{path}!/"), depth + 1));
@@ -89,9 +95,52 @@ impl Search {
         Ok(found)
     }
 
+    /// The jar itself, and the libraries that were merged into it.
+    fn copies_in(
+        &self,
+        jar: &Contents,
+        file_name: &str,
+        recorded: Option<String>,
+        path: &str,
+    ) -> Vec<Result<LibraryCopy>> {
+        let packed = jar.maven_artifacts().into_iter().map(|parts| parts.join(":"));
+        let mut named = Vec::from_iter(packed.filter(|it| self.matches(it)).map(Some));
+        let is_named = self.matches(file_name) || recorded.iter().any(|it| self.matches(it));
+        if named.is_empty() && is_named {
+            named.push(recorded);
+        }
+        named.retain(|coordinates| {
+            let known = coordinates.as_deref().and_then(library::from_coordinates);
+            let (_, version) = known.unwrap_or_else(|| library::from_file_name(file_name));
+            version.is_none_or(|it| self.is_in_range(it))
+        });
+        let copy = |coordinates| LibraryCopy {
+            archive: self.archive.clone(),
+            path: path.to_owned(),
+            plugin: plugin_holding(path).map(str::to_owned),
+            coordinates,
+        };
+        named.into_iter().map(copy).map(Ok).collect()
+    }
+
     fn matches(&self, text: &str) -> bool {
         text.to_lowercase().contains(&self.needle)
     }
+
+    fn is_in_range(&self, version: &str) -> bool {
+        self.bounds.iter().all(|bound| versions::meets(version, bound) != Some(false))
+    }
+}
+
+/// Fails where a lenient reader would miss a library.
+fn open_whole(bytes: Bytes, label: &str) -> Result<Contents> {
+    let contents = Contents::open(bytes, label)?;
+    contents.zip.check_is_whole_file()?;
+    let names = contents.names().enumerate();
+    for (index, _) in names.filter(|(_, name)| name.ends_with("/pom.properties")) {
+        contents.zip.read(index)?;
+    }
+    Ok(contents)
 }
 
 fn plugin_holding(path: &str) -> Option<&str> {

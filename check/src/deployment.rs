@@ -55,6 +55,8 @@ impl<'a> Deployment<'a> {
         container.iter().try_for_each(|jar| jar.contents().map(drop))?;
         // A launch is refused unless the JVM has what the plugins ask for.
         let opens = app.jvm.add_opens.iter().chain(plugins.iter().flat_map(|it| &it.jvm.add_opens));
+        let exports = app.add_exports()?;
+        let opens = opens.chain(&exports);
         let opened_packages = opens.filter_map(|opens| jdk.package_opened_by(opens)).collect();
         let damage = OnceLock::new();
         let watched = Vec::new();

@@ -5,6 +5,7 @@ mod commands;
 mod jars;
 mod pages;
 mod progress;
+mod sar_names;
 mod terminal;
 
 use std::process::ExitCode;
@@ -40,13 +41,15 @@ fn doing(command: &Command) -> Option<&'static str> {
         Command::Doctor(_) => "looking for conflicts",
         Command::Diff(_) => "comparing the sars",
         Command::Init(_) | Command::Inspect(_) | Command::Explain(_) => "reading jars",
+        Command::Verify(_) | Command::Sbom(_) => "hashing files",
         Command::Unpack(_) => "unpacking",
         Command::Deploy(_) | Command::Undeploy(_) | Command::Reload(_) => "waiting for the host",
         _ => return None,
     })
 }
 
-fn run(command: Command) -> Result<ExitCode> {
+fn run(mut command: Command) -> Result<ExitCode> {
+    sar_names::resolve(&mut command)?;
     match command {
         Command::Init(args) => commands::adopt::init(&args)?,
         Command::Isolate(args) => commands::adopt::isolate(&args)?,
@@ -55,6 +58,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Plugin(args) => commands::build::plugin(&args)?,
         Command::Api(args) => commands::build::api(&args)?,
         Command::Inspect(args) => commands::inspect::run(&args)?,
+        Command::Verify(args) => commands::verify::run(&args)?,
+        Command::Sbom(args) => commands::sbom::run(&args)?,
         Command::Check(args) => return commands::check::run(&args),
         Command::Doctor(args) => return commands::doctor::run(&args),
         Command::Explain(args) => return commands::explain::run(&args),

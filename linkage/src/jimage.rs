@@ -4,6 +4,8 @@
 //! for each resource's attributes, the attributes, the strings, and then the resources' contents.
 
 use std::fmt;
+use std::io::Read;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,7 +32,7 @@ impl fmt::Display for JImageError {
                 write!(f, "the module image has the unknown format {major}.{minor}")
             }
             Self::Compressed => f.write_str(
-                "the module image was made with `jlink --compress`; \
+                "the module image was made with `jlink --compress=1`; compress it as zip, or \
                  use a full JDK of the same release",
             ),
             Self::Corrupt => f.write_str("the module image is truncated or corrupt"),
@@ -51,7 +53,7 @@ pub struct JdkClass<'a> {
 /// The classes that a JDK gives to class path code. Names use slashes.
 pub struct JImage<'a> {
     /// By package and simple name, as the image stores them.
-    classes: FxHashMap<(&'a str, &'a str), JdkClass<'a>>,
+    classes: FxHashMap<&'a str, Package<'a>>,
     modules_by_package: FxHashMap<&'a str, &'a str>,
     exported: FxHashSet<String>,
     java_release: u16,
@@ -66,7 +68,8 @@ impl<'a> JImage<'a> {
         let mut exported = FxHashSet::default();
         let mut resolved_modules = FxHashSet::default();
         for resource in resources.iter().filter(|it| it.path == ["", "module-info", "class"]) {
-            let descriptor = ClassFile::parse(resource.bytes).or(Err(JImageError::Corrupt))?;
+            let descriptor =
+                ClassFile::parse(resource.content.bytes()?).or(Err(JImageError::Corrupt))?;
             if !descriptor.is_opt_in_module() {
                 let packages = descriptor.module_exports().or(Err(JImageError::Corrupt))?;
                 exported.extend(packages.iter().map(Name::to_string));
@@ -74,23 +77,26 @@ impl<'a> JImage<'a> {
             }
         }
 
-        let mut classes = FxHashMap::default();
+        let mut classes: FxHashMap<_, Package> = FxHashMap::default();
         let mut modules_by_package = FxHashMap::default();
-        classes.reserve(resources.len());
-        for &Resource { module, path: [package, base, extension], bytes } in &resources {
+        for &Resource { module, path: [package, base, extension], ref content } in &resources {
             if extension == "class" && !package.is_empty() && resolved_modules.contains(module) {
-                classes.insert((package, base), JdkClass { module, bytes });
+                classes.entry(package).or_default().insert(base, (module, content.clone()));
                 modules_by_package.insert(package, module);
             }
         }
 
-        let object = classes.get(&("java/lang", "Object")).ok_or(JImageError::Corrupt)?;
-        let java_release = Version::of(object.bytes).or(Err(JImageError::Corrupt))?.java_release();
+        let object = classes.get("java/lang").and_then(|package| package.get("Object"));
+        let (_, object) = object.ok_or(JImageError::Corrupt)?;
+        let java_release =
+            Version::of(object.bytes()?).or(Err(JImageError::Corrupt))?.java_release();
         // Up to Java 15 the packages of Java 8 are open by default, to bytecode as to reflection.
         if java_release <= 15 {
             match resources.iter().find(|it| it.path == JAVA_8_PACKAGES) {
                 Some(list) => exported.extend(
-                    String::from_utf8_lossy(list.bytes).lines().map(|it| it.replace('.', "/")),
+                    String::from_utf8_lossy(list.content.bytes()?)
+                        .lines()
+                        .map(|it| it.replace('.', "/")),
                 ),
                 None => exported.extend(modules_by_package.keys().map(|&it| it.to_owned())),
             }
@@ -102,13 +108,16 @@ impl<'a> JImage<'a> {
         self.java_release
     }
 
-    pub fn class(&self, name: &str) -> Option<JdkClass<'a>> {
-        self.classes.get(&name.rsplit_once('/')?).copied()
+    pub fn class(&self, name: &str) -> Option<JdkClass<'_>> {
+        let (package, base) = name.rsplit_once('/')?;
+        let (module, content) = self.classes.get(package)?.get(base)?;
+        Some(JdkClass { module, bytes: content.bytes().ok()? })
     }
 
     /// Every class's name, in no particular order.
     pub fn class_names(&self) -> impl Iterator<Item = String> {
-        self.classes.keys().map(|(package, base)| format!("{package}/{base}"))
+        let packages = self.classes.iter();
+        packages.flat_map(|(package, all)| all.keys().map(move |base| format!("{package}/{base}")))
     }
 
     pub fn module_of(&self, package: &str) -> Option<&'a str> {
@@ -136,7 +145,33 @@ struct Resource<'a> {
     module: &'a str,
     /// The folder, the base name and the extension.
     path: [&'a str; 3],
-    bytes: &'a [u8],
+    content: Content<'a>,
+}
+
+/// Each class's module and content, by its simple name.
+type Package<'a> = FxHashMap<&'a str, (&'a str, Content<'a>)>;
+
+#[derive(Clone)]
+enum Content<'a> {
+    Plain(&'a [u8]),
+    /// A zlib stream, which is inflated at its first use. The number is its length then.
+    Zipped(&'a [u8], u64, OnceLock<Option<Vec<u8>>>),
+}
+
+impl Content<'_> {
+    fn bytes(&self) -> Result<&[u8]> {
+        match self {
+            Self::Plain(bytes) => Ok(bytes),
+            Self::Zipped(stream, length, inflated) => {
+                let inflate = || {
+                    let mut bytes = Vec::new();
+                    let mut reader = flate2::bufread::ZlibDecoder::new(*stream).take(*length);
+                    reader.read_to_end(&mut bytes).ok().map(|_| bytes)
+                };
+                inflated.get_or_init(inflate).as_deref().ok_or(JImageError::Corrupt)
+            }
+        }
+    }
 }
 
 struct Sections<'a> {
@@ -196,14 +231,27 @@ impl<'a> Sections<'a> {
             position += 1 + length;
         }
         let [_, module, folder, base, extension, offset, compressed_length, length] = values;
-        if compressed_length != 0 {
-            return Err(JImageError::Compressed);
-        }
+        let content = match compressed_length {
+            0 => Content::Plain(slice(self.contents, offset, length)?),
+            _ => self.compressed(slice(self.contents, offset, compressed_length)?, length)?,
+        };
         Ok(Resource {
             module: self.string(module)?,
             path: [self.string(folder)?, self.string(base)?, self.string(extension)?],
-            bytes: slice(self.contents, offset, length)?,
+            content,
         })
+    }
+
+    /// Its header has a magic word, two lengths, the method's name, its settings and a flag.
+    fn compressed(&self, stored: &'a [u8], length: u64) -> Result<Content<'a>> {
+        const METHOD_AT: usize = 20;
+        const LENGTH: usize = 29;
+        let (header, stream) = stored.split_at_checked(LENGTH).ok_or(JImageError::Corrupt)?;
+        let method = (self.read_word)(std::array::from_fn(|at| header[METHOD_AT + at]));
+        match self.string(method.into())? {
+            "zip" => Ok(Content::Zipped(stream, length, OnceLock::new())),
+            _ => Err(JImageError::Compressed),
+        }
     }
 
     fn string(&self, offset: u64) -> Result<&'a str> {

@@ -180,6 +180,8 @@ fn refuses_damaged_and_compressed_images() {
     // One resource, whose only attribute is a compressed length.
     let words: [u32; 9] = [0xcafe_dada, 1 << 16, 0, 1, 1, 3, 1, 0, 0];
     let mut image = words.map(u32::to_be_bytes).concat();
-    image.extend([6 << 3, 9, 0, 0]);
+    image.extend([6 << 3, 29, 0, 0]);
+    // Its header names a method other than zip.
+    image.extend([0; 29]);
     assert_eq!(JImage::parse(&image).err(), Some(JImageError::Compressed));
 }

@@ -29,6 +29,8 @@ pub struct Config {
     pub(crate) plugins: Vec<PluginConfig>,
     /// Ready plugins and a container, for a sar.
     pub(crate) sar_jars: Vec<JarInput>,
+    /// The name of the sar's release.
+    pub release: Option<String>,
     /// For every plugin.
     pub(crate) patches: Patches,
 }
@@ -134,9 +136,10 @@ impl Config {
             (root.table("app")?, root.table("plugins")?, Patches::read(&root)?);
         let sar = root.table("sar")?;
         root.finish()?;
-        let mut sar_jars = Vec::new();
+        let (mut sar_jars, mut release) = (Vec::new(), None);
         if let Some(sar) = sar {
             sar_jars = jar_inputs(&sar)?;
+            release = release_name(&sar)?;
             sar.finish()?;
         }
         let isolated = match &app {
@@ -157,7 +160,7 @@ impl Config {
                 configs.push(implied);
             }
         }
-        Ok(Self { file, path: path.to_owned(), app, plugins: configs, sar_jars, patches })
+        Ok(Self { file, path: path.to_owned(), app, plugins: configs, sar_jars, release, patches })
     }
 
     /// As if the app's `isolate` also named these.
@@ -227,6 +230,15 @@ impl AppConfig {
             jvm,
         })
     }
+}
+
+fn release_name(sar: &Table) -> Result<Option<String>> {
+    let read = |name: Text| {
+        let message = format!("{:?} cannot name a release", name.value);
+        pandora_sar::sar::release_name(&name.value)
+            .map_err(|hint| sar.error(&name.span, &message, &hint))
+    };
+    sar.text("release")?.map(read).transpose()
 }
 
 fn minimum(uses: &Table, name: Text) -> Result<(Text, Option<String>)> {

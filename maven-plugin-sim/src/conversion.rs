@@ -3,22 +3,21 @@
 use std::path::Path;
 
 use pandora_check::Jdk;
-use pandora_sar::app::{self, App, Record};
+use pandora_sar::app::{self, App};
 use pandora_sar::archive::Tree;
 use pandora_sar::jar::Jar;
-use pandora_sar::manifest::{self, Manifest};
-use pandora_sar::plugin::{self, JvmNeeds, Plugin};
-use pandora_sar::sar::Sar;
+use pandora_sar::plugin::{self, Plugin};
 use pandora_sar::{Error, Result, container, selection};
 
 use crate::config::{one_artifact, package_pattern};
 use crate::coordinates::Coordinates;
 use crate::isolation::{self, Boundaries, Facts, Isolated, Tests};
 use crate::lock::Request;
-use crate::maven;
 use crate::project::BuiltApp;
 use crate::resolver::Report;
+use crate::sbom;
 use crate::toml_reader::closest;
+use crate::{boot_jar, maven};
 
 /// What to isolate, and the user's own settings. A setting may start with `group:artifact=`, and is
 /// otherwise for every library.
@@ -35,7 +34,7 @@ pub fn open_app(path: &Path, launcher: Tree) -> Result<App> {
     let tree = Tree::open(path)?;
     match tree.files.contains_key(app::DESCRIPTOR) {
         true => App::read(&tree),
-        false => from_spring_boot(&tree, launcher),
+        false => boot_jar::read(&tree, launcher),
     }
 }
 
@@ -45,7 +44,8 @@ pub fn isolate(
     jdk: &Jdk,
     report: &dyn Report,
 ) -> Result<BuiltApp> {
-    let artifacts = conversion.artifacts;
+    boot_jar::warn_of_losses(&app, report);
+    let (artifacts, flat) = (conversion.artifacts, app.jars.clone());
     let wanted =
         artifacts.iter().map(|text| coordinates(text, &app)).collect::<Result<Vec<_>>>()?;
     let exports = Setting::read("--export", conversion.exports, &wanted, package_pattern)?;
@@ -101,6 +101,7 @@ pub fn isolate(
     app.record.versions = plugins.iter().map(|it| (it.name.clone(), it.version.clone())).collect();
     app.bundled.container = container::lib_for(Some(app.bundled.container), &plugins)?;
     app.bundled.plugins.clone_from(&plugins);
+    sbom::complete(&mut app, &flat, report)?;
     Ok(BuiltApp { app, plugins })
 }
 
@@ -161,66 +162,4 @@ fn coordinates(text: &str, app: &App) -> Result<Coordinates> {
         return Err(Error::new(format!("{} has no jar of {artifact}", app.origin), hint));
     };
     Coordinates::parse(&format!("{text}:{version}")).map_err(|_| invalid())
-}
-
-fn from_spring_boot(tree: &Tree, mut launcher: Tree) -> Result<App> {
-    let bytes = tree.files.get(manifest::PATH).map(|blob| blob.bytes()).transpose()?;
-    let original = bytes.map(|bytes| Manifest::parse(&bytes)).unwrap_or_default();
-    let Some(main_class) = original.get("Start-Class").filter(|_| tree.holds("BOOT-INF")) else {
-        return Err(Error::new(
-            format!(
-                "{} is not a Spring Boot fat jar: it lacks BOOT-INF or a Start-Class",
-                tree.origin
-            ),
-            "name the output of `bootJar` or `spring-boot:repackage`; for any other app, use `pandora init`",
-        ));
-    };
-    let mut kept = Manifest::default();
-    for name in
-        ["Implementation-Title", "Implementation-Version", "Implementation-Vendor", "Add-Exports"]
-    {
-        original.get(name).into_iter().for_each(|value| kept.set(name, value));
-    }
-    launcher.add(manifest::PATH, kept.to_blob());
-
-    // Spring Boot leaves the app's META-INF in the root, where only the system loader would see it.
-    let mut classes = tree.folder("BOOT-INF/classes/");
-    for (name, blob) in tree.files.iter().filter(|(name, _)| name.starts_with("META-INF/")) {
-        let is_signature =
-            [".SF", ".RSA", ".DSA", ".EC"].iter().any(|suffix| name.ends_with(suffix));
-        let is_the_loaders = name.ends_with("/java.nio.file.spi.FileSystemProvider");
-        if !is_signature && !is_the_loaders {
-            classes.files.entry(name.clone()).or_insert_with(|| blob.clone());
-        }
-    }
-    let lib = tree.folder("BOOT-INF/lib/");
-    let mut files: Vec<_> = lib.files.iter().filter(|(name, _)| name.ends_with(".jar")).collect();
-    // Spring Boot's class path is in the order of the zip.
-    files.sort_by_key(|(_, blob)| match blob {
-        pandora_sar::blob::Blob::Entry(_, position) => *position,
-        _ => 0,
-    });
-    let mut jars = Vec::new();
-    for (name, blob) in files {
-        jars.push(Jar::new(name, blob.clone(), lib.label(name)).placed_among(&jars));
-    }
-    let add_opens = original.get("Add-Opens").unwrap_or_default().split_whitespace();
-    Ok(App {
-        origin: tree.origin.clone(),
-        main_class: main_class.to_owned(),
-        classes,
-        jars,
-        record: Record::default(),
-        jvm: JvmNeeds {
-            add_opens: add_opens.map(str::to_owned).collect(),
-            native_access: original.get("Enable-Native-Access").is_some(),
-        },
-        bundled: Sar {
-            origin: tree.origin.clone(),
-            container: container::lib()?,
-            plugins: Vec::new(),
-        },
-        launcher,
-        is_guest: false,
-    })
 }

@@ -43,6 +43,15 @@ impl Coordinates {
         valid.then_some(Self { group, artifact, kind, classifier, version }).ok_or(FORMS)
     }
 
+    /// The type is `sar`, unless the text names one.
+    pub fn of_sar(text: &str) -> Result<Self, &'static str> {
+        let mut sar = Self::parse(text)?;
+        if text.matches(':').count() == 2 {
+            "sar".clone_into(&mut sar.kind);
+        }
+        Ok(sar)
+    }
+
     /// `group:artifact`.
     pub fn key(&self) -> String {
         format!("{}:{}", self.group, self.artifact)
@@ -56,17 +65,43 @@ impl Coordinates {
         self.version.ends_with("-SNAPSHOT")
     }
 
+    /// For one build of a snapshot, such as `1.0-20240101.120000-1`, the snapshot. Else itself.
+    pub fn floating(&self) -> Self {
+        let base = snapshot_of(&self.version);
+        Self { version: base.unwrap_or_else(|| self.version.clone()), ..self.clone() }
+    }
+
+    /// Maven keeps other types, such as `so` and `zip`, off the class path.
+    pub fn is_on_class_path(&self) -> bool {
+        matches!(self.extension(), "jar" | "jar.plugin")
+    }
+
+    fn extension(&self) -> &str {
+        match self.kind.as_str() {
+            "test-jar" | "maven-plugin" | "ejb" | "ejb-client" | "bundle" => "jar",
+            other => other,
+        }
+    }
+
     /// Where Maven keeps it, under the local repository.
     pub fn repository_path(&self) -> PathBuf {
         let Self { group, artifact, version, .. } = self;
-        let extension = match self.kind.as_str() {
-            "test-jar" | "maven-plugin" | "ejb" | "ejb-client" => "jar",
-            other => other,
-        };
+        let (extension, folder) = (self.extension(), self.floating().version);
         let dash = if self.classifier.is_empty() { "" } else { "-" };
         let file = format!("{artifact}-{version}{dash}{}.{extension}", self.classifier);
-        group.split('.').chain([artifact.as_str(), version, &file]).collect()
+        group.split('.').chain([artifact.as_str(), &folder, &file]).collect()
     }
+}
+
+/// `1.0-SNAPSHOT` for `1.0-20240101.120000-1`. `None` for a version with no such ending.
+pub fn snapshot_of(version: &str) -> Option<String> {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let (rest, build) = version.rsplit_once('-')?;
+    let (base, moment) = rest.rsplit_once('-')?;
+    let (day, time) = moment.split_once('.')?;
+    let is_build =
+        (day.len(), time.len()) == (8, 6) && [day, time, build].into_iter().all(is_number);
+    is_build.then(|| format!("{base}-SNAPSHOT"))
 }
 
 impl fmt::Display for Coordinates {
@@ -125,6 +160,8 @@ mod tests {
     fn finds_the_file_in_a_repository() {
         let path = |text| Coordinates::parse(text).unwrap().repository_path();
         assert_eq!(path("g.h:a:1.0"), PathBuf::from("g/h/a/1.0/a-1.0.jar"));
+        let pinned = "g/a/1-SNAPSHOT/a-1-20240101.120000-7.jar";
+        assert_eq!(path("g:a:1-20240101.120000-7"), PathBuf::from(pinned));
         assert_eq!(path("g:a:test-jar:tests:1"), PathBuf::from("g/a/1/a-1-tests.jar"));
     }
 

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use crate::artifact;
 use crate::config::{Config, Inputs, JarInput, KnownFile};
+use crate::coordinates::Coordinates;
 use crate::resolved::{Artifact, jar_at};
 use crate::toml_reader::{Text, closest};
 
@@ -41,7 +42,14 @@ impl Reader<'_> {
         let mut loaded = Loaded::default();
         let mut found = self.merge_classes(&inputs.classes, &mut loaded.classes)?;
         found.extend(self.jars(&inputs.jars)?);
-        let resolved = artifacts.iter().map(Artifact::jar).collect::<Result<Vec<_>>>()?;
+        // A zip that the table names itself is meant as a jar.
+        let is_named_zip = |it: &Coordinates| {
+            it.kind == "zip" && inputs.dependencies.iter().any(|named| named.value == *it)
+        };
+        let is_code =
+            |it: &&Artifact| it.coordinates.is_on_class_path() || is_named_zip(&it.coordinates);
+        let resolved =
+            artifacts.iter().filter(is_code).map(Artifact::jar).collect::<Result<Vec<_>>>()?;
         loaded.resolved = resolved.iter().map(|jar| jar.label.clone()).collect();
         found.extend(resolved);
         Self::sort(found, loaded)

@@ -6,7 +6,6 @@ use pandora_sar::{Result, library};
 use crate::config::Patches;
 use crate::coordinates::{Coordinates, parse_exclusion};
 use crate::inputs::Reader;
-use crate::resolved::Artifact;
 use crate::resolver::Resolver;
 
 /// What a jar is: from Maven, else from its one `pom.properties`, else from its file name.
@@ -104,17 +103,15 @@ pub fn apply(
     }
     let given = |patch: &Coordinates| patches.files.iter().find(|file| file.coordinates == *patch);
     let wanted = kept.iter().filter_map(|(_, patch)| patch.clone());
-    let wanted = wanted.filter(|patch| given(patch).is_none()).collect();
-    let fetched =
-        resolver.resolve(&[resolver.exactly(&format!("{table}:override"), wanted)])?.concat();
+    let wanted = Vec::from_iter(wanted.filter(|patch| given(patch).is_none()));
+    let fetched = resolver.following_relocations(&format!("{table}:override"), &wanted)?;
     let were_exported = std::mem::take(exported);
     for (old, patch) in kept {
         let was_exported = were_exported.contains(&old.name);
-        let replacement =
-            fetched.iter().find(|artifact| Some(&artifact.coordinates) == patch.as_ref());
+        let fetched_at = wanted.iter().position(|it| Some(it) == patch.as_ref());
         let jar = match patch.as_ref().and_then(given) {
             Some(file) => reader.known_jar(file)?,
-            None => replacement.map_or(Ok(old), Artifact::jar)?,
+            None => fetched_at.map_or(Ok(old), |at| fetched[at].jar())?,
         };
         let jar = jar.placed_among(jars);
         exported.extend(was_exported.then(|| jar.name.clone()));

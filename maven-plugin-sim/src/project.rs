@@ -20,11 +20,15 @@ use crate::coordinates::Coordinates;
 use crate::inputs::{Loaded, Reader};
 use crate::isolation::{Boundaries, Facts, FindJdk, Isolated, Tests};
 use crate::lock::{Lock, Request};
+use crate::overrides::Patched;
 use crate::resolved::Artifact;
 use crate::resolver::{Backend, LockMode, Report, Resolver};
 use crate::toml_reader::{Text, closest, values};
-use crate::{bundles, exports, log_bridge, main_class, patches};
+use crate::{boot_jar, bundles, exports, log_bridge, main_class, patches, sbom};
 use apart::{APART, Apart};
+
+/// Ends the name of the graph that says what a table's relocated dependencies have become.
+const RELOCATED: &str = ":relocated";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Packing {
@@ -59,6 +63,8 @@ struct Undrawn<'j> {
     isolated: Vec<Isolated>,
     /// The names of the plugins that came as Maven artifacts.
     carried: Vec<String>,
+    /// The app's jars with nothing isolated.
+    flat_jars: Vec<Jar>,
     /// `None` if nothing is isolated.
     facts: Option<Facts<'j>>,
 }
@@ -152,16 +158,23 @@ impl<'a> Project<'a> {
         self
     }
 
+    /// The lock applies, and the tool is asked where Maven would be.
+    pub(crate) fn locked_and_resolved_by(mut self, tool: &'a dyn Backend) -> Self {
+        self.resolver.in_place_of_maven = Some(tool);
+        self
+    }
+
     /// `launcher` holds the classes for the jar's root.
     pub fn app(&mut self, launcher: Tree, packing: Packing) -> Result<BuiltApp> {
         let jdk = OnceCell::new();
-        let Undrawn { mut app, mut plugins, isolated, carried, facts } =
+        let Undrawn { mut app, mut plugins, isolated, carried, flat_jars, facts } =
             self.undrawn(launcher, packing, &jdk)?;
         if let Some(facts) = &facts {
             let boundaries = Boundaries { facts, tests: &self.tests, report: self.report };
             boundaries.draw(&mut app, &mut plugins, &isolated)?;
         }
         self.check_app(&app, &plugins, &self.app_config()?.main_class)?;
+        boot_jar::name_start_class(&mut app)?;
         app.bundled.container = container::lib_for(Some(app.bundled.container), &plugins)?;
         app.bundled.plugins.clone_from(&plugins);
 
@@ -170,7 +183,10 @@ impl<'a> Project<'a> {
             Packing::Thin => plugin.private,
             Packing::Plain => !carried.contains(&plugin.name) || !self.config.patches.is_empty(),
         });
-        self.warn_of_overrides(&plugins, &app.jars)?;
+        self.check_patched(&plugins, &app.jars)?;
+        if packing != Packing::Plain {
+            sbom::complete(&mut app, &flat_jars, self.report)?;
+        }
         self.save_lock()?;
         Ok(BuiltApp { app, plugins })
     }
@@ -185,6 +201,7 @@ impl<'a> Project<'a> {
         let (config, origin) = (self.app_config()?, self.config.file.label.clone());
         let own: Vec<&PluginConfig> = self.config.plugins.iter().collect();
         let Flat { app: flat, mut plugins, sar, own_modules } = self.flat(config)?;
+        let flat_jars = flat.jars.clone();
         let wishes = self.wishes(&flat.jars)?;
         let opened = if wishes.is_empty() { None } else { Some((self.find_jdk)()?) };
         let jdk = opened.map(|opened| jdk.get_or_init(|| opened));
@@ -251,7 +268,7 @@ impl<'a> Project<'a> {
             is_guest: false,
         };
         app.provide_for(&plugins);
-        Ok(Undrawn { app, plugins, isolated: apart.isolated, carried, facts })
+        Ok(Undrawn { app, plugins, isolated: apart.isolated, carried, flat_jars, facts })
     }
 
     /// Private plugins are the app's own, and are left out.
@@ -281,9 +298,13 @@ impl<'a> Project<'a> {
         let plugins =
             selection::activate(&Record::default(), &plugins, &format!("not in {origin}"))?.plugins;
         Lookup::new(ClassPath::new(None, &[], NEWEST_JAVA)?, &plugins)?.refuse_ties()?;
-        self.warn_of_overrides(&plugins, &[])?;
+        self.check_patched(&plugins, &[])?;
         self.save_lock()?;
-        Ok(Sar { origin, container: container::lib_for(container, &plugins)?, plugins })
+        let mut sar = Sar { origin, container: container::lib_for(container, &plugins)?, plugins };
+        if let Some(name) = &self.config.release {
+            sar.set_release(name)?;
+        }
+        Ok(sar)
     }
 
     pub fn plugin(&mut self, name: &str) -> Result<Plugin> {
@@ -307,6 +328,7 @@ impl<'a> Project<'a> {
         }
         let resolved = self.resolver.resolve(&self.requests(&[config]))?;
         let plugin = self.assemble(config, &resolved[0])?;
+        self.check_patched(std::slice::from_ref(&plugin), &[])?;
         self.save_lock()?;
         Ok(plugin)
     }
@@ -349,7 +371,39 @@ impl<'a> Project<'a> {
             .collect()
     }
 
+    /// The table, with each relocated dependency under the name that its graph has it by.
+    fn relocated(&mut self, config: &PluginConfig, graph: &[Artifact]) -> Result<PluginConfig> {
+        let mut config = config.clone();
+        let name = format!("{}{RELOCATED}", table_of(&config.name.value));
+        let overrides = self.config.patches.with(&config.inputs.patches).overrides;
+        let is_isolated = config.isolate.is_some();
+        let is_missing = |it: &Coordinates| {
+            // An isolated library has its name from the app's graph, so only an override moves it.
+            let may_move = !is_isolated || overrides.iter().any(|patch| patch.same_artifact(it));
+            let is_held = graph.iter().any(|held| held.coordinates.same_artifact(it));
+            may_move && it.is_on_class_path() && !is_held
+        };
+        let named = config.inputs.dependencies.iter_mut().map(|it| &mut it.value);
+        let missing = Vec::from_iter(named.filter(|it| is_missing(it)));
+        // With --locked, an older lock allows no further question.
+        if missing.is_empty() || self.resolver.is_frozen_without(&name) {
+            return Ok(config);
+        }
+        let as_asked = |it: &&mut Coordinates| {
+            let patch = overrides.iter().find(|patch| patch.same_artifact(it));
+            Coordinates { version: patch.unwrap_or(it).version.clone(), ..(**it).clone() }
+        };
+        let asked = Vec::from_iter(missing.iter().map(as_asked));
+        for (old, new) in
+            missing.into_iter().zip(self.resolver.following_relocations(&name, &asked)?)
+        {
+            *old = new.coordinates;
+        }
+        Ok(config)
+    }
+
     fn assemble(&mut self, config: &PluginConfig, artifacts: &[Artifact]) -> Result<Plugin> {
+        let config = &self.relocated(config, artifacts)?;
         let name = &config.name.value;
         let Loaded { classes, mut jars, plugins, .. } =
             self.reader.load(&config.inputs, artifacts)?;
@@ -444,13 +498,10 @@ impl<'a> Project<'a> {
         else {
             return Ok(None);
         };
-        let mut coordinates = Coordinates::parse(&sar.value).map_err(|_| {
+        let coordinates = Coordinates::of_sar(&sar.value).map_err(|_| {
             let hint = "give a path relative to this file, or group:artifact:version";
             self.config.error(&sar.span, &format!("the sar {} does not exist", sar.value), hint)
         })?;
-        if sar.value.matches(':').count() == 2 {
-            "sar".clone_into(&mut coordinates.kind);
-        }
         Ok(Some(coordinates))
     }
 
@@ -519,28 +570,44 @@ impl<'a> Project<'a> {
         )
     }
 
-    /// In an emergency, a patch that silently misses is worse than none.
-    fn warn_of_overrides(&self, plugins: &[Plugin], app_jars: &[Jar]) -> Result<()> {
-        for patch in &self.config.patches.overrides {
-            let mut applied = false;
-            for jar in plugins.iter().flat_map(|plugin| &plugin.jars) {
-                applied |= patches::version_in(jar, patch)?.is_some();
-            }
-            if !applied {
-                self.report.warning(&format!("the override {patch} matches no jar of any plugin"));
-            }
-            for jar in plugins.iter().flat_map(|plugin| &plugin.jars).chain(app_jars) {
-                let is_old = |[group, artifact, version]: &[String; 3]| {
-                    (group, artifact) == (&patch.group, &patch.artifact)
-                        && *version != patch.version
-                };
-                if jar.contents()?.maven_artifacts().iter().any(is_old) {
+    fn check_patched(&self, plugins: &[Plugin], app_jars: &[Jar]) -> Result<()> {
+        let relocations = &self.resolver.relocations;
+        let reached = Vec::from_iter(plugins.iter().flat_map(|plugin| &plugin.jars));
+        let all = Patched { reached, beyond: app_jars, relocations, report: self.report };
+        let mut own_overrides = Vec::new();
+        for plugin in plugins {
+            let table = self.config.plugins.iter().find(|it| it.name.value == plugin.name);
+            for patch in table.iter().flat_map(|it| &it.inputs.patches.overrides) {
+                let own = Patched { reached: plugin.jars.iter().collect(), beyond: &[], ..all };
+                if !own.check(patch)? {
+                    let name = &plugin.name;
                     self.report.warning(&format!(
-                        "{} still holds another version than the override {patch}, which reaches \
-                         neither the app's jars nor a copy merged into another jar",
-                        jar.label
+                        "the override {patch} matches no jar of the plugin {name}"
                     ));
                 }
+                own_overrides.push((plugin, patch));
+            }
+        }
+        for patch in &self.config.patches.overrides {
+            // A plugin's own override of an artifact wins there.
+            let has_own = |plugin: &&Plugin| {
+                own_overrides
+                    .iter()
+                    .any(|(it, own)| it.name == plugin.name && own.same_artifact(patch))
+            };
+            let reached =
+                plugins.iter().filter(|it| !has_own(it)).flat_map(|it| &it.jars).collect();
+            let is_applied = Patched { reached, ..all }.check(patch)?;
+            if !is_applied && !plugins.iter().any(|it| has_own(&it)) {
+                self.report.warning(&format!("the override {patch} matches no jar of any plugin"));
+            }
+        }
+        for jar in all.reached.iter().copied().chain(app_jars) {
+            if jar.contents()?.zip.has_foreign_names {
+                self.report.warning(&format!(
+                    "{} has a file whose name is not UTF-8, so a Java later than 8 may not open it",
+                    jar.label
+                ));
             }
         }
         Ok(())
@@ -559,7 +626,9 @@ impl<'a> Project<'a> {
             }
             let inputs = match name.strip_prefix("plugins.") {
                 _ if name == APART => return isolates,
-                _ if name.ends_with(":override") || name.ends_with(":sar") => return true,
+                _ if [":override", ":sar", RELOCATED].iter().any(|it| name.ends_with(it)) => {
+                    return true;
+                }
                 Some(plugin) => config
                     .plugins
                     .iter()

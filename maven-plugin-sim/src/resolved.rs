@@ -21,12 +21,21 @@ impl Artifact {
     /// A folder is a module of the same build that is compiled but not yet packaged.
     pub fn jar(&self) -> Result<Jar> {
         let mut jar = jar_at(&self.path);
+        let floating = self.coordinates.floating();
+        // A snapshot's file may be named after its build, which would hide that it is one.
+        if self.path.is_dir() || floating.is_snapshot() && self.is_in_a_repository() {
+            jar.name = jar_at(&floating.repository_path()).name;
+        }
         if self.path.is_dir() {
-            jar.name = jar_at(&self.coordinates.repository_path()).name;
             jar.blob = output::zip_in_memory(&Tree::from_folder(&self.path)?)?;
         }
         jar.coordinates = Some(self.coordinates.to_string());
         Ok(jar)
+    }
+
+    fn is_in_a_repository(&self) -> bool {
+        output::parent_of(&self.path)
+            .ends_with(output::parent_of(&self.coordinates.repository_path()))
     }
 }
 

@@ -2,7 +2,6 @@
 //! Under a build tool's plugin, that tool answers them all.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -10,13 +9,12 @@ use std::time::SystemTime;
 use pandora_sar::blob::Blob;
 use pandora_sar::{Error, Result};
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
 use crate::config::{Config, Patches};
 use crate::coordinates::Coordinates;
 use crate::lock::{Lock, Pin, Request};
-use crate::maven;
 use crate::resolved::Artifact;
+use crate::{maven, relocation};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum LockMode {
@@ -41,6 +39,9 @@ pub trait Backend {
 
 pub struct Resolver<'a> {
     pub backend: Option<&'a dyn Backend>,
+    pub in_place_of_maven: Option<&'a dyn Backend>,
+    /// Each artifact that was answered with another so far, and that one.
+    pub relocations: Vec<(Coordinates, Coordinates)>,
     config: &'a Config,
     mode: LockMode,
     report: &'a dyn Report,
@@ -53,7 +54,17 @@ impl<'a> Resolver<'a> {
     pub fn new(config: &'a Config, mode: LockMode, report: &'a dyn Report) -> Result<Self> {
         let path = config.path.with_file_name("pandora.lock");
         let lock = Lock::read(&path)?;
-        Ok(Self { backend: None, config, mode, report, path, saved: lock.clone(), lock })
+        Ok(Self {
+            backend: None,
+            in_place_of_maven: None,
+            relocations: Vec::new(),
+            config,
+            mode,
+            report,
+            path,
+            saved: lock.clone(),
+            lock,
+        })
     }
 
     fn file_name(&self) -> String {
@@ -80,7 +91,21 @@ impl<'a> Resolver<'a> {
         )
     }
 
-    /// Each request's artifacts, with at most one run of Maven.
+    /// For each of these artifacts alone, what Maven gives: itself, or what it is relocated to.
+    pub fn following_relocations(
+        &mut self,
+        name: &str,
+        asked: &[Coordinates],
+    ) -> Result<Vec<Artifact>> {
+        let answer = self.resolve(&[self.exactly(name, asked.to_vec())])?.concat();
+        let given = Vec::from_iter(answer.iter().map(|it| it.coordinates.clone()));
+        let places = relocation::places_in(&given, asked)?;
+        let pairs = asked.iter().cloned().zip(places.iter().map(|at| given[*at].clone()));
+        self.relocations.extend(pairs.filter(|(old, new)| !old.same_artifact(new)));
+        Ok(places.into_iter().map(|at| answer[at].clone()).collect())
+    }
+
+    /// Each request's artifacts. One run of Maven answers all that the lock does not.
     pub fn resolve(&mut self, requests: &[Request]) -> Result<Vec<Vec<Artifact>>> {
         if let Some(backend) = self.backend {
             return backend.resolve(requests);
@@ -113,17 +138,17 @@ impl<'a> Resolver<'a> {
             return Ok(answers);
         }
         let ask = |(index, pins): &(usize, Option<Vec<Pin>>)| match pins {
-            Some(pins) => self.exactly(
-                &requests[*index].name,
-                pins.iter().map(|pin| pin.coordinates.clone()).collect(),
-            ),
+            Some(pins) => held_to(&requests[*index], pins),
             None => requests[*index].clone(),
         };
         let asked: Vec<Request> = open.iter().map(ask).collect();
         let names: Vec<&str> = asked.iter().map(|request| request.name.as_str()).collect();
         self.report.progress(&format!("resolving {} with Maven", names.join(", ")));
-        let resolved = maven::resolve(&asked, &self.config.file.label)?;
-        for ((index, locked), artifacts) in open.into_iter().zip(resolved) {
+        let resolved = self.ask_maven(&asked)?;
+        for ((index, locked), mut artifacts) in open.into_iter().zip(resolved) {
+            if let Some(locked) = &locked {
+                artifacts = self.as_locked(&requests[index].name, locked, artifacts)?;
+            }
             let pins = artifacts.par_iter().map(pin).collect::<Result<Vec<_>>>()?;
             match locked {
                 Some(locked) => self.verify(&locked, &pins)?,
@@ -132,6 +157,33 @@ impl<'a> Resolver<'a> {
             answers[index] = artifacts;
         }
         Ok(answers)
+    }
+
+    fn ask_maven(&self, requests: &[Request]) -> Result<Vec<Vec<Artifact>>> {
+        match self.in_place_of_maven {
+            Some(tool) => tool.resolve(requests),
+            None => maven::resolve_in(self.config.folder(), requests, &self.config.file.label),
+        }
+    }
+
+    /// The lock's artifacts, in its order. This machine's graph may lack some, since a POM's profiles
+    /// depend on the system and the JDK.
+    fn as_locked(
+        &self,
+        name: &str,
+        locked: &[Pin],
+        mut graph: Vec<Artifact>,
+    ) -> Result<Vec<Artifact>> {
+        let pinned = locked.iter().map(|pin| &pin.coordinates);
+        let is_missing = |pin: &&Coordinates| graph.iter().all(|it| it.coordinates != **pin);
+        let missing = Vec::from_iter(pinned.clone().filter(is_missing).cloned());
+        if !missing.is_empty() {
+            graph.extend(self.ask_maven(&[self.exactly(name, missing)])?.concat());
+        }
+        Ok(pinned
+            .filter_map(|pin| graph.iter().find(|it| it.coordinates == *pin))
+            .cloned()
+            .collect())
     }
 
     /// A release that the lock knows from any graph must still have the same content.
@@ -185,6 +237,17 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// The same graph, with the lock's versions. It is not asked for as a flat list of its pins, since
+/// a POM in it may name the repository of those below.
+fn held_to(request: &Request, pins: &[Pin]) -> Request {
+    // To force a snapshot would undo a POM's choice of one of its builds.
+    let fixed = pins.iter().map(|pin| &pin.coordinates).filter(|it| !it.is_snapshot());
+    let mut overrides = Vec::from_iter(fixed.clone().cloned());
+    let is_pinned = |it: &&Coordinates| fixed.clone().any(|pin| pin.same_artifact(it));
+    overrides.extend(request.overrides.iter().filter(|it| !is_pinned(it)).cloned());
+    Request { overrides, ..request.clone() }
+}
+
 fn find(wanted: &Pin, repositories: &[PathBuf]) -> Option<Artifact> {
     let mut paths =
         repositories.iter().map(|repository| repository.join(wanted.coordinates.repository_path()));
@@ -206,22 +269,7 @@ fn sha256(path: &Path) -> Result<String> {
     if let Some(hash) = known().get(&version) {
         return Ok(hash.clone());
     }
-    let mut hasher = Hasher(Sha256::new());
-    Blob::File(path.to_owned()).copy_to(&mut hasher)?;
-    let hash = String::from_iter(hasher.0.finalize().iter().map(|byte| format!("{byte:02x}")));
+    let hash = Blob::File(path.to_owned()).sha256()?;
     known().insert(version, hash.clone());
     Ok(hash)
-}
-
-struct Hasher(Sha256);
-
-impl Write for Hasher {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

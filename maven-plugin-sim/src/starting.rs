@@ -70,7 +70,8 @@ pub fn first_config(folder: &Path, main: Option<&str>, report: &dyn Report) -> R
     text += &list("classes", &folders);
     if folder.join("pom.xml").is_file() {
         report.progress("asking Maven for the dependencies in pom.xml");
-        let resolved = maven::of_project(&folder.join("pom.xml"))?;
+        let mut resolved = maven::of_project(&folder.join("pom.xml"))?;
+        resolved.retain(|it| it.coordinates.is_on_class_path());
         if !resolved.is_empty() {
             text += "# The list is all that Maven chose for pom.xml, and this line stops any entry from bringing\n\
                      # its own dependencies. Remove it, or list those too, when you add one.\nexclude = [\"*:*\"]\n";

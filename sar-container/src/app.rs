@@ -1,10 +1,11 @@
 //! An app: a fat jar, or the folder that `pandora unpack` makes of one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::archive::Tree;
 use crate::blob::Blob;
+use crate::digest::{self, Hashes};
 use crate::jar::Jar;
 use crate::manifest::{self, Manifest};
 use crate::plugin::{JvmNeeds, Plugin};
@@ -13,6 +14,11 @@ use crate::sar::Sar;
 use crate::{Error, Result, container, index, output};
 
 pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
+pub const BUNDLED: &str = "PANDORA-INF/sar/";
+pub(crate) const RECORD: &str = "PANDORA-INF/conf/files-1.sha256";
+
+/// Optional. In it a WAR chooses its plugins, with the keys of an app's descriptor.
+const WAR_DESCRIPTOR: &str = "WEB-INF/pandora.properties";
 
 const LAUNCHER: &str = "io.pandora.launcher.SarLauncher";
 const UNPACKED: &str = "Pandora-Unpacked";
@@ -22,7 +28,7 @@ pub const PARTS: [(&str, &str); 4] = [
     ("BOOT-INF/classes/", "classes/"),
     ("BOOT-INF/lib/", "lib/"),
     ("PANDORA-INF/conf/", "conf/"),
-    ("PANDORA-INF/sar/", "sar/"),
+    (BUNDLED, "sar/"),
 ];
 
 #[derive(Clone)]
@@ -50,6 +56,16 @@ pub struct Record {
     pub minimums: BTreeMap<String, String>,
 }
 
+impl Record {
+    fn read(descriptor: &Properties) -> Self {
+        Self {
+            plugins: descriptor.has("plugins").then(|| descriptor.list("plugins")),
+            versions: descriptor.group("version."),
+            minimums: descriptor.group("minimum."),
+        }
+    }
+}
+
 impl App {
     /// Takes a fat jar, an unpacked folder, the `app.jar` in one, or a WAR.
     pub fn open(path: &Path) -> Result<Self> {
@@ -61,10 +77,18 @@ impl App {
 
     /// The files under their names in a fat jar, also if the app lies unpacked.
     pub fn open_tree(path: &Path) -> Result<Tree> {
-        let jar = if path.is_dir() { path.join("app.jar") } else { path.to_owned() };
-        let mut tree = Tree::open(&jar)?;
+        let jar = Self::jar_at(path);
+        Self::with_parts_beside(Tree::open(&jar)?, &jar)
+    }
+
+    pub(crate) fn jar_at(path: &Path) -> PathBuf {
+        if path.is_dir() { path.join("app.jar") } else { path.to_owned() }
+    }
+
+    /// Adds to the entries of an unpacked app's `jar` the folders that lie beside it.
+    pub(crate) fn with_parts_beside(mut tree: Tree, jar: &Path) -> Result<Tree> {
         if Self::is_unpacked(&tree)? {
-            let real = fs_err::canonicalize(&jar)?;
+            let real = fs_err::canonicalize(jar)?;
             for (inside, beside) in PARTS {
                 let folder = real.with_file_name(beside);
                 if folder.exists() {
@@ -103,11 +127,7 @@ impl App {
             main_class: main_class.to_owned(),
             classes: tree.folder("BOOT-INF/classes/"),
             jars: Jar::read_all(&tree.folder("BOOT-INF/"), &descriptor),
-            record: Record {
-                plugins: descriptor.has("plugins").then(|| descriptor.list("plugins")),
-                versions: descriptor.group("version."),
-                minimums: descriptor.group("minimum."),
-            },
+            record: Record::read(&descriptor),
             jvm: JvmNeeds {
                 add_opens: manifest
                     .get("Add-Opens")
@@ -117,7 +137,7 @@ impl App {
                     .collect(),
                 native_access: manifest.get("Enable-Native-Access").is_some(),
             },
-            bundled: Sar::read(&tree.folder("PANDORA-INF/sar/"))?,
+            bundled: Sar::read(&tree.folder(BUNDLED))?,
             launcher,
             is_guest: false,
         })
@@ -127,7 +147,7 @@ impl App {
         self.is_guest && self.main_class.is_empty()
     }
 
-    /// A WAR is read only to be checked. It has no main class, and records no plugins.
+    /// A WAR is read only to be checked. It has no main class.
     fn read_war(tree: &Tree) -> Result<Self> {
         let origin = tree.origin.clone();
         // What starts a WAR is its descriptors.
@@ -139,7 +159,7 @@ impl App {
             main_class: String::new(),
             classes: tree.folder("WEB-INF/classes/"),
             jars: Jar::read_all(&tree.folder("WEB-INF/"), &Properties::default()),
-            record: Record::default(),
+            record: Record::read(&Properties::read(tree, WAR_DESCRIPTOR)?),
             jvm: JvmNeeds::default(),
             bundled: Sar {
                 origin: origin.clone(),
@@ -150,6 +170,13 @@ impl App {
             is_guest: true,
             origin,
         })
+    }
+
+    /// The `module/package` of each `Add-Exports` in the manifest.
+    pub fn add_exports(&self) -> Result<Vec<String>> {
+        let manifest = manifest_of(&self.launcher)?;
+        let words = manifest.get("Add-Exports").unwrap_or_default().split_whitespace();
+        Ok(words.map(str::to_owned).collect())
     }
 
     /// Adds what these plugins need of the JVM to what goes into the manifest.
@@ -179,7 +206,8 @@ impl App {
         }
         tree.add(DESCRIPTOR, descriptor.to_blob());
         tree.add("PANDORA-INF/conf/app.index", index::write(&self.jars)?);
-        tree.add_all("PANDORA-INF/sar/", self.bundled.to_tree()?);
+        tree.add_all(BUNDLED, self.bundled.to_tree()?);
+        tree.add(RECORD, own_hashes(&tree)?.to_blob());
         Ok(tree)
     }
 
@@ -213,6 +241,18 @@ impl App {
     }
 }
 
+/// Of the bundled sar this takes only its record, which stands for the rest. Of the manifest it
+/// takes what unpacking keeps.
+pub(crate) fn own_hashes(fat_jar: &Tree) -> Result<Hashes> {
+    let mut files = fat_jar.clone();
+    let manifest = manifest_of(fat_jar)?.main_section(|name| name != UNPACKED).sorted();
+    files.add(manifest::PATH, manifest.to_blob());
+    Hashes::of(&files, |name| match name.strip_prefix(BUNDLED) {
+        Some(in_sar) => in_sar.strip_prefix("lib/") == Some(digest::RECORD),
+        None => true,
+    })
+}
+
 /// The part of a fat jar that a launch unpacks.
 pub fn payload(fat_jar: &Tree) -> Tree {
     let mut payload = fat_jar.clone();
@@ -225,7 +265,8 @@ pub fn is_payload(name: &str) -> bool {
     name.starts_with("BOOT-INF/") || name.starts_with("PANDORA-INF/")
 }
 
-fn manifest_of(tree: &Tree) -> Result<Manifest> {
+/// Empty if the tree has none.
+pub fn manifest_of(tree: &Tree) -> Result<Manifest> {
     let bytes = tree.files.get(manifest::PATH).map(Blob::bytes).transpose()?;
     Ok(bytes.map(|bytes| Manifest::parse(&bytes)).unwrap_or_default())
 }

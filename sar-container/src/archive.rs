@@ -17,6 +17,8 @@ pub struct Tree {
     /// Where in the origin this tree starts, for messages.
     prefix: String,
     pub files: BTreeMap<String, Blob>,
+    /// What stands in front of the zip, and makes its file a program.
+    pub script: Option<Bytes>,
 }
 
 impl Tree {
@@ -35,8 +37,11 @@ impl Tree {
     }
 
     pub fn from_zip(bytes: Bytes, label: &str) -> Result<Self> {
+        let mut tree = Self { script: script_in(&bytes), ..Self::new(label) };
         let zip = Arc::new(Zip::open(bytes, label)?);
-        let mut tree = Self::new(label);
+        if zip.has_foreign_names {
+            return Err(Error::damaged(label, "an entry's name is not UTF-8"));
+        }
         for (index, entry) in zip.entries.iter().enumerate() {
             let Some(name) = clean(&entry.name, label)? else { continue };
             let is_folder = name.ends_with('/');
@@ -93,7 +98,12 @@ impl Tree {
             .map_while(|(name, blob)| Some((name.strip_prefix(prefix)?.to_owned(), blob.clone())))
             .filter(|(name, _)| !name.is_empty())
             .collect();
-        Self { origin: self.origin.clone(), prefix: format!("{}{prefix}", self.prefix), files }
+        Self {
+            origin: self.origin.clone(),
+            prefix: format!("{}{prefix}", self.prefix),
+            files,
+            script: None,
+        }
     }
 
     /// Whether there is a file of this name, or a folder, listed or not.
@@ -129,6 +139,15 @@ impl Tree {
             Ok(sum.wrapping_add(hash ^ (hash >> 29)))
         })
     }
+}
+
+fn script_in(zip: &Bytes) -> Option<Bytes> {
+    const FIRST_ENTRY: &[u8] = b"PK\x03\x04";
+    if !zip.starts_with(b"#!") {
+        return None;
+    }
+    let end = zip.windows(FIRST_ENTRY.len()).position(|it| it == FIRST_ENTRY)?;
+    Some(zip.slice(0..end))
 }
 
 fn is_litter(part: &str) -> bool {

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
+
 use crate::Result;
 pub use crate::bytes::Bytes;
 use crate::zip_reader::Zip;
@@ -53,6 +55,13 @@ impl Blob {
         Ok(Fingerprint { size: self.size()?, crc: sink.crc().sum() })
     }
 
+    /// In lower-case hex.
+    pub fn sha256(&self) -> Result<String> {
+        let mut hasher = Hasher(Sha256::new());
+        self.copy_to(&mut hasher)?;
+        Ok(hasher.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
     /// Streams a file, so that a large jar is never resident as a whole.
     pub fn copy_to(&self, out: &mut impl Write) -> Result<()> {
         match self {
@@ -66,6 +75,19 @@ impl Blob {
                 bytes.release_pages();
             }
         }
+        Ok(())
+    }
+}
+
+struct Hasher(Sha256);
+
+impl Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -26,9 +26,13 @@ impl Bytes {
     }
 
     pub fn map(path: &Path) -> Result<Self> {
-        let file = fs_err::File::open(path)?;
+        Self::map_file(open_regular(path)?.file(), path)
+    }
+
+    /// `path` is what a message calls the file.
+    pub(crate) fn map_file(file: &std::fs::File, path: &Path) -> Result<Self> {
         // SAFETY: the map is only read, and every read of it is bounds-checked.
-        let map = unsafe { memmap2::Mmap::map(file.file()) }
+        let map = unsafe { memmap2::Mmap::map(file) }
             .map_err(|e| Error::plain(format!("cannot read {}: {e}", path.display())))?;
         Ok(Self { range: 0..map.len(), owner: Owner::File(Arc::new(map)) })
     }
@@ -47,6 +51,15 @@ impl Bytes {
         let start = self.range.start;
         Self { owner: self.owner.clone(), range: start + range.start..start + range.end }
     }
+}
+
+/// Opening a pipe would wait for a writer.
+pub(crate) fn open_regular(path: &Path) -> Result<fs_err::File> {
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        let message = format!("{} is no regular file", path.display());
+        return Err(Error::new(message, "save it as a file first"));
+    }
+    Ok(fs_err::File::open(path)?)
 }
 
 impl Deref for Bytes {

@@ -9,7 +9,9 @@ use crate::{Error, ErrorKind, Result, output};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
-const DESCRIPTOR: &str = "sar.properties";
+pub const JAR: &str = "lib/pandora-container.jar";
+
+pub(crate) const DESCRIPTOR: &str = "sar.properties";
 const READS_FORMAT: &str = "reads-format";
 
 /// A sar's `lib/` folder.

@@ -13,7 +13,8 @@ use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use crate::archive::Tree;
 use crate::blob::{Blob, Fingerprint};
-use crate::zip_reader::Budget;
+use crate::fails_once::FailsOnce;
+use crate::zip_reader::{Budget, Zip};
 use crate::{Error, Result, manifest};
 
 /// 2000-02-01T00:00Z, a day on which no zone changed its offset.
@@ -32,11 +33,22 @@ pub fn zip_in_memory(tree: &Tree) -> Result<Blob> {
 }
 
 pub fn write_zip(tree: &Tree, path: &Path) -> Result<()> {
-    write_atomically(path, |file| {
-        let mut out = BufWriter::with_capacity(1 << 17, file);
-        write_entries(tree, &mut out, &path.display().to_string())?;
-        Ok(out.flush()?)
+    let mode = if tree.script.is_some() { 0o777 } else { 0o666 };
+    write_with_permissions(path, Permissions::from_mode(mode), |file| {
+        file.write_all(tree.script.as_deref().unwrap_or_default())?;
+        write_buffered(tree, file, &path.display().to_string())
     })
+}
+
+/// Into an empty file.
+pub fn write_zip_to(tree: &Tree, file: &mut std::fs::File) -> Result<()> {
+    write_buffered(tree, file, &tree.origin)
+}
+
+fn write_buffered(tree: &Tree, file: &mut std::fs::File, label: &str) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 17, file);
+    write_entries(tree, &mut out, label)?;
+    Ok(out.flush()?)
 }
 
 /// Writes aside and renames, so a failure leaves the old file, or none.
@@ -107,7 +119,7 @@ fn write_entries(tree: &Tree, out: impl Write + Seek, label: &str) -> Result<()>
     let prints = names.par_iter().map(|name| file(name).map(Blob::fingerprint).transpose());
     let prints: Vec<_> = prints.collect::<Result<_>>()?;
 
-    let mut zip = ZipWriter::new(out);
+    let mut zip = ZipWriter::new(FailsOnce::new(out)?);
     for (name, print) in names.into_iter().zip(prints) {
         let seconds = print.map_or(0, seconds_after_epoch);
         let (hour, minute, second) = (seconds / 3600, seconds / 60 % 60, seconds % 60);
@@ -144,7 +156,26 @@ pub fn write_folder(tree: &Tree, folder: &Path) -> Result<()> {
         let mut file = fs_err::File::create_new(folder.join(name))?;
         blob.copy_to(&mut file)?;
         file.set_permissions(Permissions::from_mode(0o644))?;
+        if may_be_served(name, blob)? {
+            return Ok(());
+        }
         let seconds = STAMP_EPOCH + u64::from(seconds_after_epoch(blob.fingerprint()?));
         Ok(file.file().set_modified(UNIX_EPOCH + Duration::from_secs(seconds))?)
     })
+}
+
+/// A web server sends a file's time, or its jar's, and answers 304 unless that has risen. So these
+/// keep the time at which they are written. `Extraction.java` is the twin.
+fn may_be_served(name: &str, blob: &Blob) -> Result<bool> {
+    const FOLDERS: [&str; 4] = ["static/", "public/", "resources/", "META-INF/resources/"];
+    if name.starts_with("classes/") {
+        return Ok(!name.ends_with(".class"));
+    }
+    if !name.ends_with(".jar") {
+        return Ok(false);
+    }
+    let is_served =
+        |entry: &str| !entry.ends_with('/') && FOLDERS.iter().any(|it| entry.starts_with(it));
+    let jar = Zip::open(blob.bytes()?, name);
+    Ok(jar.is_ok_and(|jar| jar.entries.iter().any(|entry| is_served(&entry.name))))
 }

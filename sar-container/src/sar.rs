@@ -6,14 +6,23 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::archive::Tree;
+use crate::digest::{Hashes, RECORD, SAR_FOLDERS};
+use crate::jar::Jar;
 use crate::plugin::{self, Plugin};
 use crate::properties::Properties;
-use crate::{Error, Result};
+use crate::{Error, Result, container};
+
+pub const DESCRIPTOR: &str = "lib/sar.properties";
+
+const RELEASE: &str = "release";
+
+/// Set if the build recorded the files, so that a record which is deleted is missed.
+const RECORDED: &str = "recorded";
 
 #[derive(Clone)]
 pub struct Sar {
     pub origin: String,
-    /// The content of `lib/`.
+    /// The content of `lib/`, but for the record of the files.
     pub container: Tree,
     /// In order of name.
     pub plugins: Vec<Plugin>,
@@ -31,7 +40,7 @@ impl Sar {
         }
         // Other folders, such as logs, are none of our business.
         let mut tree = Tree::new(path.display().to_string());
-        for folder in ["lib/", "plugins/"] {
+        for folder in SAR_FOLDERS {
             if path.join(folder).exists() {
                 tree.add_all(folder, Tree::from_folder(&path.join(folder))?);
             }
@@ -40,8 +49,9 @@ impl Sar {
     }
 
     pub fn read(tree: &Tree) -> Result<Self> {
-        Properties::read(tree, "lib/sar.properties")?;
-        let container = tree.folder("lib/");
+        Properties::read(tree, DESCRIPTOR)?;
+        let mut container = tree.folder("lib/");
+        container.files.remove(RECORD);
         if !container.files.keys().any(|name| name.ends_with(".jar"))
             || tree.files.contains_key(plugin::DESCRIPTOR)
         {
@@ -96,15 +106,62 @@ impl Sar {
             .collect()
     }
 
+    pub fn container_jars(&self) -> Result<Vec<Jar>> {
+        let descriptor = Properties::read(&self.container, container::DESCRIPTOR)?;
+        let mut tree = Tree::new(&self.origin);
+        tree.add_all("lib/", self.container.clone());
+        let mut jars = Jar::read_all(&tree, &Properties::default());
+        for jar in jars.iter_mut().filter(|jar| container::JAR.ends_with(&format!("/{}", jar.name)))
+        {
+            let version = descriptor.text("container");
+            jar.coordinates = version.map(|it| format!("io.pandora:pandora-container:{it}"));
+        }
+        Ok(jars)
+    }
+
+    pub fn release(&self) -> Result<Option<String>> {
+        let descriptor = Properties::read(&self.container, container::DESCRIPTOR)?;
+        Ok(descriptor.text(RELEASE).map(str::to_owned))
+    }
+
+    pub fn set_release(&mut self, name: &str) -> Result<()> {
+        let mut descriptor = Properties::read(&self.container, container::DESCRIPTOR)?;
+        descriptor.set(RELEASE, name);
+        self.container.add(container::DESCRIPTOR, descriptor.to_blob());
+        Ok(())
+    }
+
     pub fn to_tree(&self) -> Result<Tree> {
         let mut tree = Tree::new(&self.origin);
         tree.add_all("lib/", self.container.clone());
+        let mut descriptor = Properties::read(&tree, DESCRIPTOR)?;
+        descriptor.set(RECORDED, true);
+        tree.add(DESCRIPTOR, descriptor.to_blob());
         tree.add("plugins/", crate::blob::Blob::of([]));
         let plugins: Vec<Tree> =
             self.plugins.par_iter().map(Plugin::to_tree).collect::<Result<_>>()?;
         for (plugin, files) in self.plugins.iter().zip(plugins) {
             tree.add_all(&format!("plugins/{}/", plugin.name), files);
         }
+        tree.add(format!("lib/{RECORD}"), Hashes::of_sar(&tree)?.to_blob());
         Ok(tree)
+    }
+}
+
+/// The name that the build gave the sar with these files.
+pub fn release_of(sar: &Tree) -> Result<Option<String>> {
+    Ok(Properties::read(sar, DESCRIPTOR)?.text(RELEASE).map(str::to_owned))
+}
+
+pub(crate) fn has_record(sar: &Tree) -> Result<bool> {
+    Ok(Properties::read(sar, DESCRIPTOR)?.has(RECORDED))
+}
+
+/// The error is a hint.
+pub fn release_name(text: &str) -> std::result::Result<String, String> {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+".contains(&byte);
+    match (1..=200).contains(&text.len()) && text.bytes().all(is_allowed) {
+        true => Ok(text.to_owned()),
+        false => Err("a release's name is letters, digits, `-`, `_`, `.` and `+`".to_owned()),
     }
 }

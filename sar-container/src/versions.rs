@@ -1,24 +1,41 @@
-//! Orders versions as Maven does for the usual forms. `Versions.java` is the twin.
+//! Orders versions as `ComparableVersion` of Maven 3.9 does. `Versions.java` is the twin.
 
 use std::cmp::Ordering;
 
-const BEFORE_RELEASE: [&str; 9] =
-    ["alpha", "a", "beta", "b", "milestone", "m", "rc", "cr", "snapshot"];
-const RELEASE: [&str; 3] = ["final", "ga", "release"];
+/// In rising order, with the release itself as the empty word. Any other word comes after them.
+const QUALIFIERS: [&str; 7] = ["alpha", "beta", "milestone", "rc", "snapshot", "", "sp"];
+const RELEASE: usize = 5;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
-    BeforeRelease(usize),
-    /// What follows the last part.
-    End,
+    Qualifier(usize),
     Word(String),
+    /// Starts a group, as a dash does, and a change between digits and letters.
+    Dash,
     /// The count of digits, then the digits, so that no number is too large.
     Number(usize, String),
 }
 
+impl Part {
+    /// How a version with this part compares to one that has ended.
+    fn against_the_end(&self) -> Ordering {
+        match self {
+            Self::Qualifier(rank) => rank.cmp(&RELEASE),
+            Self::Dash | Self::Number(0, _) => Ordering::Equal,
+            Self::Word(_) | Self::Number(..) => Ordering::Greater,
+        }
+    }
+}
+
 pub fn compare(left: &str, right: &str) -> Ordering {
     let (left, right) = (parts(left), parts(right));
-    left.cmp(&right)
+    let order_at = |at| match (left.get(at), right.get(at)) {
+        (Some(one), Some(other)) => Part::cmp(one, other),
+        (Some(one), None) => one.against_the_end(),
+        (None, other) => other.map_or(Ordering::Equal, Part::against_the_end).reverse(),
+    };
+    let mut orders = (0..left.len().max(right.len())).map(order_at);
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
 /// `None` if the bound is not one of `<`, `<=`, `=`, `>=` and `>`, and then a version.
@@ -57,32 +74,55 @@ pub fn bounds_of(range: &str) -> Option<Vec<String>> {
 }
 
 fn parts(version: &str) -> Vec<Part> {
-    let text = version.to_ascii_lowercase();
-    let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase());
+    let text = version.to_lowercase();
     let mut parts = Vec::new();
-    for run in text.as_bytes().chunk_by(|a, b| kind(a) == kind(b)) {
-        let word = String::from_utf8_lossy(run);
-        if run[0].is_ascii_digit() {
-            let digits = word.trim_start_matches('0');
+    let mut rest = text.as_str();
+    while !rest.is_empty() {
+        let is_number = rest.starts_with(|c: char| c.is_ascii_digit());
+        let ends_run = |c: char| c == '.' || c == '-' || c.is_ascii_digit() != is_number;
+        let (run, after) = rest.split_at(rest.find(ends_run).unwrap_or(rest.len()));
+        let is_separated = after.starts_with(['.', '-']);
+        if is_number || run.is_empty() {
+            let digits = run.trim_start_matches('0');
             parts.push(Part::Number(digits.len(), digits.to_owned()));
-        } else if run[0].is_ascii_lowercase() && !RELEASE.contains(&&*word) {
-            drop_zeros(&mut parts);
-            parts.push(match BEFORE_RELEASE.iter().position(|known| *known == word) {
-                Some(rank) => Part::BeforeRelease(rank / 2),
-                None => Part::Word(word.into_owned()),
-            });
+        } else {
+            // 1.RC1 is 1-RC1, and 1.Final is 1-Final.
+            if !is_separated && parts.last().is_some_and(|last| *last != Part::Dash) {
+                start_group(&mut parts);
+            }
+            parts.push(word(run, after));
         }
+        if !after.is_empty() && !after.starts_with('.') {
+            start_group(&mut parts);
+        }
+        rest = &after[usize::from(is_separated)..];
     }
-    drop_zeros(&mut parts);
-    parts.push(Part::End);
+    while parts.last().is_some_and(|last| last.against_the_end().is_eq()) {
+        parts.pop();
+    }
     parts
 }
 
-/// 1.0.0 is 1, and 1.0.0-rc1 is 1-rc1.
-fn drop_zeros(parts: &mut Vec<Part>) {
-    while matches!(parts.last(), Some(Part::Number(0, _))) {
+fn word(text: &str, after: &str) -> Part {
+    let is_numbered = after.starts_with(|c: char| c.is_ascii_digit());
+    let full = match text {
+        "a" if is_numbered => "alpha",
+        "b" if is_numbered => "beta",
+        "m" if is_numbered => "milestone",
+        "cr" => "rc",
+        "final" | "ga" | "release" => "",
+        other => other,
+    };
+    let rank = QUALIFIERS.iter().position(|known| *known == full);
+    rank.map_or_else(|| Part::Word(text.to_owned()), Part::Qualifier)
+}
+
+/// What says nothing at the end of a group goes first, so 1.0.0-rc1 is 1-rc1.
+fn start_group(parts: &mut Vec<Part>) {
+    while matches!(parts.last(), Some(Part::Number(0, _) | Part::Qualifier(RELEASE))) {
         parts.pop();
     }
+    parts.push(Part::Dash);
 }
 
 #[cfg(test)]

@@ -15,6 +15,8 @@ pub const MAX_TOTAL_BYTES: u64 = 8 << 30;
 /// Deflate cannot shrink data further than this, so a larger claim is not worth allocating for.
 const MAX_DEFLATE_RATIO: usize = 1032;
 
+const ENTRY_HEADER: &[u8] = b"PK\x03\x04";
+
 thread_local! {
     /// Making one costs as much as inflating a small class.
     static INFLATER: RefCell<Decompress> = RefCell::new(Decompress::new(false));
@@ -32,7 +34,11 @@ pub struct Zip {
     /// How messages name this zip.
     pub label: String,
     pub entries: Vec<Entry>,
+    /// Some name is not UTF-8. Java 8 reads the other entries of such a jar.
+    pub has_foreign_names: bool,
     archive: ZipSliceArchive<Bytes>,
+    /// How many bytes lie before its first entry.
+    prelude: u64,
 }
 
 /// Refuses an archive that is past a limit, whether it is being read or written.
@@ -65,11 +71,16 @@ impl Zip {
         let archive = ZipArchive::from_slice(bytes).map_err(|e| Error::damaged(label, e))?;
         let mut entries = Vec::new();
         let mut budget = Budget::default();
+        let mut has_foreign_names = false;
+        let mut prelude = archive.directory_offset();
         for record in archive.entries() {
             let record = record.map_err(|e| Error::damaged(label, e))?;
+            prelude = prelude.min(record.local_header_offset());
             // The JDK takes every name as UTF-8, whatever the entry's flag says.
-            let name = String::from_utf8(record.file_path().as_bytes().to_vec())
-                .map_err(|_| Error::damaged(label, "an entry's name is not UTF-8"))?;
+            let name = String::from_utf8(record.file_path().as_bytes().to_vec());
+            has_foreign_names |= name.is_err();
+            let name =
+                name.unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
             let size = record.uncompressed_size_hint();
             budget.spend(label, &name, size)?;
             entries.push(Entry {
@@ -80,7 +91,17 @@ impl Zip {
                 place: record.wayfinder(),
             });
         }
-        Ok(Self { label: label.to_owned(), entries, archive })
+        Ok(Self { label: label.to_owned(), entries, has_foreign_names, archive, prelude })
+    }
+
+    /// A zip that has lost its end reads as the last zip that is stored in it, with the rest in
+    /// front. A script in front is harmless, and has no entry's header.
+    pub fn check_is_whole_file(&self) -> Result<()> {
+        let prelude = self.archive.get_ref().get(..self.prelude as usize).unwrap_or_default();
+        match prelude.windows(ENTRY_HEADER.len()).any(|it| it == ENTRY_HEADER) {
+            true => Err(Error::damaged(&self.label, "it has entries that its directory lacks")),
+            false => Ok(()),
+        }
     }
 
     /// An entry's content, checked against its size and CRC.
@@ -97,7 +118,10 @@ impl Zip {
             }
             CompressionMethod::DEFLATE => {
                 let most = stored.data().len().saturating_mul(MAX_DEFLATE_RATIO);
-                let mut content = Vec::with_capacity(most.min(entry.size as usize + 1));
+                let mut content = Vec::new();
+                content
+                    .try_reserve_exact(most.min(entry.size as usize + 1))
+                    .map_err(|_| self.out_of_memory(entry))?;
                 let inflated = INFLATER.with_borrow_mut(|inflater| {
                     inflater.reset(false);
                     inflater.decompress_vec(stored.data(), &mut content, FlushDecompress::Finish)
@@ -111,5 +135,13 @@ impl Zip {
             return Err(damaged(&"it does not match its size and checksum"));
         }
         Ok(content)
+    }
+
+    fn out_of_memory(&self, entry: &Entry) -> Error {
+        let Entry { name, size, .. } = entry;
+        Error::new(
+            format!("{}: there is no memory for the {size} bytes of {name}", self.label),
+            "raise the limit on memory, or keep large data outside the archive",
+        )
     }
 }

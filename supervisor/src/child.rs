@@ -21,14 +21,16 @@ pub struct ChildJvm(Child);
 
 impl ChildJvm {
     pub fn spawn(command: &mut Command) -> Result<Self> {
+        end_with_this_process(command);
         let child = command.spawn().map_err(jdk::cannot_run_java)?;
         CHILD_PID.store(child.id() as i32, Ordering::SeqCst);
-        for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-            // SAFETY: the handler only uses atomics and `kill`. A signal that was ignored stays so.
-            unsafe {
-                if libc::signal(number, forward as *const () as usize) == libc::SIG_IGN {
-                    libc::signal(number, libc::SIG_IGN);
-                }
+        for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT] {
+            // SAFETY: the handler only uses atomics and `kill`.
+            let before = unsafe { libc::signal(number, forward as *const () as usize) };
+            // As in a JVM, a signal that was ignored stays so, but for the one that prints threads.
+            if before == libc::SIG_IGN && number != libc::SIGQUIT {
+                // SAFETY: it takes plain numbers.
+                unsafe { libc::signal(number, libc::SIG_IGN) };
             }
         }
         Ok(Self(child))
@@ -76,8 +78,34 @@ impl Drop for ChildJvm {
     }
 }
 
+/// Has the kernel send the JVM SIGTERM if this process is killed. That is tied to the thread that
+/// starts it, so start it on one that lasts.
+#[cfg(target_os = "linux")]
+pub fn end_with_this_process(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    let parent = std::process::id() as libc::pid_t;
+    // SAFETY: both calls take plain numbers, and are safe between fork and exec.
+    unsafe {
+        command.pre_exec(move || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM as libc::c_ulong);
+            match libc::getppid() == parent {
+                true => Ok(()),
+                false => Err(std::io::ErrorKind::BrokenPipe.into()),
+            }
+        })
+    };
+}
+
+/// Elsewhere only a host's JVM notices, by its pipe.
+#[cfg(not(target_os = "linux"))]
+pub fn end_with_this_process(_: &mut Command) {}
+
 extern "C" fn forward(number: i32) {
-    LAST_SIGNAL.store(number, Ordering::SeqCst);
+    // SIGQUIT only asks a JVM to print its threads.
+    if number != libc::SIGQUIT {
+        LAST_SIGNAL.store(number, Ordering::SeqCst);
+    }
     send(number);
 }
 

@@ -75,6 +75,12 @@ impl JdkHome {
         Jdk::open(&self.class_file)
     }
 
+    /// Whether it has a default CDS archive, which lies beside the JVM's library.
+    pub fn has_class_archive(&self) -> bool {
+        let places = ["lib/server", "lib/client", "bin/server"];
+        places.iter().any(|place| self.folder.join(place).join("classes.jsa").is_file())
+    }
+
     /// Text that differs for any two builds or places. Stored trainings are named after it.
     pub fn identity(&self) -> Result<String> {
         let size = fs_err::metadata(&self.class_file)?.len();

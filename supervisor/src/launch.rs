@@ -10,7 +10,11 @@ use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
 
 use crate::cache::{Cache, Place, limit};
+use crate::pin::Pin;
 use crate::{Events, environment, jdk};
+
+/// A launcher that has this class checks the pin by itself.
+const PIN_CLASS: &str = "io/pandora/launcher/SarPin.class";
 
 /// What the user asks to start.
 #[derive(Default)]
@@ -24,12 +28,8 @@ pub struct LaunchRequest {
 }
 
 impl LaunchRequest {
-    /// As in the JVM, the last `-D` of a name wins.
     fn property(&self, name: &str) -> Option<PathBuf> {
-        let prefix = format!("-D{name}=");
-        let options = self.jvm_options.iter().filter_map(|option| option.to_str());
-        let value = options.rev().find_map(|option| option.strip_prefix(&prefix))?;
-        (!value.is_empty()).then(|| value.into())
+        environment::property_in(name, &self.jvm_options)
     }
 
     fn setting(&self, property: &str, variable: &str) -> Option<PathBuf> {
@@ -37,7 +37,8 @@ impl LaunchRequest {
     }
 
     fn sar_path(&self) -> Option<PathBuf> {
-        self.location.clone().or_else(|| self.setting("pandora.location", "PANDORA_LOCATION"))
+        let property = || environment::jvm_property("pandora.location", &self.jvm_options);
+        self.location.clone().or_else(property).or_else(|| environment::path_in("PANDORA_LOCATION"))
     }
 }
 
@@ -52,6 +53,10 @@ pub(crate) struct Launch<'a> {
     pub sar: Option<Tree>,
     /// What the launcher would unpack, as it would see it.
     zipped: Vec<Tree>,
+    /// Whether the launch is pinned, and its launcher too old to know.
+    is_pinned_here: bool,
+    /// The sar to name to the JVM.
+    location: Option<PathBuf>,
 }
 
 impl<'a> Launch<'a> {
@@ -68,8 +73,14 @@ impl<'a> Launch<'a> {
             }
             zipped.push(app::payload(&tree));
         }
-        let mut sar = None;
-        if let Some(location) = request.sar_path() {
+        let pin = Pin::of(&request.jvm_options)?.filter(|_| !tree.files.contains_key(PIN_CLASS));
+        let (mut sar, mut named_sar) = (None, request.location.clone());
+        if let Some(mut location) = request.sar_path() {
+            if pin.is_some() {
+                // A symlink may be switched between the check and the launch.
+                location = location.canonicalize().unwrap_or(location);
+                named_sar = Some(location.clone());
+            }
             let hint = "point --location or PANDORA_LOCATION at a sar (a zip or a folder)";
             let files = Sar::open_tree(&location).map_err(|error| error.with_hint(hint))?;
             if location.is_file() {
@@ -77,11 +88,26 @@ impl<'a> Launch<'a> {
             }
             sar = Some(files);
         }
-        let bundled = tree.folder("PANDORA-INF/sar/");
+        match (&pin, &sar) {
+            (Some(pin), Some(sar)) => pin.check(sar)?,
+            (Some(pin), None) => pin.check(&App::open_tree(&jar)?.folder(app::BUNDLED))?,
+            (None, _) => {}
+        }
+        let bundled = tree.folder(app::BUNDLED);
         for sar in [&bundled].into_iter().chain(&sar) {
             zipped.extend(Sar::plugin_files(sar)?.into_iter().map(|(_, files)| files));
         }
-        Ok(Self { request, jar, tree, is_unpacked, sar, zipped })
+        let is_pinned_here = pin.is_some();
+        Ok(Self {
+            request,
+            jar,
+            tree,
+            is_unpacked,
+            sar,
+            zipped,
+            is_pinned_here,
+            location: named_sar,
+        })
     }
 
     /// Returns the first cache that took the archives, or `None` if nothing is zipped.
@@ -105,6 +131,9 @@ impl<'a> Launch<'a> {
     fn unpack_into(&self, place: &Place, limit: u64) -> Result<Cache> {
         let mut cache = Cache::create(place)?;
         cache.unpack_all(&self.zipped, limit)?;
+        if self.is_pinned_here {
+            self.zipped.iter().try_for_each(|archive| cache.make_exact(archive))?;
+        }
         Ok(cache)
     }
 
@@ -112,7 +141,7 @@ impl<'a> Launch<'a> {
     pub fn command(&self, our_options: &[OsString], jar: &Path) -> Command {
         let mut command = Command::new(jdk::java());
         command.args(our_options).args(&self.request.jvm_options);
-        if let Some(sar) = &self.request.location {
+        if let Some(sar) = &self.location {
             command.arg(option("-Dpandora.location=", sar));
         }
         command.arg("-jar").arg(jar).args(&self.request.app_args);

@@ -475,3 +475,37 @@ fn add_opens_in_the_manifest_of_a_plugins_jar_is_a_warning() {
     assert_eq!(report["findings"][0]["key"], "ignored-add-opens java.base/java.nio for plugin p");
     assert_has(&outcome.stderr, &["InaccessibleObjectException"]);
 }
+
+#[test]
+fn a_preview_class_loads_on_its_own_release_alone() {
+    let sandbox = Sandbox::new();
+    compile_main(&sandbox, "app", &[], "");
+    let mut class = sandbox.read("app/app/Main.class");
+    let java_12_with_previews = [0xff, 0xff, 0, 56];
+    class[4..8].copy_from_slice(&java_12_with_previews);
+    sandbox.write("app/app/Main.class", class);
+    sandbox.pandora_on(APP, "build --no-check").ok();
+    assert_has(&sandbox.java("--enable-preview -jar app.jar").stderr, &["preview"]);
+    let checked = sandbox.pandora("check app.jar");
+    assert_eq!(checked.status, 1);
+    assert_has(&checked.stdout, &["UnsupportedClassVersionError", "preview features"]);
+}
+
+#[test]
+fn a_package_that_the_manifest_exports_may_be_used() {
+    let sandbox = Sandbox::new();
+    let main = "public class Main { public static void main(String[] args) {
+        System.out.println(sun.security.x509.X500Name.class.getSimpleName()); } }";
+    sandbox.write("app/Main.java", main);
+    let package = "java.base/sun.security.x509";
+    let mut javac = sandbox.command(jdks::default().tool("javac"));
+    javac.args([&format!("--add-exports={package}=ALL-UNNAMED"), "app/Main.java"]).run().ok();
+    sandbox.pandora_on(&APP.replace("app.Main", "Main"), "build --no-check").ok();
+    assert_has(&sandbox.pandora("check app.jar").stdout, &["IllegalAccessError"]);
+    sandbox.rezip("app.jar", "app.jar", |entries| {
+        let manifest = entries.iter_mut().find(|(name, _)| name == "META-INF/MANIFEST.MF").unwrap();
+        manifest.1.splice(..0, format!("Add-Exports: {package}\r\n").into_bytes());
+    });
+    assert_eq!(sandbox.java("-jar app.jar").ok(), "X500Name\n");
+    assert_has(&sandbox.pandora("check app.jar").ok(), &["0 errors, 0 warnings"]);
+}

@@ -1,5 +1,12 @@
 //! What goes wrong on servers: damaged and full caches, killed processes and unruly apps.
 
 mod damage;
+mod files;
+mod host;
+mod hosted;
 mod kit;
+mod loaders;
 mod room;
+mod stops;
+
+pub use hosted::ready;

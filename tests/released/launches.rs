@@ -214,3 +214,19 @@ fn old_plugins_run_in_a_sars_folder() {
         assert_ran(sandbox.java("-Dpandora.location=sar -jar thin.jar own"), Store::Bundled);
     });
 }
+
+#[test]
+fn pandora_run_enforces_a_pin_that_an_old_launcher_cannot_know() {
+    beside_todays_build(|sandbox| {
+        let verified = sandbox.pandora("verify plugins.sar");
+        assert!(verified.stderr.contains("recorded no files"), "{verified:?}");
+        let pin = format!("-Dpandora.digest={}", verified.ok().trim());
+        let run = |rest: &str| sandbox.pandora(&format!("run app.jar -J{pin} {rest} -- own"));
+        assert_ran(run("--location plugins.sar"), Store::FromSar);
+        run("--location today/plugins.sar").refused(&["has the digest"]);
+        run("").refused(&["app.jar has the digest"]);
+        let mut by_variable = sandbox.command(crate::support::sandbox::PANDORA);
+        by_variable.args(["run", "app.jar"]).env("JAVA_TOOL_OPTIONS", &pin);
+        by_variable.run().refused(&["has the digest"]);
+    });
+}

@@ -46,13 +46,22 @@ fn share(users: &Path, local: &Path) {
 
 /// Maven in a folder of the sandbox. Its log is on stdout.
 pub fn mvn(sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Outcome {
-    mvn_on(local_repository(), sandbox, folder, arguments)
+    mvn_command(sandbox, folder, arguments).run()
+}
+
+pub fn mvn_command(sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Command {
+    command_on(local_repository(), sandbox, folder, arguments)
 }
 
 pub fn mvn_on(local: &Path, sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Outcome {
+    command_on(local, sandbox, folder, arguments).run()
+}
+
+fn command_on(local: &Path, sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Command {
     let mut command = sandbox.command("mvn");
     command.current_dir(sandbox.path(folder)).env("MAVEN_OPTS", JVM_OPTIONS);
     command.env("JAVA_TOOL_OPTIONS", JVM_OPTIONS).args(["--batch-mode", "--no-transfer-progress"]);
     command.arg(format!("-Dmaven.repo.local={}", local.display()));
-    command.arg(concat!("-Dpandora.version=", env!("CARGO_PKG_VERSION"))).args(arguments).run()
+    command.arg(concat!("-Dpandora.version=", env!("CARGO_PKG_VERSION"))).args(arguments);
+    command
 }

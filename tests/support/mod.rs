@@ -8,6 +8,7 @@ pub mod maven;
 pub mod named;
 pub mod net;
 pub mod process;
+pub mod remote;
 pub mod sandbox;
 pub mod schema;
 

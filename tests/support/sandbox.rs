@@ -104,6 +104,7 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
+        command.env_remove("PANDORA_DIGEST");
         for variable in ["PANDORA_LOCATION", "XDG_CACHE_HOME", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"]
         {
             command.env_remove(variable);

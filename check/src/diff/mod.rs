@@ -29,6 +29,14 @@ pub struct Diff {
     /// Every plugin of either sar, by name.
     pub plugins: Vec<PluginDiff>,
     pub apps: Vec<Verdict>,
+    /// The apps that have no verdict.
+    pub unreadable: Vec<Unreadable>,
+}
+
+#[derive(Serialize)]
+pub struct Unreadable {
+    pub app: String,
+    pub error: String,
 }
 
 #[derive(Serialize)]
@@ -48,11 +56,19 @@ impl Diff {
             format: 1,
             old: old.origin.clone(),
             new: new.origin.clone(),
-            container_changed: old.container.key()? != new.container.key()?,
+            container_changed: container_key(old)? != container_key(new)?,
             plugins: plugins::compare(&old.plugins, &new.plugins, java.into())?,
             apps: Vec::new(),
+            unreadable: Vec::new(),
         })
     }
+}
+
+/// Of its jars alone, since the descriptor has the name of the release.
+fn container_key(sar: &Sar) -> Result<u64> {
+    let mut jars = sar.container.clone();
+    jars.files.retain(|name, _| name.ends_with(".jar"));
+    jars.key()
 }
 
 impl Verdict {

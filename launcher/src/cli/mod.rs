@@ -36,6 +36,10 @@ pub enum Command {
     Api(ApiArgs),
     /// Show an app, a sar or a plugin, or find a library in them
     Inspect(InspectArgs),
+    /// Print a sar's digest. Exits 1 if a file differs from what the build recorded
+    Verify(VerifyArgs),
+    /// Print every jar of an app, a sar or both, as CycloneDX JSON
+    Sbom(SbomArgs),
     /// Predict the linkage errors that an app would meet. Exits 1 if it has errors
     Check(CheckArgs),
     /// Say where a class or resource comes from, and which copies lose
@@ -181,6 +185,9 @@ pub struct SarArgs {
     /// The sar to write
     #[arg(short, long, value_name = "SAR", default_value = "plugins.sar")]
     pub output: PathBuf,
+    /// The name of this release [default: `release` in the config's [sar]]
+    #[arg(long, value_name = "NAME", value_parser = pandora_sar::sar::release_name)]
+    pub release: Option<String>,
 }
 
 #[derive(Args)]
@@ -223,6 +230,12 @@ pub struct InspectArgs {
     /// List every copy of the libraries whose name or coordinates contain this
     #[arg(long, value_name = "LIBRARY")]
     pub find: Option<String>,
+    /// Only the copies in this range, as '<2.17.1' or '[2.0,2.17.1)', and those of unknown version
+    #[arg(long, value_name = "RANGE", requires = "find", value_parser = VersionRange::parse)]
+    pub versions: Option<VersionRange>,
+    /// Exit with 1 if a copy is found
+    #[arg(long, requires = "find")]
+    pub fail_if_found: bool,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
     /// Also write a page with the loaders, the libraries and the findings of one archive
@@ -234,6 +247,34 @@ pub struct InspectArgs {
     /// For the page: the JDK that the app will run on
     #[arg(long, value_name = "HOME", requires = "html")]
     pub jdk: Option<PathBuf>,
+}
+
+/// Its bounds.
+#[derive(Clone)]
+pub struct VersionRange(pub Vec<String>);
+
+impl VersionRange {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let bounds = pandora_sar::versions::bounds_of(text);
+        bounds.map(Self).ok_or("write bounds such as '>=2,<2.17.1' or '=2.14', or '[2,2.17.1)'")
+    }
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// A sar or an app, zipped or as a folder
+    pub archive: PathBuf,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct SbomArgs {
+    /// An app, a WAR, a sar or a plugin, zipped or as a folder
+    pub archive: PathBuf,
+    /// List the app as it runs on this sar
+    #[arg(long, value_name = "SAR")]
+    pub location: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -92,6 +92,12 @@ pub struct HostArgs {
     /// An option for the JVM; repeat for more
     #[arg(short = 'J', value_name = "OPTION", allow_hyphen_values = true)]
     pub jvm_options: Vec<OsString>,
+    /// Keep the deployed apps in this folder, and start with those that it has
+    #[arg(long, value_name = "DIR")]
+    pub state: Option<PathBuf>,
+    /// Cut off the shutdown hooks of an app or a plugin after this long
+    #[arg(long, value_name = "SECONDS", default_value = "60")]
+    pub stop_timeout: u32,
     #[command(flatten)]
     pub change: ChangeArgs,
 }

@@ -34,7 +34,8 @@ pub fn app(args: &BuildArgs) -> Result<()> {
 }
 
 pub fn sar(args: &SarArgs) -> Result<()> {
-    let config = Config::load(&args.project.file)?;
+    let mut config = Config::load(&args.project.file)?;
+    config.release = args.release.clone().or(config.release);
     let sar = project(&config, &args.project, &args.output, &usual_jdk)?.sar()?;
     write(&sar.to_tree()?, &args.output)
 }
@@ -48,7 +49,14 @@ pub fn plugin(args: &PluginArgs) -> Result<()> {
     };
     let config = Config::load(&args.project.file)?;
     let plugin = project(&config, &args.project, &path, &usual_jdk)?.plugin(&args.name)?;
-    write(&plugin.to_tree()?, &path)
+    write(&plugin.to_tree()?, &path)?;
+    if path.to_string_lossy().ends_with(plugin::FILE_SUFFIX) {
+        let name = &args.name;
+        terminal::note(&format!(
+            "note: scanners skip this suffix; -o {name}.plugin.jar is scanned"
+        ));
+    }
+    Ok(())
 }
 
 pub fn api(args: &ApiArgs) -> Result<()> {

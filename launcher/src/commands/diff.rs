@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use pandora_check::Severity;
 use pandora_check::baseline::Baseline;
-use pandora_check::diff::{Diff, PluginDiff, Status, Verdict};
-use pandora_sar::Result;
+use pandora_check::diff::{Diff, PluginDiff, Status, Unreadable, Verdict};
 use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result};
 use pandora_supervisor::jdk;
 
 use super::apps::Apps;
@@ -37,7 +37,14 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
             libraries.add(&app.origin, &app.jars);
             Verdict::of(&app, &old, &new, &jdk, &baseline)
         });
-        diff.apps.push(verdict?);
+        match verdict {
+            Ok(verdict) => diff.apps.push(verdict),
+            Err(error) => {
+                terminal::error(&error);
+                let app = path.display().to_string();
+                diff.unreadable.push(Unreadable { app, error: error.message });
+            }
+        }
     }
     if let Some(path) = &args.html {
         terminal::write_page(path, &pages::difference(&diff, &old, &new, libraries)?)?;
@@ -45,12 +52,17 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
     match args.format {
         ReportFormat::Json => terminal::print_json(&diff)?,
         ReportFormat::Sarif => {
-            let problems = args.apps.iter().zip(&diff.apps).flat_map(|(file, verdict)| {
+            let problems = diff.apps.iter().flat_map(|verdict| {
+                let file = std::path::Path::new(&verdict.app);
                 verdict.findings.iter().map(|finding| sarif::of_finding(file, finding))
             });
             terminal::print_json(&sarif::log(problems))?;
         }
         ReportFormat::Text => terminal::print(&text(&diff))?,
+    }
+    if !diff.unreadable.is_empty() {
+        let apps = count(diff.unreadable.len(), "app");
+        return Err(Error::plain(format!("{apps} could not be judged")));
     }
     Ok(if diff.apps.iter().any(|app| app.breaks) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
@@ -78,6 +90,7 @@ fn text(diff: &Diff) -> String {
         out.extend(app.findings.iter().map(findings::text));
     }
     out.extend(diff.apps.iter().map(verdict_line));
+    out.extend(diff.unreadable.iter().map(|it| format!("{}: not judged\n", it.app)));
     let broken = diff.apps.iter().filter(|app| app.breaks).count();
     out + &format!("{broken} of {} will break\n", count(diff.apps.len(), "app"))
 }

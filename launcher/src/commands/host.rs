@@ -39,6 +39,8 @@ pub fn host(args: &HostArgs) -> Result<ExitCode> {
         apps: &apps,
         jvm_options: &args.jvm_options,
         timeout_seconds: options.timeout_seconds,
+        stop_seconds: args.stop_timeout,
+        state: args.state.as_deref(),
         launcher_classes: jars::host(),
         describe: findings::text,
     };

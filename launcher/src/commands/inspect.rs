@@ -79,7 +79,7 @@ struct JarView<'a> {
 
 pub fn run(args: &InspectArgs) -> Result<()> {
     if let Some(library) = &args.find {
-        return super::find::run(library, &args.archives, args.format);
+        return super::find::run(library, args);
     }
     let opened = args.archives.iter().map(|path| Opened::open(path)).collect::<Result<Vec<_>>>()?;
     let views = args.archives.iter().zip(&opened).map(|(path, opened)| view(path, opened));

@@ -1,22 +1,41 @@
 //! `pandora ps` and `pandora status`.
 
 use pandora_sar::Result;
+use pandora_supervisor::identity::SarIdentity;
 use pandora_supervisor::live::process::{self, Process};
 use pandora_supervisor::live::status::{self, Loader};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::{Format, PsArgs, StatusArgs};
 use crate::{jars, terminal};
 
+/// `sha256:` and enough digits to tell two sars apart.
+const SHORT_DIGEST: usize = 19;
+
+#[derive(Serialize)]
+struct Listed {
+    #[serde(flatten)]
+    jvm: Process,
+    #[serde(flatten)]
+    sar: SarIdentity,
+}
+
 pub fn ps(args: &PsArgs) -> Result<()> {
-    let all = process::all()?;
+    let jvms = process::all()?;
+    let sars = process::sars_of(&jvms);
+    let all = jvms.into_iter().zip(sars).map(|(jvm, sar)| Listed { jvm, sar });
     if args.format == Format::Json {
-        return terminal::print_json(&json!({ "format": 1, "processes": all }));
+        return terminal::print_json(&json!({ "format": 1, "processes": Vec::from_iter(all) }));
     }
-    let row = |it: Process| {
-        [it.pid.to_string(), it.kind.to_string(), it.name, it.location.unwrap_or_default()]
+    let row = |Listed { jvm, sar }| {
+        let digest = sar.digest.map(|it| it.chars().take(SHORT_DIGEST).collect());
+        let [location, release, digest, path] = [jvm.location, sar.release, digest, sar.real_path]
+            .map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
+        [jvm.pid.to_string(), jvm.kind.to_string(), jvm.name, location, release, digest, path]
     };
-    terminal::print(&terminal::table(["PID", "KIND", "NAME", "LOCATION"], all.into_iter().map(row)))
+    let heads = ["PID", "KIND", "NAME", "LOCATION", "RELEASE", "DIGEST", "REAL-PATH"];
+    terminal::print(&terminal::table(heads, all.map(row)))
 }
 
 pub fn status(args: &StatusArgs) -> Result<()> {
@@ -33,6 +52,11 @@ pub fn status(args: &StatusArgs) -> Result<()> {
         ["KIND", "NAME", "VERSION", "STATE", "CLASSES"],
         status.loaders.into_iter().map(row),
     );
+    let SarIdentity { release, digest, real_path } = status.sar;
+    text += "\nsar\n";
+    for (label, value) in [("release", release), ("digest", digest), ("real path", real_path)] {
+        text += &terminal::rows(label, 11, [value.as_deref().unwrap_or("-")]);
+    }
     for name in &args.classes {
         let copies =
             status.classes.iter().filter(|it| it.name == *name).map(|it| match &it.source {

@@ -16,5 +16,7 @@ pub mod inspect;
 pub mod live;
 pub mod run;
 mod sarif;
+pub mod sbom;
 pub mod tool;
 pub mod unpack;
+pub mod verify;

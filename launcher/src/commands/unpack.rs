@@ -1,8 +1,10 @@
 //! `pandora unpack`: an app in folders, one for each image layer.
 
-use pandora_build::Report;
+use pandora_build::{Report, sbom};
 use pandora_sar::app::App;
+use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
+use pandora_sar::verifying::{self, Verified};
 use pandora_sar::{Result, selection, unpacking};
 use pandora_supervisor::training;
 
@@ -10,9 +12,15 @@ use crate::cli::UnpackArgs;
 use crate::terminal::{self, Terminal};
 
 pub fn run(args: &UnpackArgs) -> Result<()> {
-    let mut app = App::read(&App::open_tree(&args.jar)?)?;
+    let files = App::open_tree(&args.jar)?;
+    let mut app = App::read(&files)?;
+    warn_of_patches(&files, verifying::of_app(&files)?);
     if let Some(location) = &args.location {
-        unpacking::bundle_from(&mut app, Sar::open(location)?, &|line| Terminal.warning(line))?;
+        let sar = Sar::open_tree(location)?;
+        warn_of_patches(&sar, verifying::of_sar(&sar)?);
+        unpacking::bundle_from(&mut app, Sar::read(&sar)?, &|line| Terminal.warning(line))?;
+        let own_jars = app.jars.clone();
+        sbom::complete(&mut app, &own_jars, &Terminal)?;
     }
     unpacking::replace_folder(&app.to_unpacked()?, &args.output)?;
     training::remove_if_copied(&args.output)?;
@@ -23,4 +31,11 @@ pub fn run(args: &UnpackArgs) -> Result<()> {
         args.output.join("app.jar").display()
     ));
     Ok(())
+}
+
+/// The folder gets a record of its own, in which these no longer show.
+fn warn_of_patches(archive: &Tree, verified: Verified) {
+    for difference in verified.differences.iter().flatten() {
+        Terminal.warning(&format!("{}: {difference} after the build", archive.origin));
+    }
 }

@@ -131,6 +131,9 @@ pub fn difference(diff: &Diff, old: &Sar, new: &Sar, mut libraries: Libraries) -
         0 => ("<p>No app was checked.</p>".to_owned(), vec!["any app".to_owned()]),
         _ => (verdict(broken > 0, &format!("{broken} of {apps} will break")), vec![apps]),
     };
+    for app in &diff.unreadable {
+        body += &verdict(true, &format!("{} was not judged", escape(&app.app)));
+    }
     let mut cards = Vec::new();
     for change in &diff.plugins {
         for plugin in

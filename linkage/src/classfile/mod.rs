@@ -91,6 +91,11 @@ impl Version {
     pub fn java_release(self) -> u16 {
         self.major.saturating_sub(44)
     }
+
+    /// Such a class loads on its own release alone. The JVM ignores the mark before Java 12.
+    pub fn uses_preview_features(self) -> bool {
+        self.minor == u16::MAX && self.java_release() >= 12
+    }
 }
 
 /// A declared field or method.

@@ -121,6 +121,20 @@ impl<'w> Jvm<'w> {
             let cause = Cause::TooNew { class: name, site, needs_release: version.java_release() };
             return Err(Fault::new(Kind::UnsupportedClassVersion, cause, name.dotted(), message));
         }
+        if let Ok(version) = Version::of(bytes)
+            && version.uses_preview_features()
+            && version.java_release() != self.release
+        {
+            let message = format!(
+                "{name} (class file version {}.{}) was compiled with preview features, which only \
+                 Java {} has",
+                version.major,
+                version.minor,
+                version.java_release()
+            );
+            let cause = Cause::TooNew { class: name, site, needs_release: version.java_release() };
+            return Err(Fault::new(Kind::UnsupportedClassVersion, cause, name.dotted(), message));
+        }
         let file = ClassFile::parse(bytes).map_err(|why| unreadable(why.to_string()))?;
         if file.name != name {
             let message = format!("{name} (wrong name: {})", file.name);

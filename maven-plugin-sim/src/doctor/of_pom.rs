@@ -142,7 +142,7 @@ fn app_of(pom: &Path) -> Result<Option<App>> {
     }
     let mut jars = Vec::new();
     let listing = fs_err::read_to_string(pom.with_file_name(LISTING))?;
-    for (artifact, scope) in maven::listed_in(&listing) {
+    for (artifact, scope) in maven::listed_in(&listing)? {
         if scope != "test" && artifact.coordinates.kind == "jar" && artifact.path.exists() {
             let mut jar = artifact.jar()?.placed_among(&jars);
             jar.is_hosts = scope == "provided";

@@ -1,33 +1,44 @@
 //! Runs Maven, once for all graphs, on a throwaway project with one module for each.
 
+mod listing;
 mod memory;
+mod setup;
 
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use pandora_sar::jar::Jar;
-use pandora_sar::{Error, Result};
+use pandora_sar::{Error, Result, output};
 
 use crate::coordinates::{Coordinates, parse_exclusion};
 use crate::lock::Request;
 use crate::resolved::Artifact;
+use listing::artifacts_in;
+pub use listing::listed_in;
 use memory::Question;
 pub use memory::remember_graphs_in;
+use setup::Setup;
 
 const LIST_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:list";
 const TREE_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:tree";
+const EFFECTIVE_POM_GOAL: &str = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom";
 const LISTING: &str = "resolved.txt";
 const PROJECT: &str = "<project xmlns=\"http://maven.apache.org/POM/4.0.0\">\
     <modelVersion>4.0.0</modelVersion><groupId>io.pandora.resolve</groupId><version>1</version>";
 
 /// Each graph's artifacts, in class path order. `config` is only for messages.
 pub fn resolve(requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>> {
+    resolve_in(Path::new("."), requests, config)
+}
+
+/// The same, with the settings and repositories of the Maven project in this folder, if any.
+pub fn resolve_in(folder: &Path, requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>> {
     let repositories = local_repositories();
-    let question = |request| Question { pom: pom(0, request), repositories: &repositories };
+    let question = |request| Question { pom: pom(0, request, ""), repositories: &repositories };
+    let read = |request, answer: &str| artifacts_in(answer, &pom(0, request, ""));
     let recall = |request| {
-        let artifacts = artifacts_in(&question(request).recall()?);
+        let artifacts = read(request, &question(request).recall()?).ok()?;
         (!artifacts.is_empty() && artifacts.iter().all(|it| it.path.exists())).then_some(artifacts)
     };
     if let Some(known) = requests.iter().map(recall).collect() {
@@ -37,19 +48,62 @@ pub fn resolve(requests: &[Request], config: &str) -> Result<Vec<Vec<Artifact>>>
     if memory::is_on() {
         arguments = tree_and_listing_arguments(Path::new(LISTING), "runtime");
     }
-    let answers = ask(requests, &arguments, config)?;
+    arguments
+        .extend(for_pinned_builds(&String::from_iter(requests.iter().map(|it| pom(0, it, "")))));
+    let answers = ask(&Setup::of(folder)?, requests, &arguments, config)?;
     requests.iter().zip(&answers).for_each(|(request, answer)| question(request).keep(answer));
-    Ok(answers.iter().map(|answer| artifacts_in(answer)).collect())
+    requests.iter().zip(&answers).map(|(request, answer)| read(request, answer)).collect()
 }
 
-/// What the goals wrote for each graph.
-fn ask(requests: &[Request], arguments: &[String], config: &str) -> Result<Vec<String>> {
+/// Maven would copy each build of a snapshot to one file, and name that.
+fn for_pinned_builds(pom: &str) -> Option<String> {
+    let option = "-Daether.artifactResolver.snapshotNormalization=false";
+    listing::builds_named_in(pom).next().map(|_| option.to_owned())
+}
+
+/// What the goals wrote for each graph. To learn the project's repositories costs a run of Maven,
+/// so those of a parent that is not on disk are looked for only after a failure.
+fn ask(
+    setup: &Setup,
+    requests: &[Request],
+    arguments: &[String],
+    config: &str,
+) -> Result<Vec<String>> {
+    let ask = |repositories: &str| ask_with(repositories, setup, requests, arguments, config);
+    let poms = setup.poms_text();
+    if poms.contains("<repositories>") {
+        // A POM that Maven cannot read must not stop a build that needs none of its repositories.
+        return ask(&repositories_of(setup).unwrap_or_default());
+    }
+    match ask("") {
+        Err(failure) if poms.contains("<parent>") => ask(&repositories_of(setup).or(Err(failure))?),
+        answers => answers,
+    }
+}
+
+fn repositories_of(setup: &Setup) -> Result<String> {
+    let Some(pom) = setup.pom() else { return Ok(String::new()) };
+    let effective = tempfile::NamedTempFile::new()?;
+    let output = format!("-Doutput={}", effective.path().display());
+    run_on_project(&pom, &["--non-recursive".to_owned(), EFFECTIVE_POM_GOAL.to_owned(), output])?;
+    Ok(setup::repositories_in(&String::from_utf8_lossy(&fs_err::read(effective.path())?))
+        .to_owned())
+}
+
+fn ask_with(
+    repositories: &str,
+    setup: &Setup,
+    requests: &[Request],
+    arguments: &[String],
+    config: &str,
+) -> Result<Vec<String>> {
     let project = tempfile::Builder::new().prefix("pandora-maven-").tempdir()?;
+    setup.lend_settings_to(project.path())?;
     let module = |index: usize| project.path().join(format!("graph{index}"));
     let mut modules = String::new();
     for (index, request) in requests.iter().enumerate() {
         fs_err::create_dir(module(index))?;
-        fs_err::write(module(index).join("pom.xml"), pom(index, request))?;
+        fs_err::write(module(index).join("pom.xml"), pom(index, request, repositories))?;
         modules += &format!("<module>graph{index}</module>");
     }
     let root = format!(
@@ -57,7 +111,7 @@ fn ask(requests: &[Request], arguments: &[String], config: &str) -> Result<Vec<S
     );
     fs_err::write(project.path().join("pom.xml"), root)?;
 
-    run(&project.path().join("pom.xml"), arguments, requests, config)?;
+    run(setup, &project.path().join("pom.xml"), arguments, requests, config)?;
     (0..requests.len())
         .map(|index| Ok(fs_err::read_to_string(module(index).join(LISTING))?))
         .collect()
@@ -70,6 +124,19 @@ pub fn fetch(graphs: &[Vec<String>]) -> Result<Vec<Jar>> {
     };
     let resolved = resolve(&Vec::from_iter(graphs.iter().map(request)), "the check")?;
     resolved.iter().flatten().map(Artifact::jar).collect()
+}
+
+/// The file of one artifact. Maven runs unless it is a release in the local repository.
+pub fn fetch_file(artifact: &Coordinates) -> Result<PathBuf> {
+    let mut paths = local_repositories().into_iter().map(|it| it.join(artifact.repository_path()));
+    if let Some(path) = paths.find(|path| path.is_file() && !artifact.is_snapshot()) {
+        return Ok(path);
+    }
+    let name = artifact.to_string();
+    let request =
+        Request { exclude: vec!["*:*".to_owned()], ..Request::of(&name, vec![artifact.clone()]) };
+    let file = resolve(&[request], "the command line")?.concat().into_iter().next();
+    file.map(|it| it.path).ok_or_else(|| Error::plain(format!("Maven gave no file for {name}")))
 }
 
 /// Of these artifacts alone, the jars that some repository has.
@@ -101,18 +168,20 @@ pub fn fetch_available(artifacts: &[Coordinates]) -> Result<Vec<Jar>> {
 
 /// The verbose tree of one graph, for which Maven needs only POMs.
 pub fn tree(request: &Request, config: &str) -> Result<String> {
-    let question = Question { pom: pom(0, request), repositories: &local_repositories() };
+    let question = Question { pom: pom(0, request, ""), repositories: &local_repositories() };
     if let Some(known) = question.recall() {
         return Ok(known);
     }
     let arguments = tree_arguments(Path::new(LISTING));
-    let answer = ask(std::slice::from_ref(request), &arguments, config)?.concat();
+    let setup = Setup::of(Path::new("."))?;
+    let answer = ask(&setup, std::slice::from_ref(request), &arguments, config)?.concat();
     question.keep(&answer);
     Ok(answer)
 }
 
 pub fn run_on_project(pom: &Path, arguments: &[String]) -> Result<()> {
-    run(pom, arguments, &[], &pom.display().to_string())
+    let setup = Setup::of(output::parent_of(pom))?;
+    run(&setup, &std::path::absolute(pom)?, arguments, &[], &pom.display().to_string())
 }
 
 fn listing_arguments(file: &Path, scope: &str) -> Vec<String> {
@@ -134,26 +203,30 @@ fn tree_arguments(file: &Path) -> Vec<String> {
 /// The run-time class path of a user's own project.
 pub fn of_project(pom: &Path) -> Result<Vec<Artifact>> {
     let listing = tempfile::NamedTempFile::new()?;
-    run_on_project(pom, &listing_arguments(listing.path(), "runtime"))?;
-    Ok(artifacts_in(&fs_err::read_to_string(listing.path())?))
+    let poms = Setup::of(output::parent_of(pom))?.poms_text();
+    let mut arguments = listing_arguments(listing.path(), "runtime");
+    arguments.extend(for_pinned_builds(&poms));
+    run_on_project(pom, &arguments)?;
+    artifacts_in(&fs_err::read_to_string(listing.path())?, &poms)
 }
 
-fn run(pom: &Path, arguments: &[String], requests: &[Request], config: &str) -> Result<()> {
-    let output = Command::new("mvn")
-        .args(["--batch-mode", "--quiet", "--fail-at-end", "--file"])
-        .arg(pom)
-        .args(arguments)
-        .env("MAVEN_OPTS", quick_start())
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| {
-            Error::new(
-                format!(
-                    "{config} has Maven coordinates to resolve, but `mvn` cannot be run: {error}"
-                ),
-                "install Maven 3.6.3 or later and put it on PATH, or list the files in `jars`",
-            )
-        })?;
+fn run(
+    setup: &Setup,
+    pom: &Path,
+    arguments: &[String],
+    requests: &[Request],
+    config: &str,
+) -> Result<()> {
+    let mut words =
+        ["--batch-mode", "--quiet", "--fail-at-end", "--file"].map(OsString::from).to_vec();
+    words.push(pom.into());
+    words.extend(arguments.iter().map(OsString::from));
+    let output = setup.run(&words).map_err(|error| {
+        Error::new(
+            format!("{config} has Maven coordinates to resolve, but `mvn` cannot be run: {error}"),
+            "install Maven 3.6.3 or later and put it on PATH, or list the files in `jars`",
+        )
+    })?;
     if !output.status.success() {
         let log = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         return Err(failure(&log, requests, config));
@@ -161,23 +234,7 @@ fn run(pom: &Path, arguments: &[String], requests: &[Request], config: &str) -> 
     Ok(())
 }
 
-/// Maven's run is too short for its JVM's second compiler to pay. The user's own options win.
-fn quick_start() -> OsString {
-    let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
-    options.push(env::var_os("MAVEN_OPTS").unwrap_or_default());
-    options
-}
-
-fn artifacts_in(listing: &str) -> Vec<Artifact> {
-    listed_in(listing).into_iter().map(|(artifact, _)| artifact).collect()
-}
-
-/// Each artifact with its scope.
-pub fn listed_in(listing: &str) -> Vec<(Artifact, &str)> {
-    listing.lines().filter_map(artifact).collect()
-}
-
-fn pom(index: usize, request: &Request) -> String {
+fn pom(index: usize, request: &Request, repositories: &str) -> String {
     let exclusions: String = request
         .exclude
         .iter()
@@ -192,7 +249,7 @@ fn pom(index: usize, request: &Request) -> String {
     let managed: String =
         request.overrides.iter().map(|patch| dependency(patch, &patch.version, "")).collect();
     format!(
-        "{PROJECT}<artifactId>graph{index}</artifactId><packaging>pom</packaging>\
+        "{PROJECT}<artifactId>graph{index}</artifactId><packaging>pom</packaging>{repositories}\
          <dependencyManagement><dependencies>{managed}</dependencies></dependencyManagement>\
          <dependencies>{}</dependencies></project>",
         direct.collect::<String>()
@@ -206,17 +263,6 @@ fn dependency(coordinates: &Coordinates, version: &str, exclusions: &str) -> Str
          <version>{version}</version><type>{kind}</type><classifier>{classifier}</classifier>\
          <exclusions>{exclusions}</exclusions></dependency>"
     )
-}
-
-/// Reads `group:artifact:type[:classifier]:version:scope:/path[ (optional)][ -- module name]`.
-fn artifact(line: &str) -> Option<(Artifact, &str)> {
-    let (with_scope, rest) = line.trim().split_at(line.trim().find(":/")?);
-    let (coordinates, scope) = with_scope.rsplit_once(':')?;
-    let coordinates = Coordinates::parse(coordinates).ok()?;
-    let path = rest[1..].split('\x1b').next()?.split(" -- module ").next()?;
-    let path = path.strip_suffix(" (optional)").unwrap_or(path);
-    let artifact = Artifact { coordinates, path: path.into(), is_own: false };
-    (artifact.coordinates.kind != "pom").then_some((artifact, scope))
 }
 
 fn failure(log: &str, requests: &[Request], config: &str) -> Error {

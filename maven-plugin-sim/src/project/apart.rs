@@ -235,7 +235,12 @@ impl Project<'_> {
                 .iter()
                 .any(|it| it.value.key() == *name && it.value.kind == "pom")
         };
-        let named = wish.roots[..1].iter().filter(|root| !is_pom(root));
+        let as_relocated = |root: &String| {
+            let moved = self.resolver.relocations.iter().find(|(old, _)| old.key() == *root);
+            moved.filter(|_| lacks(&root)).map_or_else(|| root.clone(), |(_, new)| new.key())
+        };
+        let roots = Vec::from_iter(wish.roots.iter().map(as_relocated));
+        let named = roots[..1].iter().filter(|root| !is_pom(root));
         if let Some(name) = named.chain(&config.keep).find(lacks) {
             let message = format!("the plugin {} has no jar of {name}", plugin.name);
             let hint = "list it, with its version, in this plugin's `dependencies`";
@@ -247,11 +252,7 @@ impl Project<'_> {
             let hint = if config.keep.contains(name) { &in_keep } else { hint };
             return Err(self.config.error(&config.name.span, &message, hint));
         }
-        Ok(Isolated {
-            plugin: plugin.name.clone(),
-            roots: wish.roots.clone(),
-            keep: config.keep.clone(),
-        })
+        Ok(Isolated { plugin: plugin.name.clone(), roots, keep: config.keep.clone() })
     }
 }
 

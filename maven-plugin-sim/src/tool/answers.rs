@@ -6,26 +6,27 @@ use pandora_sar::{Error, ErrorKind, Result};
 
 use super::facts::Facts;
 use super::graph::{Graph, GraphRequest, Node, Root, key_of};
+use super::shipping::Shipping;
 use crate::coordinates::Coordinates;
 use crate::lock::Request;
 use crate::resolved::Artifact;
 use crate::resolver::Backend;
 
-/// Spring Boot's own packaging leaves these out, since they act when merely present.
-const DEVELOPMENT_ONLY: [&str; 2] = [
-    "org.springframework.boot:spring-boot-devtools",
-    "org.springframework.boot:spring-boot-docker-compose",
-];
-
 pub struct Answers<'a> {
     facts: &'a Facts,
+    pub shipping: Shipping<'a>,
     wanted: RefCell<Vec<GraphRequest>>,
     apart: Cell<Option<&'a Graph>>,
 }
 
 impl<'a> Answers<'a> {
     pub fn new(facts: &'a Facts) -> Self {
-        Self { facts, wanted: RefCell::default(), apart: Cell::default() }
+        Self {
+            facts,
+            shipping: Shipping::of(facts),
+            wanted: RefCell::default(),
+            apart: Cell::default(),
+        }
     }
 
     /// What was asked for, and is not among the facts.
@@ -65,15 +66,16 @@ impl<'a> Answers<'a> {
     fn answer(&self, request: &Request) -> Result<Vec<Artifact>> {
         let flat = self.flat()?;
         let nodes: Vec<&Node> = match request.name.as_str() {
-            "app" => flat.packed().filter(|node| is_for_production(node)).collect(),
+            "app" => self.shipping.of_graph(flat)?,
             "app:apart" => {
-                let graph = self.graph(apart(request, flat))?;
+                let graph = self.graph(apart(request, &self.shipping.of_graph(flat)?))?;
                 self.apart.set(Some(graph));
-                graph.packed().filter(|node| is_for_production(node)).collect()
+                self.shipping.of_graph(graph)?
             }
             _ if request.dependencies.is_empty() => Vec::new(),
             _ if request.exclude == ["*:*"] => {
-                let artifacts = request.dependencies.clone();
+                let artifacts =
+                    request.dependencies.iter().map(|it| patched(it, request)).collect();
                 self.graph(GraphRequest::Files { artifacts })?.artifacts.iter().collect()
             }
             _ => self.graph(alone(request, flat))?.packed().collect(),
@@ -90,25 +92,22 @@ impl Backend for Answers<'_> {
     }
 }
 
-pub fn is_for_production(node: &Node) -> bool {
-    !DEVELOPMENT_ONLY.contains(&node.key().as_str())
-}
-
 /// Only the classifiers that the app packs are left out, so tests keep theirs.
-fn apart(request: &Request, flat: &Graph) -> GraphRequest {
-    let excluded = flat.packed().filter(|node| request.exclude.contains(&node.key()));
+fn apart(request: &Request, shipped: &[&Node]) -> GraphRequest {
+    let excluded = shipped.iter().filter(|node| request.exclude.contains(&node.key()));
     GraphRequest::Apart { without: excluded.map(|node| node.coordinates.clone()).collect() }
 }
 
+/// A forced version reaches only what is below a root, so a root is overridden here.
+fn patched(root: &Coordinates, request: &Request) -> Coordinates {
+    let patch = request.overrides.iter().find(|patch| key_of(patch) == key_of(root));
+    Coordinates { version: patch.unwrap_or(root).version.clone(), ..root.clone() }
+}
+
 fn alone(request: &Request, flat: &Graph) -> GraphRequest {
-    let root = |asked: &Coordinates| {
-        // A forced version reaches only what is below a root, so a root is overridden here.
-        let patch = request.overrides.iter().find(|patch| key_of(patch) == key_of(asked));
-        let version = patch.unwrap_or(asked).version.clone();
-        Root {
-            coordinates: Coordinates { version, ..asked.clone() },
-            exclusions: [flat.exclusions_above(asked), request.exclude.clone()].concat(),
-        }
+    let root = |asked: &Coordinates| Root {
+        coordinates: patched(asked, request),
+        exclusions: [flat.exclusions_above(asked), request.exclude.clone()].concat(),
     };
     GraphRequest::Alone {
         roots: request.dependencies.iter().map(root).collect(),

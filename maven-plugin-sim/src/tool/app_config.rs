@@ -1,17 +1,16 @@
 //! The project as an app: its config, and the build of that.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::{Result, names};
 
-use super::answers::is_for_production;
 use super::events::{Diagnostic, Outcome};
 use super::facts::Goal;
 use super::graph::{Graph, Node};
 use super::job::Job;
 use super::settings::text_of;
-use super::{isolates, plugins};
+use super::{isolates, plugins, spring_boot};
 use crate::config::{self, ANY_MAIN, AppConfig, Config, Inputs};
 use crate::isolation::Tests;
 use crate::project::{BuiltApp, Graphs, Packing};
@@ -28,6 +27,11 @@ impl AppPlan {
         let mut config = job.empty_config()?;
         config.plugins = isolates::read(job)?;
         config.app = Some(app(job)?);
+        if job.facts.goal == Goal::Plan {
+            // These may name the plugin of a module that is yet to be built.
+            config.plugins.iter_mut().for_each(|plugin| plugin.requires.clear());
+            config.app.iter_mut().for_each(|app| app.uses = None);
+        }
         let graphs = job.project(&config, &job.facts.project.work)?.graphs()?;
         let mut plan = Self { config, graphs };
         plan.share_out_exports(job)?;
@@ -79,15 +83,14 @@ fn app(job: &Job) -> Outcome<AppConfig> {
         ANY_MAIN => Ok(text.to_owned()),
         named => config::full_class_name(named),
     };
-    let main_class = settings.one("mainClass", main_class)?;
+    let named = spring_boot::main_class(job.facts)?.map(|it| settings.spanned("mainClass", it));
+    let main_class = settings.one("mainClass", main_class)?.or(named);
     // A launch from a plain class path has a main class of its own, and none is compiled yet.
     let main_class = main_class.filter(|_| job.facts.goal != Goal::Prepare);
-    let folder = &job.facts.project.classes;
-    let classes = folder.is_dir().then(|| settings.spanned("", folder.display().to_string()));
-    let is_direct_library = |node: &&Node| {
-        flat.declaration_of(node).is_some() && is_for_production(node) && !is_sar(node)
-    };
-    let direct = flat.packed().filter(is_direct_library);
+    let folders = job.facts.project.class_folders();
+    let classes = folders.map(|folder| settings.spanned("", folder.display().to_string()));
+    let is_direct_library = |node: &&Node| flat.declaration_of(node).is_some() && !is_sar(node);
+    let direct = job.answers.shipping.of_graph(flat)?.into_iter().filter(is_direct_library);
     Ok(AppConfig {
         main_class: main_class
             .unwrap_or_else(|| settings.spanned("mainClass", ANY_MAIN.to_owned())),
@@ -140,8 +143,15 @@ pub fn for_tests_only<'a>(job: &Job<'a>) -> impl Iterator<Item = &'a Node> + use
 }
 
 pub fn tests(job: &Job) -> Result<Tests> {
-    let folder = &job.facts.project.test_classes;
-    let classes = if folder.is_dir() { Tree::from_folder(folder)? } else { Tree::default() };
+    let classes = merged(job.facts.project.test_folders())?;
     let artifacts = for_tests_only(job).filter_map(|node| job.answers.artifact(node));
     Ok(Tests { classes, jars: artifacts.map(|it| it.jar()).collect::<Result<_>>()? })
+}
+
+pub fn merged<'p>(folders: impl Iterator<Item = &'p PathBuf>) -> Result<Tree> {
+    let mut all = Tree::default();
+    for folder in folders {
+        all.add_all("", Tree::from_folder(folder)?);
+    }
+    Ok(all)
 }

@@ -96,7 +96,7 @@ fn join(mut all: Vec<ClassPathEntry>, isolated: Vec<ClassPathEntry>) -> Vec<Clas
 /// For a build whose compiler got the flat graph: warns if `path` would have shown it other versions.
 pub fn warn_if_compiled_flat(job: &Job, path: &[ClassPathEntry]) -> Outcome<()> {
     let (advice, change) = match &job.facts.project.prepare {
-        Preparation::BeforeCompile => return Ok(()),
+        Preparation::BeforeCompile | Preparation::Planned => return Ok(()),
         Preparation::AfterCompile { stage } => (
             "remove this from the goal prepare, so that it runs before the compiler",
             BuildChange::RemovePrepareStage { stage: stage.clone() },

@@ -9,7 +9,6 @@ use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
 use pandora_sar::{Error, Result, output};
 
-use super::answers::is_for_production;
 use super::app_config::{self, AppPlan};
 use super::events::Outcome;
 use super::facts::Facts;
@@ -63,18 +62,23 @@ fn correct_class_path(job: &Job, built: &BuiltApp, notes: &mut Notes) -> Result<
     let graphs =
         job.facts.graphs.iter().filter(|it| !matches!(it.request, GraphRequest::Files { .. }));
     let packed = BTreeSet::from_iter(built.app.jars.iter().flat_map(|jar| &jar.coordinates));
+    // What the jar leaves out, such as DevTools, an IDE and the tests still have.
+    let of_app = job.answers.apart().unwrap_or(flat);
+    let shipped = job.answers.shipping.of_graph(of_app)?;
+    let is_shipped = |node: &&Node| shipped.iter().any(|it| it.coordinates == node.coordinates);
+    let left_out = Vec::from_iter(of_app.packed().filter(|node| !is_shipped(node)));
     let (mut own, mut others) = (Vec::new(), Vec::new());
     for node in graphs.flat_map(|graph| &graph.artifacts) {
         if packed.contains(&node.coordinates.to_string()) {
             own.push(node);
-        } else if is_for_production(node) && job::sar_part(node)?.is_none() {
+        } else if job::sar_part(node)?.is_none() {
             others.push(node);
         }
     }
     let for_tests = Vec::from_iter(app_config::for_tests_only(job));
     // An IDE runs the app with these too, and the build has no say in them.
     let supplied = for_tests.iter().copied().filter(|node| node.scope != Scope::Test);
-    let staying = names_of(own.iter().copied().chain(supplied));
+    let staying = names_of(own.iter().copied().chain(supplied).chain(left_out));
     let moved = &names_of(others) - &staying;
     notes.set_all("kept-for-tests", &moved & &names_of(for_tests.iter().copied()));
     notes.set_all("moved", moved);
@@ -92,6 +96,7 @@ fn names_of<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> BTreeSet<String> {
     let mut places = Vec::new();
     for node in nodes {
         places.push(node.coordinates.repository_path());
+        places.push(node.coordinates.floating().repository_path());
         places.extend(node.path.clone());
         if let Some(module) = node.module.as_ref().filter(|_| is_main_jar(node)) {
             places.extend([module.classes.clone(), module.jar.clone()]);
@@ -132,7 +137,8 @@ fn follow_edited_modules(facts: &mut Facts) -> Result<()> {
 /// Changes with the facts, the binary, and the name, size or time of any file that is read.
 fn stamp(facts_as_read: &[u8], facts: &Facts) -> Result<String> {
     let binary = std::env::current_exe()?;
-    let mut places = BTreeSet::from([&binary, &facts.project.classes, &facts.project.test_classes]);
+    let mut places = BTreeSet::from([&binary]);
+    places.extend(facts.project.class_folders().chain(facts.project.test_folders()));
     for node in facts.graphs.iter().flat_map(|graph| &graph.artifacts) {
         places.extend(&node.path);
         places.extend(node.module.iter().map(|module| &module.classes));

@@ -18,8 +18,7 @@ use crate::project::{BuiltApp, Packing, Project};
 use crate::resolver::{LockMode, Report};
 
 pub fn doctor(job: &Job) -> Outcome<()> {
-    let classes = &job.facts.project.classes;
-    let own = if classes.is_dir() { Tree::from_folder(classes)? } else { Tree::default() };
+    let own = app_config::merged(job.facts.project.class_folders())?;
     if !own.files.keys().any(|name| names::is_plain_class(name)) {
         let message =
             format!("{} has no classes of its own, so nothing was judged", job.facts.build_file());
@@ -43,7 +42,12 @@ pub fn doctor(job: &Job) -> Outcome<()> {
     let is_fixed = job.settings.is_set("fix")? && !diagnosis.isolate.is_empty();
     if is_fixed {
         let path = job.facts.project.file.clone();
-        doctor::isolate_in_pom(&path, &diagnosis.isolate)?;
+        if patient.syntax() == Syntax::Pom {
+            doctor::isolate_in_pom(&path, &diagnosis.isolate)?;
+        } else {
+            let line = |it: &String| BuildChange::Setting { name: "isolate", value: it.clone() };
+            job.outbox.send(Event::Edit { changes: diagnosis.isolate.iter().map(line).collect() });
+        }
         job.outbox.send(Event::Written { path });
         breaks = diagnosis.will_break_when_isolated();
     }

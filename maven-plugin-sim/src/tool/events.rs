@@ -33,6 +33,15 @@ pub enum Event {
     JvmOptions {
         options: Vec<String>,
     },
+    /// The tool puts this file among the project's resources.
+    Resource {
+        name: &'static str,
+        text: String,
+    },
+    /// The tool makes these changes in the build file.
+    Edit {
+        changes: Vec<BuildChange>,
+    },
     /// The tool runs the binary with these arguments, on the user's terminal.
     Launch {
         arguments: Vec<String>,

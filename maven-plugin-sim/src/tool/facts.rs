@@ -25,6 +25,7 @@ pub struct Facts {
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Goal {
+    Plan,
     Prepare,
     Package,
     Run,
@@ -56,6 +57,11 @@ pub struct ProjectFacts {
     pub group: String,
     pub classes: PathBuf,
     pub test_classes: PathBuf,
+    /// For a tool that has a folder for each language, and one for resources.
+    #[serde(default)]
+    more_classes: Vec<PathBuf>,
+    #[serde(default)]
+    more_test_classes: Vec<PathBuf>,
     pub test_sources: PathBuf,
     /// Pandora's own folder among the build's output.
     pub work: PathBuf,
@@ -63,11 +69,24 @@ pub struct ProjectFacts {
     pub prepare: Preparation,
 }
 
+impl ProjectFacts {
+    /// Those that exist, in class path order.
+    pub fn class_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.classes].into_iter().chain(&self.more_classes).filter(|it| it.is_dir())
+    }
+
+    pub fn test_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.test_classes].into_iter().chain(&self.more_test_classes).filter(|it| it.is_dir())
+    }
+}
+
 /// When the build runs the goal `prepare`, and so whether the compiler gets its class path.
 #[derive(Deserialize)]
 #[serde(tag = "runs", rename_all = "kebab-case")]
 pub enum Preparation {
     BeforeCompile,
+    /// The goal `plan` has served the compiler, and has given the project its resource.
+    Planned,
     /// The user has bound it to this later stage of the build.
     AfterCompile {
         stage: String,
@@ -83,6 +102,9 @@ pub struct SettingFacts {
     pub written: Vec<String>,
     /// The names that any goal has.
     pub known: Vec<String>,
+    /// Those of Spring Boot's plugin for its own jar, if the build has that plugin too.
+    #[serde(default, rename = "spring-boot")]
+    pub spring_boot: Vec<Setting>,
 }
 
 #[derive(Deserialize)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::facts::Setting;
 use crate::coordinates::Coordinates;
 
 /// The answer repeats it, and is found by that.
@@ -53,6 +54,9 @@ pub struct Node {
 pub struct Module {
     pub classes: PathBuf,
     pub jar: PathBuf,
+    /// For the goal `plan`, which cannot read them from the module's jar.
+    #[serde(default)]
+    pub settings: Vec<Setting>,
 }
 
 #[derive(Deserialize)]
@@ -129,6 +133,24 @@ impl Graph {
     /// `None` for a transitive dependency.
     pub fn declaration_of(&self, node: &Node) -> Option<&Edge> {
         self.dependencies.iter().find(|edge| edge.to == node.coordinates)
+    }
+
+    /// The packed artifacts that only optional dependencies bring, but for those that `is_kept`
+    /// names by `group:artifact`.
+    pub fn only_optional(&self, is_kept: impl Fn(&str) -> bool) -> Vec<&Node> {
+        let is_needed = |edge: &&Edge| !edge.optional || is_kept(&key_of(&edge.to));
+        let direct = self.dependencies.iter().filter(is_needed).filter_map(|it| self.node(&it.to));
+        let mut pending = Vec::from_iter(direct.filter(|node| node.scope != Scope::Test));
+        let mut rest = Vec::from_iter(self.packed());
+        let mut seen = Vec::new();
+        while let Some(node) = pending.pop() {
+            if !seen.contains(&&node.coordinates) {
+                seen.push(&node.coordinates);
+                pending.extend(node.dependencies.iter().filter_map(|edge| self.node(&edge.to)));
+            }
+        }
+        rest.retain(|node| !seen.contains(&&node.coordinates));
+        rest
     }
 
     /// What is excluded along the path that chose this artifact.

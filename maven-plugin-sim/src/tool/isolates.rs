@@ -32,12 +32,19 @@ struct Entry<'a> {
 }
 
 pub fn read(job: &Job) -> Outcome<Vec<PluginConfig>> {
-    let entries = entries(&job.settings)?;
-    let for_each = job.settings.list_of("importPackages", config::package_pattern)?;
+    let plugins = as_written(&job.settings)?;
+    for plugin in &plugins {
+        check_is_library(job, plugin.isolates(), job.answers.flat()?)?;
+    }
+    Ok(plugins)
+}
+
+pub fn as_written(settings: &Settings) -> Outcome<Vec<PluginConfig>> {
+    let entries = entries(settings)?;
+    let for_each = settings.list_of("importPackages", config::package_pattern)?;
     let mut plugins = Vec::new();
     for Entry { artifact, lists } in entries {
-        check_is_library(job, &artifact.value, job.answers.flat()?)?;
-        let own = job.settings.inside(ISOLATE, lists);
+        let own = settings.inside(ISOLATE, lists);
         let mut plugin = PluginConfig::isolating(artifact);
         plugin.exports = plugins::exports(&own)?;
         plugin.imports.packages = values(&for_each);

@@ -63,6 +63,7 @@ impl<'a> Job<'a> {
             app: None,
             plugins: Vec::new(),
             sar_jars: Vec::new(),
+            release: None,
             patches: patches(&self.settings)?,
         })
     }

@@ -16,9 +16,12 @@ mod job;
 mod judging;
 mod launch_notes;
 mod packaging;
+mod planning;
 mod plugins;
 mod preparing;
 mod settings;
+mod shipping;
+mod spring_boot;
 
 use std::path::Path;
 
@@ -34,7 +37,10 @@ pub use self::job::Kit;
 /// Carries out the goal that a file of facts names. If it fails, the events say so.
 pub fn run_goal(path: &Path, kit: &Kit) -> Result<Vec<Event>> {
     let bytes = fs_err::read(path)?;
-    let facts = Facts::parse(&bytes, path)?;
+    let mut facts = Facts::parse(&bytes, path)?;
+    if facts.goal == Goal::Plan {
+        planning::point_modules_at_stand_ins(&mut facts);
+    }
     let job = Job::new(&facts, kit);
     let outcome = perform(&job, &bytes);
     let wanted = job.answers.take_wanted();
@@ -52,6 +58,7 @@ fn perform(job: &Job, facts_as_read: &[u8]) -> Outcome<()> {
     let known = Vec::from_iter(names.known.iter().map(String::as_str));
     job.settings.refuse_unknown(names.written.iter().map(String::as_str), &known)?;
     match job.facts.goal {
+        Goal::Plan => planning::plan(job),
         Goal::Prepare => preparing::prepare(job, facts_as_read),
         Goal::Package => packaging::package(job),
         Goal::Run => packaging::run(job),

@@ -16,6 +16,7 @@ use super::graph::GraphRequest;
 use super::job::Job;
 use super::judging::Judge;
 use super::settings::command_words;
+use super::{shipping, spring_boot};
 use crate::coordinates::Coordinates;
 use crate::project::Packing;
 
@@ -30,6 +31,10 @@ pub fn run(job: &Job) -> Outcome<()> {
     };
     let mut arguments = vec!["run".to_owned(), job.facts.archive()?.display().to_string()];
     arguments.extend(location(job)?.map(|sar| format!("--location={}", sar.display())));
+    // DevTools restarts the app when the compiler's folder changes.
+    if job.answers.flat()?.packed().any(|node| node.key() == shipping::DEVTOOLS) {
+        arguments.push(format!("-J=-Dio.pandora.classes={}", job.facts.project.classes.display()));
+    }
     arguments.extend(words("jvmArguments")?.iter().map(|option| format!("-J={option}")));
     arguments.push("--".to_owned());
     arguments.extend(words("arguments")?);
@@ -69,7 +74,8 @@ fn build(job: &Job, packing: Packing) -> Outcome<()> {
     {
         class_path::warn_if_compiled_flat(job, &path)?;
     }
-    let built = plan.build(job, (job.kit.launcher)(), packing, job.facts.archive()?)?;
+    let mut built = plan.build(job, (job.kit.launcher)(), packing, job.facts.archive()?)?;
+    spring_boot::finish(job, &mut built.app)?;
     if !job.settings.is_set("noCheck")? {
         let subject = Subject::as_built(&built.app, &built.plugins);
         let mut report = pandora_check::check(subject, &(job.find_jdk)()?)?;
@@ -85,16 +91,13 @@ fn build(job: &Job, packing: Packing) -> Outcome<()> {
 }
 
 /// The sar on the server, which is named by its path or its coordinates.
-fn location(job: &Job) -> Outcome<Option<PathBuf>> {
+pub fn location(job: &Job) -> Outcome<Option<PathBuf>> {
     let Some(text) = job.settings.text("location") else { return Ok(None) };
     let path = job.facts.project.folder.join(&text);
     if path.exists() || !text.contains(':') {
         return Ok(Some(path));
     }
-    let mut sar = job.settings.parsed("location", &text, |it| Ok(Coordinates::parse(it)?))?.value;
-    if text.matches(':').count() == 2 {
-        "sar".clone_into(&mut sar.kind);
-    }
+    let sar = job.settings.parsed("location", &text, |it| Ok(Coordinates::of_sar(it)?))?.value;
     let graph = job.answers.graph(GraphRequest::Files { artifacts: vec![sar] })?;
     Ok(graph.artifacts.first().and_then(|node| node.path.clone()))
 }

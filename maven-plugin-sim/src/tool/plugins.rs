@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pandora_sar::archive::Tree;
 use pandora_sar::plugin::{self, Imports, JvmNeeds};
-use pandora_sar::{Result, names};
+use pandora_sar::{Result, names, sar};
 
 use super::events::{BuildChange, Diagnostic, Outcome, Severity};
 use super::graph::Node;
@@ -35,6 +35,7 @@ pub fn plugin(job: &Job) -> Outcome<()> {
         Some(path) => {
             let config = Config::load(&path)?;
             Project::new(&config, archive, LockMode::Update, &job.outbox, &job.find_jdk)?
+                .locked_and_resolved_by(&job.answers)
                 .plugin(&name)?
         }
         None => {
@@ -49,6 +50,7 @@ pub fn plugin(job: &Job) -> Outcome<()> {
 
 pub fn sar(job: &Job) -> Outcome<()> {
     let mut config = job.empty_config()?;
+    config.release = job.settings.one("sarRelease", sar::release_name)?.map(|name| name.value);
     let mut plugins = 0;
     // The rest is what starters bring for the app's side.
     for node in job.answers.flat()?.packed() {

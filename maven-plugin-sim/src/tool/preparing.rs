@@ -39,7 +39,9 @@ pub fn prepare(job: &Job, facts_as_read: &[u8]) -> Outcome<()> {
             built.app.jvm.add_opens
         }
     };
-    write_travelling(job, &plan)?;
+    if !matches!(job.facts.project.prepare, Preparation::Planned) {
+        write_travelling(job, &plan)?;
+    }
     open_for_tests(job, &opens);
     Ok(())
 }

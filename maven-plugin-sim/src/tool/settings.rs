@@ -20,6 +20,10 @@ impl<'a> Settings<'a> {
         Self { facts, given: facts.settings.given.iter().collect(), parent: None }
     }
 
+    pub fn of_spring_boot(facts: &'a Facts) -> Self {
+        Self { facts, given: facts.settings.spring_boot.iter().collect(), parent: None }
+    }
+
     pub fn inside(&self, parent: &'static str, given: Vec<&'a Setting>) -> Self {
         Self { facts: self.facts, given, parent: Some(parent) }
     }

@@ -1,6 +1,7 @@
 //! The unpack cache, shared with the launcher's `Cache.java`. docs/cache.md has the design.
 
 mod contents;
+pub(crate) mod hosts;
 pub(crate) mod limit;
 mod lock;
 mod place;
@@ -11,6 +12,7 @@ mod unpack;
 use std::path::{Path, PathBuf};
 
 use pandora_sar::Result;
+use pandora_sar::blob::Blob;
 
 pub use self::place::Place;
 pub(crate) use self::place::{create_inside, write_inside};
@@ -45,4 +47,30 @@ impl Cache {
     pub fn root(&self) -> &Path {
         &self.root
     }
+
+    /// `path` lies in this cache. A class path cannot hold a colon, so a cache with one in its name
+    /// is reached through a link in the first default cache that works.
+    pub(crate) fn name_for_class_path(&self, path: &Path) -> PathBuf {
+        let (true, Ok(inside)) = (has_colon(&self.root), path.strip_prefix(&self.root)) else {
+            return path.to_owned();
+        };
+        let defaults = Place::candidates(None, None);
+        let link = defaults.iter().find_map(|place| self.link_in(place));
+        link.map_or_else(|| path.to_owned(), |link| link.join(inside))
+    }
+
+    fn link_in(&self, place: &Place) -> Option<PathBuf> {
+        let links = place.trusted_root().ok().filter(|root| !has_colon(root))?.join("links");
+        let name =
+            Blob::of(self.root.as_os_str().as_encoded_bytes().to_vec()).fingerprint().ok()?;
+        let link = links.join(format!("{:x}-{}", name.crc, name.size));
+        create_inside(&links).ok()?;
+        // It may be there already.
+        let _ = std::os::unix::fs::symlink(&self.root, &link);
+        (link.read_link().ok()? == self.root).then_some(link)
+    }
+}
+
+fn has_colon(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().contains(&b':')
 }

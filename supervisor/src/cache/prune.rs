@@ -10,7 +10,7 @@ use pandora_sar::blob::Blob;
 
 use super::contents::{Contents, Item, children};
 use super::lock::CacheLock;
-use super::{Cache, trainings, unpack};
+use super::{Cache, hosts, trainings, unpack};
 
 /// How long a launch leaves unused archives alone.
 const KEEP: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -91,6 +91,7 @@ impl Cache {
         let swept = self.sweep(&lock, &expiry)?;
         self.remove_damaged_jars()?;
         remove(&self.graphs())?;
+        hosts::remove_dead(&self.root.join(hosts::FOLDER));
         Ok(swept.archives)
     }
 

@@ -46,6 +46,23 @@ impl Cache {
         Ok(())
     }
 
+    /// Writes again each file that differs from the archive's, though its size and CRC may agree.
+    pub(crate) fn make_exact(&self, archive: &Tree) -> Result<()> {
+        let files = self.root.join(format!("archives/{:x}/files", archive.key()?));
+        archive.files.par_iter().filter(|(name, _)| !name.ends_with('/')).try_for_each(
+            |(name, blob)| {
+                let target = match is_shared(name) {
+                    true => self.root.join(shared_place(name, blob)?.1),
+                    false => files.join(name),
+                };
+                match Blob::File(target.clone()).sha256().ok() == Some(blob.sha256()?) {
+                    true => Ok(()),
+                    false => self.write(blob, &target),
+                }
+            },
+        )
+    }
+
     /// Returns whether the archive was new to the cache.
     fn unpack(&self, archive: &Tree) -> Result<bool> {
         let home = self.root.join(format!("archives/{:x}", archive.key()?));
@@ -60,7 +77,7 @@ impl Cache {
                 }
                 continue;
             }
-            if name.ends_with(".jar") && !name.starts_with(CLASSES) {
+            if is_shared(name) {
                 let (key, path) = shared_place(name, blob)?;
                 target = self.root.join(path);
                 uses += &(key + "\n");
@@ -78,12 +95,17 @@ impl Cache {
         Ok(added)
     }
 
-    /// Writes aside and renames, unless the file is there at its full size.
+    /// Writes it, unless the file is there at its full size.
     fn put(&self, blob: &Blob, target: &Path) -> Result<bool> {
         let size = blob.size()?;
         if target.metadata().is_ok_and(|known| known.is_file() && known.len() == size) {
             return Ok(false);
         }
+        self.write(blob, target).map(|()| true)
+    }
+
+    /// Writes aside and renames.
+    fn write(&self, blob: &Blob, target: &Path) -> Result<()> {
         let tmp = self.root.join("tmp");
         place::create_inside(&tmp)?;
         let mut draft =
@@ -91,8 +113,12 @@ impl Cache {
         blob.copy_to(&mut draft)?;
         place::create_inside(pandora_sar::output::parent_of(target))?;
         draft.persist(target).map_err(|error| error.error)?;
-        Ok(true)
+        Ok(())
     }
+}
+
+fn is_shared(name: &str) -> bool {
+    name.ends_with(".jar") && !name.starts_with(CLASSES)
 }
 
 /// Where all archives that hold this jar share it: its key, and its path in the cache.

@@ -9,8 +9,8 @@ use pandora_sar::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
-use super::folder;
 use crate::Events;
+use crate::cache::{Cache, hosts};
 use crate::live::process;
 
 const FORMAT: u32 = 1;
@@ -36,12 +36,14 @@ enum Reply {
     Failed { message: String, hint: Option<String> },
 }
 
-/// Reads one request and answers it. A change goes on to its end even if the client has gone.
+/// Reads one request and answers it. One whose client gave up while it waited its turn is dropped.
+/// A change that has begun goes on to its end.
 pub fn serve(stream: &UnixStream, apply: impl FnOnce(Change, &dyn Events) -> Result<()>) {
     let send = |reply: Reply| {
         let _ = writeln!(&mut { stream }, "{}", serde_json::json!(reply));
     };
     let outcome = match read_request(stream) {
+        Some(_) if has_hung_up(stream) => return,
         Some(Request { format: FORMAT, change }) => {
             apply(change, &|note: &str| send(Reply::Note(note.to_owned())))
         }
@@ -64,6 +66,13 @@ fn read_request(stream: &UnixStream) -> Option<Request> {
     serde_json::from_str(&line).ok()
 }
 
+/// A client sends nothing after its request, and keeps its end open for the replies.
+fn has_hung_up(mut stream: &UnixStream) -> bool {
+    let is_at_end = stream.set_nonblocking(true).is_ok() && matches!(stream.read(&mut [0]), Ok(0));
+    let _ = stream.set_nonblocking(false);
+    is_at_end
+}
+
 /// `pid` is the host's or its JVM's. With none, there must be one host.
 pub fn send(pid: Option<u32>, change: Change, events: &dyn Events) -> Result<()> {
     let mut stream = connect(pid)?;
@@ -84,11 +93,17 @@ fn connect(pid: Option<u32>) -> Result<UnixStream> {
     let jvm = pid.and_then(|pid| process::find(pid).ok());
     let jvms_parent = jvm.map(|jvm| jvm.parent);
     let is_named = |host: u32| pid.is_none() || [pid, jvms_parent].contains(&Some(host));
-    let hosts = folder::parent()?;
+    let parent = Cache::usual()?.root().join(hosts::FOLDER);
     let deadline = Instant::now() + TIME_TO_APPEAR;
     while Instant::now() < deadline {
-        let named = folder::all_in(&hosts).filter(|(host, _)| is_named(*host));
-        let answering = named.filter_map(|(host, path)| Some((host, folder::connect(&path).ok()?)));
+        let named = hosts::all_in(&parent).into_iter().filter(|host| is_named(host.pid));
+        let connected = |host: hosts::Listed| Some((hosts::connect(&host.folder).ok()?, host));
+        let mut answering = Vec::from_iter(named.filter_map(connected));
+        // In a container, the host of that container is meant.
+        if answering.iter().any(|(_, host)| host.is_in_this_namespace) {
+            answering.retain(|(_, host)| host.is_in_this_namespace);
+        }
+        let answering = answering.into_iter().map(|(stream, host)| (host.pid, stream));
         let (pids, mut streams): (Vec<u32>, Vec<UnixStream>) = answering.unzip();
         if pids.len() > 1 {
             let message = format!("several hosts are running: {pids:?}");

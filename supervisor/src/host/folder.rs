@@ -1,41 +1,64 @@
-//! Each host's folder in the private cache, named after its process id, and the socket in it.
+//! A host's folder in the cache, and the socket in it.
 
-use std::os::unix::net::{UnixListener, UnixStream};
+use std::fs::{File, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
-use std::{env, io};
 
-use pandora_sar::Result;
+use pandora_sar::claim::ClaimedFolder;
+use pandora_sar::{Error, Result};
 
-use crate::cache::Cache;
+use crate::cache::{self, Cache, hosts};
 
-const SOCKET: &str = "socket";
-
-/// This process's folder, which is removed when it is dropped.
-pub struct HostFolder(PathBuf);
+/// This process's folder, which is removed when it is dropped. Only this user can enter it, which
+/// is what keeps others from the socket.
+pub struct HostFolder {
+    cache: Cache,
+    claimed: ClaimedFolder,
+    /// `None` if a host in another container has taken the name.
+    link: Option<PathBuf>,
+}
 
 impl HostFolder {
     /// Also removes what killed hosts have left.
     pub fn create() -> Result<Self> {
-        let hosts = parent()?;
-        let own_pid = std::process::id();
-        for (pid, folder) in all_in(&hosts) {
-            // SAFETY: signal 0 only asks whether the process exists.
-            let is_gone = unsafe { libc::kill(pid as i32, 0) } != 0;
-            if pid == own_pid || (is_gone && connect(&folder).is_err()) {
-                let _ = fs_err::remove_dir_all(folder);
-            }
+        let cache = Cache::usual()?;
+        let parent = cache.root().join(hosts::FOLDER);
+        cache::create_inside(&parent)?;
+        // Release 0.1.0 made it by the umask, which may let others swap what is in it.
+        if fs_err::metadata(&parent)?.permissions().mode() & 0o022 != 0 {
+            fs_err::set_permissions(&parent, Permissions::from_mode(0o755))?;
         }
-        let folder = hosts.join(own_pid.to_string());
-        fs_err::create_dir_all(&folder)?;
-        Ok(Self(folder))
+        hosts::remove_dead(&parent);
+        let claimed = ClaimedFolder::create(&parent, &hosts::own_prefix()).map_err(|error| {
+            let message = format!("cannot write in {}: {}", parent.display(), error.kind());
+            Error::new(message, "set PANDORA_CACHE to a writable folder of this user's own")
+        })?;
+        let link = parent.join(std::process::id().to_string());
+        let is_linked = symlink(claimed.path().file_name().unwrap_or_default(), &link).is_ok();
+        Ok(Self { cache, claimed, link: is_linked.then_some(link) })
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        self.claimed.path()
+    }
+
+    /// The sar that the JVM starts from, which has no plugins.
+    pub(super) fn container(&self) -> PathBuf {
+        self.path().join("container")
+    }
+
+    pub(super) fn name_for_class_path(&self, file: &Path) -> PathBuf {
+        self.cache.name_for_class_path(file)
+    }
+
+    /// While any process has this open, no other removes the folder.
+    pub(super) fn lock(&self) -> &File {
+        self.claimed.lock()
     }
 
     pub fn listen(&self) -> Result<UnixListener> {
-        let listener = open_socket(&self.0, UnixListener::bind)?;
+        let listener = hosts::open_socket(self.path(), UnixListener::bind_addr)?;
         listener.set_nonblocking(true)?;
         Ok(listener)
     }
@@ -43,36 +66,8 @@ impl HostFolder {
 
 impl Drop for HostFolder {
     fn drop(&mut self) {
-        let _ = fs_err::remove_dir_all(&self.0);
+        if let Some(link) = &self.link {
+            let _ = fs_err::remove_file(link);
+        }
     }
-}
-
-/// The folder that holds those of all this user's hosts.
-pub fn parent() -> Result<PathBuf> {
-    Ok(Cache::usual()?.root().join("hosts"))
-}
-
-/// Each host's process id and folder.
-pub fn all_in(parent: &Path) -> impl Iterator<Item = (u32, PathBuf)> + use<> {
-    let entries = parent.read_dir().into_iter().flatten().flatten();
-    entries.filter_map(|entry| {
-        let pid = entry.file_name().to_str()?.parse().ok()?;
-        Some((pid, entry.path()))
-    })
-}
-
-pub fn connect(folder: &Path) -> io::Result<UnixStream> {
-    open_socket(folder, UnixStream::connect)
-}
-
-/// A socket's path may have only about 100 bytes, so it is named from its own folder.
-fn open_socket<T>(
-    folder: &Path,
-    open: impl FnOnce(&'static str) -> io::Result<T>,
-) -> io::Result<T> {
-    let before = env::current_dir()?;
-    env::set_current_dir(folder)?;
-    let opened = open(SOCKET);
-    env::set_current_dir(before)?;
-    opened
 }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, RawFd};
 use std::path::Path;
 use std::process::Command;
 
@@ -12,8 +12,11 @@ use pandora_sar::plugin::JvmNeeds;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, output};
 
+use super::copies::Copies;
+use super::folder::HostFolder;
 use super::step::{self, StepResult};
 use crate::child::ChildJvm;
+use crate::identity::SarIdentity;
 use crate::launch::option;
 use crate::live::heap::{self, Leak};
 use crate::live::{attach, process};
@@ -30,18 +33,26 @@ const FIRST_JAVA_TO_GUARD_NATIVE_ACCESS: u16 = 22;
 
 pub struct JvmSetup<'a> {
     /// The host's folder, which gets the files that the JVM starts from.
-    pub folder: &'a Path,
+    pub folder: &'a HostFolder,
+    pub copies: &'a Copies,
     pub sar: &'a Sar,
+    pub identity: &'a SarIdentity,
     pub launcher_classes: &'a Tree,
     pub java_release: u16,
     pub needs: &'a JvmNeeds,
     pub user_options: &'a [OsString],
+    /// For the shutdown hooks of one app or plugin.
+    pub stop_seconds: u32,
 }
 
 pub struct HostJvm {
     pub child: ChildJvm,
     /// Each `module/package` that it has opened to the apps and plugins.
     pub opens: Vec<String>,
+    /// Whether a step has found it gone.
+    pub has_ended: bool,
+    copies: Copies,
+    stop_seconds: u32,
     steps: PipeWriter,
     replies: PipeReader,
 }
@@ -49,14 +60,18 @@ pub struct HostJvm {
 impl HostJvm {
     /// Starts it with the sar's container and none of its plugins.
     pub fn spawn(setup: &JvmSetup) -> Result<Self> {
-        let container = setup.folder.join("container");
+        let container = setup.folder.container();
         let without_plugins = Sar { plugins: Vec::new(), ..setup.sar.clone() };
         output::write_folder(&without_plugins.to_tree()?, &container)?;
-        let launcher = setup.folder.join("launcher.jar");
+        setup.identity.write_for_host(&container)?;
+        let launcher = setup.folder.path().join("launcher.jar");
         output::write_zip(setup.launcher_classes, &launcher)?;
 
         let (their_steps, steps) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
+        let (repair_requests, their_repair_requests) = io::pipe()?;
+        let (their_repair_replies, repair_replies) = io::pipe()?;
+        setup.copies.clone().serve_repairs(repair_requests, repair_replies);
         let mut command = Command::new(jdk::java());
         // The JDK's soft caches would keep an undeployed app for as long as the heap has room.
         command.arg("-XX:SoftRefLRUPolicyMSPerMB=0");
@@ -65,19 +80,33 @@ impl HostJvm {
         command.env_remove("PANDORA_LIB");
         command.arg(option("-Dio.pandora.host=", &setup.sar.origin));
         command.arg(option("-Dpandora.location=", container));
-        command.arg("-cp").arg(launcher).arg("io.pandora.launcher.HostLauncher");
-        for descriptor in [their_steps.as_raw_fd(), their_replies.as_raw_fd()] {
-            // SAFETY: it clears close-on-exec on a descriptor that we own.
-            unsafe { libc::fcntl(descriptor, libc::F_SETFD, 0) };
-            command.arg(format!("/dev/fd/{descriptor}"));
+        command.arg("-cp").arg(setup.folder.name_for_class_path(&launcher));
+        command.arg("io.pandora.launcher.HostLauncher").arg(setup.stop_seconds.to_string());
+        for pipe in [
+            their_steps.as_raw_fd(),
+            their_replies.as_raw_fd(),
+            their_repair_replies.as_raw_fd(),
+            their_repair_requests.as_raw_fd(),
+        ] {
+            pass_on(pipe);
+            command.arg(format!("/dev/fd/{pipe}"));
         }
-        let opens = [setup.needs.add_opens.clone(), opened_by(setup.user_options)].concat();
-        Ok(Self { child: ChildJvm::spawn(&mut command)?, opens, steps, replies })
+        // If this process is killed, the apps still need their copies while they drain.
+        pass_on(setup.folder.lock().as_raw_fd());
+        Ok(Self {
+            child: ChildJvm::spawn(&mut command)?,
+            opens: [setup.needs.add_opens.clone(), opened_by(setup.user_options)].concat(),
+            has_ended: false,
+            copies: setup.copies.clone(),
+            stop_seconds: setup.stop_seconds,
+            steps,
+            replies,
+        })
     }
 
     /// `copy` is a sar of just that plugin, and `origin` is what messages call it.
     pub fn load_plugin(&mut self, id: &str, origin: &str, copy: &Path) -> StepResult<()> {
-        self.step("load-plugin", id, &[origin, &copy.to_string_lossy()], STEP_SECONDS).map(drop)
+        self.load("load-plugin", id, copy, &[origin])
     }
 
     pub fn load_app(
@@ -87,9 +116,14 @@ impl HostJvm {
         copy: &Path,
         plugins: &[&str],
     ) -> StepResult<()> {
-        let copy = copy.to_string_lossy();
-        let words = [&[name, &copy], plugins].concat();
-        self.step("load-app", id, &words, STEP_SECONDS).map(drop)
+        self.load("load-app", id, copy, &[&[name], plugins].concat())
+    }
+
+    /// A copy may have lain there for months, and the JVM would not miss a jar that is gone.
+    fn load(&mut self, step: &str, id: &str, copy: &Path, more: &[&str]) -> StepResult<()> {
+        self.copies.repair(copy)?;
+        let (folder, stamps) = (copy.to_string_lossy(), self.copies.stamps(copy)?);
+        self.step(step, id, &[&[&*folder, &stamps], more].concat(), STEP_SECONDS).map(drop)
     }
 
     /// Runs a plugin's activator, or an app's `main`.
@@ -98,9 +132,9 @@ impl HostJvm {
         self.step("start", id, &args, seconds).map(drop)
     }
 
-    pub fn stop(&mut self, id: &str) -> Result<()> {
-        self.step("stop", id, &[], STEP_SECONDS)?;
-        Ok(())
+    /// Returns a line for each shutdown hook that was cut off.
+    pub fn stop(&mut self, id: &str) -> Result<Vec<String>> {
+        Ok(self.step("stop", id, &[], STEP_SECONDS.saturating_add(self.stop_seconds))?)
     }
 
     pub fn has_exited(&mut self, id: &str) -> Result<bool> {
@@ -111,6 +145,11 @@ impl HostJvm {
     /// Returns the stopped ids whose loaders are still in memory.
     pub fn collect_garbage(&mut self) -> Result<Vec<String>> {
         Ok(self.step("collect", "", &[], STEP_SECONDS)?)
+    }
+
+    /// A count of the live objects collects garbage also where `System.gc` is switched off.
+    pub fn force_collection(&self) -> Result<()> {
+        attach::call(&process::find(self.child.pid())?, "inspectheap", ["-live", "", ""]).map(drop)
     }
 
     /// Dumps the heap into `folder`, to see what holds each stopped loader.
@@ -132,12 +171,26 @@ impl HostJvm {
         words: &[&str],
         seconds: u32,
     ) -> StepResult<Vec<String>> {
-        let has_ended = |_| Error::new("the host's JVM has ended", "its output may say why");
         let seconds = seconds.to_string();
         let request = [&[&seconds, name, id], words].concat();
-        wire::write(&mut self.steps, &request).map_err(has_ended)?;
-        step::results_of(wire::read(&mut self.replies).map_err(has_ended)?)
+        let sent = wire::write(&mut self.steps, &request);
+        let reply = sent.and_then(|()| wire::read(&mut self.replies));
+        self.has_ended |= reply.is_err();
+        step::results_of(reply.map_err(|_| ended())?)
     }
+}
+
+pub fn ended() -> Error {
+    Error::new(
+        "the host's JVM has ended, and all its apps with it",
+        "its output may say why; start the host again",
+    )
+}
+
+/// Leaves the descriptor open in the next child.
+fn pass_on(descriptor: RawFd) {
+    // SAFETY: it clears close-on-exec on a descriptor that we own.
+    unsafe { libc::fcntl(descriptor, libc::F_SETFD, 0) };
 }
 
 /// An older JVM refuses an option that it does not know.

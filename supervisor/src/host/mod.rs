@@ -3,9 +3,11 @@
 
 mod change;
 pub mod channel;
+mod copies;
 mod folder;
 mod jvm;
 mod plugins;
+mod roster;
 mod state;
 mod step;
 

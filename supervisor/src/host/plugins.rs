@@ -9,6 +9,7 @@ use pandora_sar::jar::NEWEST_JAVA;
 use pandora_sar::lookup::{ClassPath, Loader, Lookup};
 use pandora_sar::plugin::{self, Plugin};
 use pandora_sar::sar::Sar;
+use pandora_sar::snapshot::Snapshots;
 use pandora_sar::{Error, Result, selection};
 
 /// Refuses what a launch would: a missing or unfit `requires`, a cycle, a tie.
@@ -20,21 +21,21 @@ pub fn in_starting_order(plugins: &[Plugin], origin: &str) -> Result<Vec<Plugin>
     Ok(ordered)
 }
 
+/// Of a sar or a plugin.
+pub fn files_at(path: &Path, snapshots: &Snapshots) -> Result<Tree> {
+    if path.join(plugin::DESCRIPTOR).exists() { snapshots.tree(path) } else { snapshots.sar(path) }
+}
+
 /// From a sar or a plugin file.
-pub fn plugin_in(path: &Path, name: &str) -> Result<Plugin> {
-    let tree = if path.join(plugin::DESCRIPTOR).exists() {
-        Tree::open(path)?
-    } else {
-        Sar::open_tree(path)?
-    };
+pub fn plugin_in(tree: Tree, name: &str) -> Result<Plugin> {
+    let origin = tree.origin.clone();
     let plugins = match tree.files.contains_key(plugin::DESCRIPTOR) {
         true => vec![Plugin::read(tree, name)?],
         false => Sar::read(&tree)?.plugins,
     };
     let names = Vec::from_iter(plugins.iter().map(|it| it.name.clone()));
-    let missing = || {
-        Error::new(format!("{} has no plugin {name}", path.display()), format!("it has {names:?}"))
-    };
+    let missing =
+        || Error::new(format!("{origin} has no plugin {name}"), format!("it has {names:?}"));
     plugins.into_iter().find(|it| it.name == name).ok_or_else(missing)
 }
 

@@ -3,5 +3,6 @@
 pub(crate) mod attach;
 mod command_line;
 pub(crate) mod heap;
+mod open_sar;
 pub mod process;
 pub mod status;

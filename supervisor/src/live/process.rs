@@ -8,6 +8,8 @@ use serde::Serialize;
 
 use super::command_line::CommandLine;
 pub use super::command_line::JvmKind;
+use super::open_sar::OpenSars;
+use crate::identity::SarIdentity;
 
 const CONTAINER: &str = "/pandora-container.jar";
 
@@ -34,6 +36,16 @@ pub fn all() -> Result<Vec<Process>> {
     let mut found = Vec::from_iter(ids.filter_map(Process::of));
     found.sort_by_key(|process| process.pid);
     Ok(found)
+}
+
+/// The sar of each. This reads all of their files.
+pub fn sars_of(jvms: &[Process]) -> Vec<SarIdentity> {
+    let mut sars = OpenSars::default();
+    let sar_of = |jvm: &Process| match jvm.kind {
+        JvmKind::Host => OpenSars::of_host(jvm.pid),
+        _ => sars.of_jvm(jvm.pid),
+    };
+    jvms.iter().map(sar_of).collect()
 }
 
 /// `pandora host` stands for its JVM.

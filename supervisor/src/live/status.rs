@@ -9,8 +9,9 @@ use pandora_sar::{Error, Result, output};
 use serde::Serialize;
 
 use super::attach;
-use super::process::Process;
+use super::process::{self, Process};
 use crate::cache::{self, Cache};
+use crate::identity::SarIdentity;
 use crate::wire;
 
 #[derive(Default, Serialize)]
@@ -18,6 +19,8 @@ pub struct Status {
     pub format: u32,
     pub pid: u32,
     pub java: String,
+    #[serde(flatten)]
+    pub sar: SarIdentity,
     pub loaders: Vec<Loader>,
     pub classes: Vec<Origin>,
 }
@@ -55,7 +58,8 @@ pub fn ask(jvm: &Process, classes: &[String], agent_classes: Tree) -> Result<Sta
             "its stderr may say why; it needs the module java.instrument, and must allow dynamic agents",
         )
     })?;
-    parse(jvm.pid, &reply)
+    let sar = process::sars_of(std::slice::from_ref(jvm)).remove(0);
+    Ok(Status { sar, ..parse(jvm.pid, &reply)? })
 }
 
 /// The reply is a series of messages, whose number of words tells what each describes.
@@ -118,6 +122,7 @@ mod tests {
         }
         let expected = json!({
             "format": 1, "pid": 7, "java": "17",
+            "release": null, "digest": null, "real-path": null,
             "loaders": [{
                 "kind": "plugin", "name": "rpc", "version": "2.0",
                 "state": "started", "owner": null, "classes": 12

@@ -37,6 +37,8 @@ pub struct Archiver {
     /// An archive fits only the JDK of this identity.
     pub jdk_identity: String,
     pub release: u16,
+    /// An archive that is made at exit adds to the JDK's own, which a jlink image may lack.
+    has_own_archive: bool,
 }
 
 impl Archiver {
@@ -51,7 +53,8 @@ impl Archiver {
     }
 
     fn of(home: &JdkHome) -> Result<Self> {
-        Ok(Self { jdk_identity: home.identity()?, release: home.classes()?.release() })
+        let (jdk_identity, release) = (home.identity()?, home.classes()?.release());
+        Ok(Self { jdk_identity, release, has_own_archive: home.has_class_archive() })
     }
 
     pub fn has_archives(&self) -> bool {
@@ -80,7 +83,7 @@ impl Archiver {
                 option("-XX:AOTConfiguration=", folder.join(NOTES)),
                 "-Xlog:aot*=off".into(),
             ],
-            FIRST_TO_ARCHIVE_AT_EXIT.. => {
+            FIRST_TO_ARCHIVE_AT_EXIT.. if self.has_own_archive => {
                 vec![option("-XX:ArchiveClassesAtExit=", folder.join(ARCHIVE)), QUIET.into()]
             }
             _ => vec![option("-XX:DumpLoadedClassList=", folder.join(NOTES))],
@@ -96,7 +99,7 @@ impl Archiver {
                 option("-XX:AOTConfiguration=", &notes),
                 option("-XX:AOTCache=", archive),
             ],
-            FIRST_TO_ARCHIVE_AT_EXIT.. => return None,
+            FIRST_TO_ARCHIVE_AT_EXIT.. if self.has_own_archive => return None,
             _ => vec![
                 "-Xshare:dump".into(),
                 option("-XX:SharedClassListFile=", &notes),
@@ -122,7 +125,7 @@ mod tests {
     use super::*;
 
     fn of_release(release: u16) -> Archiver {
-        Archiver { jdk_identity: String::new(), release }
+        Archiver { jdk_identity: String::new(), release, has_own_archive: true }
     }
 
     #[test]

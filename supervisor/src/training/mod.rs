@@ -15,7 +15,7 @@ use self::store::Store;
 pub use self::store::remove_if_copied;
 pub use self::trial::Until;
 use crate::launch::{Launch, LaunchRequest, option};
-use crate::{Events, jdk, port};
+use crate::{Events, child, jdk, port};
 
 /// Agents change classes as they load, and the JVM will not make an archive under one.
 const AGENTS: [&str; 3] = ["-javaagent:", "-agentlib:", "-agentpath:"];
@@ -98,6 +98,7 @@ fn assemble(
     };
     let kind = archiver.archive_kind();
     let mut command = launch.command(&options, launcher);
+    child::end_with_this_process(&mut command);
     let mut outcome = None;
     events.during(&format!("making {kind}"), &mut || outcome = Some(command.output()));
     let output = outcome.expect("`during` runs its step").map_err(jdk::cannot_run_java)?;

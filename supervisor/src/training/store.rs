@@ -47,7 +47,10 @@ impl Store {
             true => launch.jar.canonicalize().ok()?,
             false => path::absolute(&launch.jar).ok()?,
         };
-        let parent = if launch.is_unpacked { jar.parent()? } else { cache?.root() };
+        let parent = match launch.is_unpacked {
+            true => jar.parent()?.to_owned(),
+            false => cache?.name_for_class_path(cache?.root()),
+        };
         Some(Self { home: parent.join(FOLDER), jar })
     }
 

@@ -14,6 +14,7 @@
     <module>conflict</module>
     <module>invoices</module>
     <module>on-wrapper</module>
+    <module>odd</module>
     <!-- mistakes -->
   </modules>
   <properties>

@@ -2,9 +2,10 @@
 
 use std::slice;
 
-use pandora_sar::app::App;
+use pandora_sar::app::{self, App};
 use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
+use pandora_sar::snapshot::Snapshots;
 use pandora_sar::{Error, Result, selection};
 
 use super::{Guest, Host, Running};
@@ -39,6 +40,7 @@ impl Host {
             self.stop(&old, events);
         }
         self.apps.retain(|app| app.name() != name);
+        self.dormant.retain(|app| app.name != name);
         self.apps.push(fresh);
         events.note(&format!("{} {name}", if old.is_empty() { "deployed" } else { "replaced" }));
         Ok(())
@@ -46,14 +48,18 @@ impl Host {
 
     pub(super) fn undeploy(&mut self, name: &str, events: &dyn Events) -> Result<()> {
         let gone = Vec::from_iter(self.apps.extract_if(.., |app| app.name() == name));
-        if gone.is_empty() {
+        let was_dormant = self.dormant.extract_if(.., |app| app.name == name).count() > 0;
+        if gone.is_empty() && !was_dormant {
             let names = Vec::from_iter(self.apps.iter().map(|app| app.name()));
             return Err(Error::new(
                 format!("the host has no app {name}"),
                 format!("its apps are {names:?}"),
             ));
         }
-        self.stop(&gone, events);
+        if !self.stop(&gone, events) {
+            let message = format!("{name} did not stop, and parts of it may still run");
+            return Err(Error::new(message, "start the host again to be rid of them"));
+        }
         events.note(&format!("undeployed {name}"));
         Ok(())
     }
@@ -73,6 +79,7 @@ impl Host {
                     events.note(&format!("the old version of {name} runs again"));
                     self.apps.push(app);
                 }
+                Err(_) if self.jvm.has_ended => return,
                 Err(StepError { error, .. }) => {
                     events.warning(&format!("{name} is now undeployed, since the old {error}"));
                     self.stop(slice::from_ref(&app), events);
@@ -88,10 +95,18 @@ impl Host {
         sar: &Sar,
         events: &dyn Events,
     ) -> Result<Running<Guest>> {
-        let mut app = App::open(&deployment.jar)?;
-        if app.main_class.is_empty() {
-            return Err(Error::new(format!("{} is a WAR", app.origin), "deploy it to Tomcat"));
+        let is_war = || {
+            let message = format!("{} is a WAR", deployment.jar.display());
+            Err(Error::new(message, "deploy it to Tomcat"))
+        };
+        if deployment.jar.join("WEB-INF").is_dir() {
+            return is_war();
         }
+        let files = Snapshots(self.folder.path()).app(&deployment.jar)?;
+        if files.holds("WEB-INF") && !files.files.contains_key(app::DESCRIPTOR) {
+            return is_war();
+        }
+        let mut app = App::read(&files)?;
         let selected = selection::select(&app, Some(sar))?;
         for (_, rollback) in &selected.rollbacks {
             events.warning(rollback);
@@ -100,16 +115,15 @@ impl Host {
         app.bundled.plugins.retain(|own| own.private || !is_replaced(own));
         let own_needs = app.bundled.plugins.iter().flat_map(|it| &it.jvm.add_opens);
         self.refuse_closed_packages(app.jvm.add_opens.iter().chain(own_needs), &app.origin)?;
-        let copy = self.write_copy(&app.to_unpacked()?)?;
-        let mut files = App::open_tree(&copy)?;
-        files.origin = app.origin;
-        let mut app = App { is_guest: true, ..App::read(&files)? };
+        let copy = self.write_copy(app.to_unpacked()?)?;
+        app.is_guest = true;
         app.jvm.add_opens.clone_from(&self.jvm.opens);
         if !deployment.options.no_check {
             let mut report = pandora_check::check_launch(&app, Some(sar), None, &self.jdk)?;
             deployment.options.read_baseline()?.apply(&mut report);
             self.refuse_errors(&report.findings, &deployment.name, events)?;
         }
-        Ok(Running { unit: Guest { app, deployment }, id: String::new(), copy })
+        let recorded = self.roster.as_ref().map(|it| it.keep(&deployment, &files)).transpose()?;
+        Ok(Running { unit: Guest { app, deployment, recorded }, id: String::new(), copy })
     }
 }

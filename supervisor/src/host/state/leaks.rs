@@ -6,6 +6,9 @@ use super::{Host, label};
 use crate::Events;
 use crate::live::heap::Leak;
 
+/// For a JVM that ignores `System.gc`. What has a cleaner goes only in the second.
+const FORCED_COLLECTIONS: usize = 2;
+
 impl Host {
     /// Collects garbage, and sorts the ids stopped since the last call into freed and held.
     pub(super) fn collect_stopped(&mut self) -> Result<(Vec<String>, Vec<String>)> {
@@ -13,7 +16,12 @@ impl Host {
         if stopped.is_empty() {
             return Ok(Default::default());
         }
-        let held = self.jvm.collect_garbage()?;
+        let mut held = self.jvm.collect_garbage()?;
+        for _ in 0..FORCED_COLLECTIONS {
+            if stopped.iter().any(|id| held.contains(id)) && self.jvm.force_collection().is_ok() {
+                held = self.jvm.collect_garbage()?;
+            }
+        }
         Ok(stopped.into_iter().partition(|id| !held.contains(id)))
     }
 

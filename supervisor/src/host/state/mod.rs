@@ -4,6 +4,7 @@ mod checks;
 mod deploy;
 mod leaks;
 mod reload;
+mod restore;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -14,15 +15,21 @@ use std::time::{Duration, Instant};
 use pandora_check::{Finding, Jdk};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
+use pandora_sar::digest::Digest;
 use pandora_sar::plugin::{JvmNeeds, Plugin};
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result, output, selection};
+use pandora_sar::snapshot::Snapshots;
+use pandora_sar::{Error, Result, selection};
 
 use super::change::{Change, Deployment};
+use super::copies::Copies;
 use super::folder::HostFolder;
-use super::jvm::{HostJvm, JvmSetup};
+use super::jvm::{self, HostJvm, JvmSetup};
 use super::plugins::in_starting_order;
+use super::roster::Roster;
 use super::step::{StepError, StepResult};
+use crate::identity::SarIdentity;
+use crate::pin::Pin;
 use crate::{Events, jdk, port};
 
 const PORT_POLL: Duration = Duration::from_millis(50);
@@ -35,6 +42,10 @@ pub struct HostSetup<'a> {
     pub jvm_options: &'a [OsString],
     /// For each plugin to start.
     pub timeout_seconds: u32,
+    /// For the shutdown hooks of each app and plugin.
+    pub stop_seconds: u32,
+    /// Where the apps are kept for the next start.
+    pub state: Option<&'a Path>,
     /// `HostLauncher` and the classes that it needs.
     pub launcher_classes: Tree,
     /// Words a finding of the link check for the user.
@@ -45,10 +56,17 @@ pub struct HostSetup<'a> {
 pub struct Host {
     jvm: HostJvm,
     folder: HostFolder,
+    copies: Copies,
+    roster: Option<Roster>,
+    /// The apps of the roster that failed to start again. They stay in it until they are undeployed.
+    dormant: Vec<Deployment>,
     jdk: Jdk,
     describe: fn(&Finding) -> String,
     location: PathBuf,
-    container: Tree,
+    pin: Option<Pin>,
+    /// What the host started on.
+    first_sar: Sar,
+    identity: SarIdentity,
     /// In starting order.
     plugins: Vec<Running<Plugin>>,
     apps: Vec<Running<Guest>>,
@@ -79,6 +97,8 @@ impl<T: Clone> Running<T> {
 struct Guest {
     app: App,
     deployment: Deployment,
+    /// As the roster lists it, if the host has one.
+    recorded: Option<Deployment>,
 }
 
 impl Running<Guest> {
@@ -96,23 +116,45 @@ impl Running<Plugin> {
 impl Host {
     /// Starts the JVM, all of the sar's plugins, and then the apps.
     pub fn start(folder: HostFolder, setup: &HostSetup, events: &dyn Events) -> Result<Self> {
-        let sar = Sar::open(setup.location)?;
+        let roster = setup.state.map(Roster::open).transpose()?;
+        let record = roster.as_ref().map(Roster::read).transpose()?.unwrap_or_default();
+        let real_path = setup.location.canonicalize().unwrap_or_else(|_| setup.location.to_owned());
+        let files = Snapshots(folder.path()).sar(setup.location)?;
+        let pin = Pin::of(setup.jvm_options)?;
+        pin.iter().try_for_each(|pin| pin.check(&files))?;
+        let sar = Sar::read(&files)?;
+        let identity = SarIdentity::of(&files, &real_path)?;
         let plugins = in_starting_order(&sar.plugins, &sar.origin)?;
-        let needs = needs_of(&plugins, setup.apps)?;
+        let is_new = |app: &&Deployment| record.apps.iter().all(|had| had.name != app.name);
+        let new_apps = Vec::from_iter(setup.apps.iter().filter(is_new));
+        let mut needs = Vec::from_iter(plugins.iter().map(|plugin| plugin.jvm.clone()));
+        needs.extend(roster.iter().flat_map(|roster| restore::needs_of(roster, &record)));
+        for deployment in &new_apps {
+            needs.push(App::open(&deployment.jar)?.jvm);
+        }
+        let copies = Copies::default();
         let jdk = jdk::for_link_check(None)?;
         let jvm = HostJvm::spawn(&JvmSetup {
-            folder: folder.path(),
+            folder: &folder,
+            copies: &copies,
             sar: &sar,
+            identity: &identity,
             launcher_classes: &setup.launcher_classes,
             java_release: jdk.release(),
-            needs: &needs,
+            needs: &joined(needs),
             user_options: setup.jvm_options,
+            stop_seconds: setup.stop_seconds,
         })?;
         let mut host = Self {
             jvm,
-            container: Tree::from_folder(&folder.path().join("container/lib"))?,
+            first_sar: sar,
+            identity,
             location: std::path::absolute(setup.location)?,
+            pin,
             folder,
+            copies,
+            roster,
+            dormant: Vec::new(),
             jdk,
             describe: setup.describe,
             plugins: Vec::new(),
@@ -124,9 +166,11 @@ impl Host {
         let mut copies = copies.collect::<Result<Vec<_>>>()?;
         host.start_plugins(&mut copies, setup.timeout_seconds)?;
         host.plugins = copies;
-        for deployment in setup.apps {
+        host.restore(record, events)?;
+        for deployment in new_apps {
             host.deploy(deployment.clone(), events)?;
         }
+        host.write_roster()?;
         Ok(host)
     }
 
@@ -147,6 +191,11 @@ impl Host {
                 self.reload(&plugin, from.as_deref(), &options, events)
             }
         };
+        // What the JVM took with it stays in the roster.
+        if self.jvm.has_ended {
+            return Err(jvm::ended());
+        }
+        let recorded = self.write_roster();
         let cleaned = self.collect_stopped().and_then(|(freed, held)| {
             // After a failed change, this news would read as if the old version had gone.
             if outcome.is_ok() {
@@ -155,14 +204,17 @@ impl Host {
             self.report_held(&held, events);
             self.remove_unused_copies()
         });
-        outcome.and(cleaned)
+        match self.jvm.has_ended {
+            true => Err(jvm::ended()),
+            false => outcome.and(recorded).and(cleaned),
+        }
     }
 
     fn sar_of<'a>(&self, plugins: impl IntoIterator<Item = &'a Plugin>) -> Sar {
         let origin = "the host's sar".to_owned();
         Sar {
             origin,
-            container: self.container.clone(),
+            container: self.first_sar.container.clone(),
             plugins: plugins.into_iter().cloned().collect(),
         }
     }
@@ -171,23 +223,31 @@ impl Host {
         self.sar_of(self.plugins.iter().map(|running| &running.unit))
     }
 
+    /// While a plugin differs from the first sar's, the digest is that of a sar of those that run.
+    fn publish_identity(&self) -> Result<()> {
+        let running = Digest::of_sar(&self.sar().to_tree()?)?;
+        let mut identity = self.identity.clone();
+        if running != Digest::of_sar(&self.first_sar.to_tree()?)? {
+            (identity.release, identity.digest) = (None, Some(running.to_string()));
+        }
+        identity.write_for_host(&self.folder.container())
+    }
+
     fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
     }
 
-    fn write_copy(&mut self, tree: &Tree) -> Result<PathBuf> {
+    fn write_copy(&mut self, tree: Tree) -> Result<PathBuf> {
         let name = format!("copies/{}", self.next_serial());
         let copy = self.folder.path().join(name);
-        output::write_folder(tree, &copy)?;
+        self.copies.add(&copy, tree)?;
         Ok(copy)
     }
 
     fn copy_plugin(&mut self, plugin: &Plugin) -> Result<Running<Plugin>> {
-        let copy = self.write_copy(&self.sar_of([plugin]).to_tree()?)?;
-        let mut files = Tree::from_folder(&copy.join("plugins").join(&plugin.name))?;
-        files.origin.clone_from(&plugin.source.origin);
-        Ok(Running { unit: Plugin::read(files, &plugin.name)?, id: String::new(), copy })
+        let copy = self.write_copy(self.sar_of([plugin]).to_tree()?)?;
+        Ok(Running { unit: plugin.clone(), id: String::new(), copy })
     }
 
     /// All are loaded before any starts, since an activator may import from a later one.
@@ -230,35 +290,37 @@ impl Host {
         Ok(())
     }
 
-    /// In reverse order. A stop that fails must not keep the others from theirs.
-    fn stop<T>(&mut self, all: &[Running<T>], events: &dyn Events) {
+    /// In reverse order. A stop that fails must not keep the others from theirs, so it is only a
+    /// warning. Returns whether all have stopped.
+    fn stop<T>(&mut self, all: &[Running<T>], events: &dyn Events) -> bool {
+        let mut have_all_stopped = true;
         for Running { id, .. } in all.iter().rev().filter(|it| !it.id.is_empty()) {
-            if let Err(error) = self.jvm.stop(id) {
-                events.warning(&format!("stopping {}: {error}", label(id)));
+            match self.jvm.stop(id) {
+                Ok(cut_off) => {
+                    cut_off.iter().for_each(|line| events.warning(line));
+                    self.stopped.push(id.clone());
+                }
+                Err(_) if self.jvm.has_ended => return false,
+                Err(error) => {
+                    events.warning(&format!("stopping {}: {error}", label(id)));
+                    have_all_stopped = false;
+                }
             }
-            self.stopped.push(id.clone());
         }
+        have_all_stopped
     }
 
     fn remove_unused_copies(&self) -> Result<()> {
         let used =
             self.plugins.iter().map(|it| &it.copy).chain(self.apps.iter().map(|it| &it.copy));
-        let used = BTreeSet::from_iter(used);
-        let copies = self.folder.path().join("copies").read_dir().into_iter().flatten().flatten();
-        let mut unused = copies.map(|entry| entry.path()).filter(|copy| !used.contains(copy));
-        Ok(unused.try_for_each(fs_err::remove_dir_all)?)
+        self.copies.remove_all_but(&BTreeSet::from_iter(used))
     }
 }
 
-/// All that the plugins and the first apps need of the JVM.
-fn needs_of(plugins: &[Plugin], apps: &[Deployment]) -> Result<JvmNeeds> {
-    let mut all = Vec::from_iter(plugins.iter().map(|plugin| plugin.jvm.clone()));
-    for deployment in apps {
-        all.push(App::open(&deployment.jar)?.jvm);
-    }
+fn joined(all: Vec<JvmNeeds>) -> JvmNeeds {
     let native_access = all.iter().any(|needs| needs.native_access);
     let add_opens = BTreeSet::from_iter(all.into_iter().flat_map(|needs| needs.add_opens));
-    Ok(JvmNeeds { native_access, add_opens: Vec::from_iter(add_opens) })
+    JvmNeeds { native_access, add_opens: Vec::from_iter(add_opens) }
 }
 
 /// An id without its serial number.

@@ -6,12 +6,13 @@ use std::path::Path;
 use pandora_check::diff::Verdict;
 use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
+use pandora_sar::snapshot::Snapshots;
 use pandora_sar::{Result, selection};
 
 use super::{Guest, Host, Running};
 use crate::Events;
 use crate::host::change::ChangeOptions;
-use crate::host::plugins::{dependents, in_starting_order, plugin_in};
+use crate::host::plugins::{dependents, files_at, in_starting_order, plugin_in};
 use crate::host::step::{StepError, StepResult};
 
 /// A reload that has passed its checks. Nothing has been stopped or started for it yet.
@@ -39,7 +40,12 @@ impl Host {
         options: &ChangeOptions,
         events: &dyn Events,
     ) -> Result<()> {
-        let plugin = plugin_in(from.unwrap_or(&self.location), name)?;
+        let files = files_at(from.unwrap_or(&self.location), &Snapshots(self.folder.path()))?;
+        if let Some(pin) = &self.pin {
+            let hint = "a pinned host runs no other content; start it again with the new pin";
+            pin.check(&files).map_err(|error| error.with_hint(hint))?;
+        }
+        let plugin = plugin_in(files, name)?;
         let mut plan = self.plan_reload(&plugin, options, events)?;
 
         // The new plugins start beside the old if they may, so that their failure costs nothing.
@@ -63,7 +69,7 @@ impl Host {
         self.plugins = renewed(&plan.all_plugins, &plan.new_plugins, Running::<Plugin>::name);
         self.apps = renewed(&self.apps, &plan.new_apps, Running::<Guest>::name);
         events.note(&plan.summary(&plugin));
-        Ok(())
+        self.publish_identity()
     }
 
     fn plan_reload(

@@ -28,7 +28,8 @@ final class SharedSarTest {
     Installation app = Installation.ofClassPath(new File("a"), "Main", Collections.emptyList());
     sar.loadPlugin("p", new Tree("x.sar"));
     sar.loadApp("a", "shop", app, Collections.emptyList());
-    sar.loadWar("w", "/shop", getClass().getClassLoader(), Collections.emptyList());
+    sar.loadWar("w", "/shop", getClass().getClassLoader(), Collections.emptyList(), null);
+    sar.loadWar("w", "/shop", null, Collections.emptyList(), new byte[0]);
     sar.start("a");
     sar.exitStatus("a");
     sar.fail("a");
@@ -40,6 +41,7 @@ final class SharedSarTest {
             "load-plugin [id, sar]",
             "load-app [app, bundled, id, mainClass, name, plugins]",
             "load-war [classPath, face, id, mainClass, name]",
+            "load-choosing-war [classPath, descriptor, face, id, mainClass, name]",
             "start [id]",
             "exit-status [id]",
             "fail [id]",
@@ -57,7 +59,7 @@ final class SharedSarTest {
           return null;
         };
     SharedSar sar = new SharedSar((step, request) -> lookup);
-    SharedSar.Exports exports = sar.loadWar("w", "/shop", null, Collections.emptyList());
+    SharedSar.Exports exports = sar.loadWar("w", "/shop", null, Collections.emptyList(), null);
     assertNull(exports.findClass("rpc.Client"));
     assertNull(exports.findClass("/rpc/Client"));
     assertNull(exports.findResources("rpc/notes.txt"));

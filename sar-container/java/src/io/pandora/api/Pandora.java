@@ -13,6 +13,11 @@ public final class Pandora {
     return Registry.plugins();
   }
 
+  /** Returns the sar on the server or, if none is named, the one that the app's jar holds. */
+  public static Optional<SarInfo> sar() {
+    return Optional.ofNullable(Registry.sar());
+  }
+
   /** Returns the first service that was published under this type. */
   public static <T> Optional<T> service(Class<T> type) {
     List<T> services = services(type);

@@ -1,5 +1,6 @@
 package io.pandora.container;
 
+import io.pandora.api.SarInfo;
 import io.pandora.container.compat.Libraries;
 import io.pandora.container.context.Lifecycle;
 import io.pandora.container.hosting.Server;
@@ -11,6 +12,7 @@ import io.pandora.container.model.AppRequest;
 import io.pandora.container.model.LaunchOptions;
 import io.pandora.container.model.Plugin;
 import io.pandora.container.model.Refusal;
+import io.pandora.container.model.Tree;
 import io.pandora.container.startup.Verbose;
 import io.pandora.internal.Registry;
 import java.util.Collections;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * What the launcher calls. Launchers of every release must keep working, so the request and the
@@ -26,9 +29,28 @@ import java.util.function.Function;
  * <p>Code on the way to {@code main} uses no lambda, regular expression or stream, since each costs
  * milliseconds in a cold JVM.
  */
-public final class Container implements Function<Map<String, Object>, Map<String, Object>> {
+public final class Container
+    implements Function<Map<String, Object>, Map<String, Object>>, Supplier<SarInfo> {
   /** The lone app's loader or the server, for {@link Status}. */
   static volatile Object running;
+
+  /** The sar that this container came from, and whether it is a copy that a host has made. */
+  private Tree sar;
+
+  private boolean isHostsCopy;
+  private SarInfo described;
+
+  /** Answers {@code Pandora.sar()}. It is this class's job to spare a start a class load. */
+  @Override
+  public synchronized SarInfo get() {
+    if (isHostsCopy) {
+      return RunningSar.ofHost(sar);
+    }
+    if (described == null) {
+      described = RunningSar.of(sar);
+    }
+    return described;
+  }
 
   @Override
   public Map<String, Object> apply(Map<String, Object> request) {
@@ -39,8 +61,19 @@ public final class Container implements Function<Map<String, Object>, Map<String
     }
   }
 
-  private static Map<String, Object> launch(LaunchOptions options, AppRequest request) {
+  private synchronized void publishSar(LaunchOptions options, AppRequest request) {
+    // On a plain class path, the parts of the bundled sar lie in several jars.
+    if (request.locatedSar != null || !options.isDevelopment) {
+      sar = request.locatedSar != null ? request.locatedSar : request.bundledSar;
+      sar.anchor();
+      isHostsCopy = options.confinesGuests;
+      Registry.setSar(this);
+    }
+  }
+
+  private Map<String, Object> launch(LaunchOptions options, AppRequest request) {
     List<Plugin> active = request.selectPlugins();
+    publishSar(options, request);
 
     DefineHook defineHook = new Definer(options);
     StartListener listener = null;
@@ -60,8 +93,12 @@ public final class Container implements Function<Map<String, Object>, Map<String
     Map<String, Object> reply = new HashMap<>();
     reply.put("loader", app);
     reply.put("classPath", app.classPathProperty());
+    reply.put("ahead", request.ahead);
     reply.put("start", lifecycle);
     reply.put("server", server);
+    if (server != null) {
+      reply.put("contextLoader", server.contextLoader());
+    }
     return reply;
   }
 }

@@ -1,6 +1,7 @@
 package io.pandora.internal;
 
 import io.pandora.api.PluginInfo;
+import io.pandora.api.SarInfo;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +16,18 @@ public final class Registry {
 
   private static volatile Supplier<List<? extends PluginInfo>> lookup;
 
+  private static volatile Supplier<SarInfo> sar;
+
   private Registry() {}
+
+  /** Null if there is none. */
+  public static SarInfo sar() {
+    return sar == null ? null : sar.get();
+  }
+
+  public static void setSar(Supplier<SarInfo> running) {
+    sar = running;
+  }
 
   public static List<PluginInfo> plugins() {
     return lookup == null ? plugins : Collections.unmodifiableList(lookup.get());

@@ -23,7 +23,11 @@ public class Main {
           "beans: " + new TreeSet<>(context.getBeansWithAnnotation(Component.class).keySet()));
       for (String pattern :
           Arrays.asList(
-              "classpath*:sql/**/*", "classpath*:app/vendor/**/*.txt", "classpath*:root*.sql")) {
+              "classpath*:sql/**/*",
+              "classpath*:app/vendor/**/*.txt",
+              "classpath*:root*.sql",
+              "classpath*:**/secret.txt",
+              "classpath*:**/a.sql")) {
         System.out.println(
             pattern
                 + ": "

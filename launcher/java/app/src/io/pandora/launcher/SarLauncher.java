@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,6 +16,9 @@ import java.util.Map;
  * pandora train}. Each is cleared as it is read, so that the app does not see it.
  */
 public final class SarLauncher {
+  /** A note from {@link ExplodedLauncher}. */
+  static final String READS_LOADER_PATH = "io.pandora.loader-path";
+
   private static final long STARTED = System.nanoTime();
 
   private SarLauncher() {}
@@ -24,8 +29,17 @@ public final class SarLauncher {
     MainMethod main;
     try {
       URL launcher = SarLauncher.class.getProtectionDomain().getCodeSource().getLocation();
+      String mode = System.getProperty("jarmode", "");
+      if (!mode.isEmpty()) {
+        JarMode.run(mode, fileOf(launcher), args);
+        return;
+      }
       Installation installed = install(launcher);
+      boolean isInDevelopment = useCompilersFolder(installed);
       call = ContainerCall.forPackagedApp(installed, launcher);
+      if (isInDevelopment) {
+        call.markAsDevelopment();
+      }
       main = prepare(installed, call);
     } catch (Refusal refusal) {
       refusal.showAndExit();
@@ -39,10 +53,35 @@ public final class SarLauncher {
     }
   }
 
-  private static MainMethod prepare(Installation installed, ContainerCall call) throws Refusal {
+  /** A build tool's run names that folder, so that DevTools can watch it. */
+  private static boolean useCompilersFolder(Installation installed) {
+    String folder = System.clearProperty("io.pandora.classes");
+    if (folder != null) {
+      installed.app.files.put("classes", new File(folder));
+      installed.app.classStamps = null;
+    }
+    return folder != null;
+  }
+
+  private static MainMethod prepare(Installation installed, ContainerCall call) throws Throwable {
+    List<File> ahead = Collections.emptyList();
+    if (System.clearProperty(READS_LOADER_PATH) != null
+        || installed.manifest.getValue("Pandora-Loader-Path") != null) {
+      LoaderSettings settings = new LoaderSettings(installed.manifest);
+      installed.mainClass = settings.mainClassOr(installed.mainClass);
+      ahead = settings.path();
+      call.putAhead(ahead);
+    }
     call.timeFrom(STARTED);
     chooseHotClasses(installed.cache, call);
     makeLoaders(call);
+    if (!ahead.isEmpty() && !call.hasPutAhead()) {
+      throw new Refusal("this sar's container is too old for loader.path. Use a newer sar.");
+    }
+    String agent = installed.manifest.getValue("Pandora-Launcher-Agent");
+    if (agent != null) {
+      LauncherAgent.start(agent.trim(), call.appLoader());
+    }
     MainMethod main = MainMethod.find(installed, call.appLoader());
     call.startPlugins();
     return main;
@@ -58,7 +97,7 @@ public final class SarLauncher {
     Installation installed =
         Installation.ofJar(trainedApp == null ? fileOf(launcher) : new File(trainedApp));
     if (trainedApp != null) {
-      installed.checkOpensOf(fileOf(launcher));
+      installed.checkManifestOf(fileOf(launcher));
     }
     installed.addExtraJars();
     return installed;

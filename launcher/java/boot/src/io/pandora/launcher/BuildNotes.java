@@ -14,12 +14,14 @@ import java.util.Properties;
 import java.util.Set;
 
 /**
- * What the Maven plugin left beside a module's class folder, since an IDE runs no goal at launch.
+ * What a build's plugin left beside a module's class folder, since an IDE runs no goal at launch.
  * docs/formats.md has the keys.
  */
 final class BuildNotes {
-  private static final String NAME = "pandora/classpath.properties";
-  private static final String FIX = "Run `mvn process-classes`.";
+  private static final String NAME = "classpath.properties";
+
+  /** The folder of the notes, as Gradle tells it to the JVMs that it starts. */
+  private static final String FOLDER = "io.pandora.notes";
 
   /** Format 2 may leave the boundary to be derived at launch. */
   private static final int FORMAT = 2;
@@ -28,18 +30,49 @@ final class BuildNotes {
 
   private final File classes;
   private final File file;
+  private final boolean isOfGradle;
+  private final String fix;
   private final Properties values;
 
+  /** Those of the module whose app or tests are launched. */
+  static BuildNotes ofLaunch(File classes) throws Refusal {
+    String told = System.getProperty(FOLDER);
+    return told == null ? of(classes) : new BuildNotes(classes, new File(told, NAME));
+  }
+
   /** With no such file, every answer is empty. */
-  BuildNotes(File classes) throws Refusal {
+  static BuildNotes of(File classes) throws Refusal {
+    File beside = besideOf(classes);
+    File build = gradleBuildFolderOf(classes);
+    boolean isBeside = build == null || beside.isFile();
+    return new BuildNotes(classes, isBeside ? beside : new File(build, "pandora/" + NAME));
+  }
+
+  private static File besideOf(File classes) {
+    return new File(classes.getParentFile(), "pandora/" + NAME);
+  }
+
+  private BuildNotes(File classes, File file) throws Refusal {
     this.classes = classes;
-    this.file = new File(classes.getParentFile(), NAME);
+    this.file = file;
+    this.isOfGradle = !file.equals(besideOf(classes));
+    this.fix = isOfGradle ? "Run `gradle classes`." : "Run `mvn process-classes`.";
     try {
       this.values =
           file.isFile() ? read(new FileInputStream(file), file, FORMAT) : new Properties();
     } catch (IOException e) {
-      throw new Refusal("cannot read " + file + " (" + e.getMessage() + "). " + FIX);
+      throw new Refusal("cannot read " + file + " (" + e.getMessage() + "). " + fix);
     }
+  }
+
+  /** The BUILD of BUILD/resources/SET or of BUILD/classes/LANGUAGE/SET. Null for other folders. */
+  private static File gradleBuildFolderOf(File classes) {
+    File above = classes.getParentFile();
+    if (above != null && above.getName().equals("resources")) {
+      return above.getParentFile();
+    }
+    above = above == null ? null : above.getParentFile();
+    return above != null && above.getName().equals("classes") ? above.getParentFile() : null;
   }
 
   /** Reads and closes an artifact's mark, and refuses a newer format. */
@@ -84,12 +117,12 @@ final class BuildNotes {
         throw new Refusal("cannot isolate the dependencies of " + classes + ".\n" + output);
       }
     } catch (IOException e) {
-      throw new Refusal("cannot run " + binary + " (" + e.getMessage() + "). " + FIX);
+      throw new Refusal("cannot run " + binary + " (" + e.getMessage() + "). " + fix);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Refusal("interrupted while waiting for " + binary + ".");
     }
-    return new BuildNotes(classes);
+    return new BuildNotes(classes, file);
   }
 
   private static String text(InputStream in) throws IOException {
@@ -121,7 +154,7 @@ final class BuildNotes {
   private File existing(String name) throws Refusal {
     File named = new File(name).isAbsolute() ? new File(name) : new File(file.getParent(), name);
     if (!named.exists()) {
-      throw new Refusal(file + " names " + named + ", which does not exist. " + FIX);
+      throw new Refusal(file + " names " + named + ", which does not exist. " + fix);
     }
     return named;
   }
@@ -142,7 +175,7 @@ final class BuildNotes {
     long prepared = (facts == null ? file : facts).lastModified();
     File target = file.getParentFile().getParentFile();
     File pom = new File(target == null ? null : target.getParentFile(), "pom.xml");
-    if (!pom.isFile() || pom.lastModified() <= prepared) {
+    if (isOfGradle || !pom.isFile() || pom.lastModified() <= prepared) {
       return;
     }
     try {
@@ -152,7 +185,7 @@ final class BuildNotes {
             "pandora: warning: the goal pandora:prepare has not run since "
                 + pom
                 + " changed, so <isolate> and <override> may not apply. "
-                + FIX);
+                + fix);
       }
     } catch (IOException e) {
       System.err.println("pandora: warning: cannot read " + pom + ": " + e.getMessage());

@@ -45,7 +45,7 @@ final class PlainLaunch {
   private PlainLaunch(PlainClassPath path, File module, String mainClass, Purpose purpose)
       throws Refusal {
     refuseNamedModules();
-    BuildNotes prepared = new BuildNotes(module);
+    BuildNotes prepared = BuildNotes.ofLaunch(module);
     prepared.warnIfStale();
     BuildNotes notes = prepared.upToDate();
     Set<String> moved = notes.all("moved");
@@ -102,7 +102,7 @@ final class PlainLaunch {
   /** For a plugin's module that is open in the IDE, the class path has its classes, not its jar. */
   private static File builtFrom(File entry, File module) throws Refusal {
     boolean otherModule = entry.isDirectory() && !isBeside(entry, module);
-    return otherModule ? new BuildNotes(entry).file("artifact") : null;
+    return otherModule ? BuildNotes.of(entry).file("artifact") : null;
   }
 
   private static boolean isBeside(File one, File other) {
@@ -119,7 +119,8 @@ final class PlainLaunch {
         throw new Refusal(
             folder
                 + " is on the module path, where it cannot be isolated.\n"
-                + "Put it on the class path. For Surefire, set useModulePath to false.");
+                + "Put it on the class path. For Surefire, set useModulePath to false,"
+                + " and for Gradle, modularity.inferModulePath.");
       }
     }
   }

@@ -2,6 +2,7 @@ package io.pandora.launcher;
 
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.function.Supplier;
 
 /**
  * A common pool worker that, like the JDK's own, drops its thread locals and any context loader
@@ -11,9 +12,9 @@ final class ResettingWorker extends ForkJoinWorkerThread {
   /** No public hook runs on idling, but the pool clears this along with all thread locals. */
   private static final ThreadLocal<Boolean> SET_BY_TASK = new ThreadLocal<>();
 
-  private final ClassLoader appLoader;
+  private final Supplier<ClassLoader> appLoader;
 
-  ResettingWorker(ForkJoinPool pool, ClassLoader appLoader) {
+  ResettingWorker(ForkJoinPool pool, Supplier<ClassLoader> appLoader) {
     super(null, pool, /* preserveThreadLocals= */ false);
     this.appLoader = appLoader;
   }
@@ -21,7 +22,7 @@ final class ResettingWorker extends ForkJoinWorkerThread {
   @Override
   public ClassLoader getContextClassLoader() {
     if (currentThread() == this && SET_BY_TASK.get() == null) {
-      super.setContextClassLoader(appLoader);
+      super.setContextClassLoader(appLoader.get());
     }
     return super.getContextClassLoader();
   }

@@ -11,6 +11,7 @@ import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -55,10 +56,15 @@ final class Archive implements Closeable {
     }
   }
 
-  /** Opens an app's jar or a Maven artifact. Its root is on the class path, and is left out. */
-  static Archive openApp(File file, String fix) throws Refusal {
+  static Archive openWhole(File file, String fix) throws Refusal {
     Archive archive = new Archive(file, file.getPath(), fix);
     archive.list(archive.entries);
+    return archive;
+  }
+
+  /** Opens an app's jar or a Maven artifact. Its root is on the class path, and is left out. */
+  static Archive openApp(File file, String fix) throws Refusal {
+    Archive archive = openWhole(file, fix);
     for (Iterator<String> names = archive.entries.keySet().iterator(); names.hasNext(); ) {
       String name = names.next();
       if (!name.startsWith("PANDORA-INF/") && !name.startsWith("BOOT-INF/")) {
@@ -138,6 +144,11 @@ final class Archive implements Closeable {
     return !name.isEmpty();
   }
 
+  /** Whether a Mac has left a file or folder of this name. */
+  static boolean isLitter(String name) {
+    return name.equals("__MACOSX") || name.equals(".DS_Store") || name.startsWith("._");
+  }
+
   /** Returns null for an entry that only a zip tool cares about. */
   private String clean(String raw) throws Refusal {
     if (isSurelyClean(raw)) {
@@ -149,7 +160,7 @@ final class Archive implements Closeable {
       if (part.equals("..") || name.startsWith("/") || part.indexOf('\0') >= 0) {
         throw damaged("the entry " + raw + " points outside its folder");
       }
-      if (part.equals("__MACOSX") || part.equals(".DS_Store") || part.startsWith("._")) {
+      if (isLitter(part)) {
         return null;
       }
       if (!part.isEmpty() && !part.equals(".")) {
@@ -186,14 +197,18 @@ final class Archive implements Closeable {
     return entry.getSize() << 32 | entry.getCrc();
   }
 
-  String manifestValue(String name) throws Refusal {
+  Attributes mainAttributes() throws Refusal {
     try {
       Manifest manifest = zip.getManifest();
-      String value = manifest == null ? null : manifest.getMainAttributes().getValue(name);
-      return value == null ? null : value.trim();
+      return manifest == null ? new Attributes() : manifest.getMainAttributes();
     } catch (IOException e) {
       throw damaged(e.getMessage());
     }
+  }
+
+  String manifestValue(String name) throws Refusal {
+    String value = mainAttributes().getValue(name);
+    return value == null ? null : value.trim();
   }
 
   /** Copies an entry and checks it. An IOException is the fault of {@code out}. */

@@ -54,6 +54,9 @@ final class Cache implements Consumer<File> {
 
   int filesWritten;
 
+  /** Whether a file that is there already must equal the archive's in every byte. */
+  boolean isExact;
+
   private Cache(File folder, boolean chosenByUser) {
     this.folder = folder;
     this.chosenByUser = chosenByUser;
@@ -244,7 +247,9 @@ final class Cache implements Consumer<File> {
   }
 
   private void extract(Archive archive, ZipEntry entry, File target) throws Refusal, IOException {
-    if (!hasSize(target, entry.getSize()) || target.equals(damaged)) {
+    if (!hasSize(target, entry.getSize())
+        || target.equals(damaged)
+        || (isExact && !SarPin.isSame(archive, entry, target))) {
       write(archive, entry, target);
     }
   }

@@ -3,12 +3,14 @@ package io.pandora.launcher;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.function.Supplier;
 
 /**
  * Gives the common pool's workers the app's loader as their context loader. It is in the launcher
  * because the pool loads its factory through the system loader.
  */
-public final class CommonPoolThreads implements ForkJoinPool.ForkJoinWorkerThreadFactory {
+public final class CommonPoolThreads
+    implements ForkJoinPool.ForkJoinWorkerThreadFactory, Supplier<ClassLoader> {
   private static final String PROPERTY = "java.util.concurrent.ForkJoinPool.common.threadFactory";
 
   private static volatile ClassLoader appLoader;
@@ -41,6 +43,11 @@ public final class CommonPoolThreads implements ForkJoinPool.ForkJoinWorkerThrea
     }
   }
 
+  /** For a host, whose context loader changes. The container gives it to the present workers. */
+  static void renew(ClassLoader loader) {
+    appLoader = loader;
+  }
+
   /**
    * Whether the JDK's own workers forget thread state on idling, and insist on the system loader.
    */
@@ -48,6 +55,12 @@ public final class CommonPoolThreads implements ForkJoinPool.ForkJoinWorkerThrea
     int java = MainMethod.javaVersion();
     String securityManager = System.getProperty("java.security.manager", "disallow");
     return java >= 24 || (java >= 19 && !securityManager.equals("disallow"));
+  }
+
+  /** The loader that an idle worker goes back to. */
+  @Override
+  public ClassLoader get() {
+    return appLoader;
   }
 
   @Override
@@ -61,7 +74,7 @@ public final class CommonPoolThreads implements ForkJoinPool.ForkJoinWorkerThrea
     }
     ForkJoinWorkerThread thread =
         jdkWorkersReset()
-            ? new ResettingWorker(pool, appLoader)
+            ? new ResettingWorker(pool, this)
             : ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
     thread.setContextClassLoader(appLoader);
     return thread;

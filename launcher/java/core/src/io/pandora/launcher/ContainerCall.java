@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The launcher's one call to the container: fill in the request, {@link #send} it, read the reply.
@@ -69,6 +70,21 @@ final class ContainerCall {
     return call;
   }
 
+  /** Puts these jars and folders before the app's own. See {@link #hasPutAhead}. */
+  void putAhead(List<File> entries) {
+    request.put("ahead", entries);
+  }
+
+  /** False if the container is of a release that ignores {@link #putAhead}. */
+  boolean hasPutAhead() {
+    return reply.containsKey("ahead");
+  }
+
+  /** Lets tools for developers act as they do in an IDE. */
+  void markAsDevelopment() {
+    request.put("development", true);
+  }
+
   /** Reads classes from a folder that an earlier launch recorded. */
   void readHotClasses(File folder) {
     request.put("hotClasses", folder);
@@ -99,6 +115,11 @@ final class ContainerCall {
     request.put("guests", true);
   }
 
+  /** Says how long the shutdown hooks of a host's app or plugin may take. */
+  void limitStopsTo(long seconds) {
+    request.put("stopSeconds", seconds);
+  }
+
   /** Says when the launcher began, for the times that {@code pandora.verbose} shows. */
   void timeFrom(long nanoTime) {
     launchNanos = nanoTime;
@@ -126,6 +147,12 @@ final class ContainerCall {
 
   ClassLoader appLoader() {
     return (ClassLoader) reply.get("loader");
+  }
+
+  /** The loader for a host's threads that are no app's. It may change when a plugin stops. */
+  ClassLoader contextLoader() {
+    Supplier<?> current = (Supplier<?>) reply.get("contextLoader");
+    return current != null ? (ClassLoader) current.get() : appLoader();
   }
 
   /** The app's jars and folders, as {@code java.class.path} lists them. */

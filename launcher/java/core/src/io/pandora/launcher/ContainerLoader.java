@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -99,6 +100,12 @@ final class ContainerLoader extends URLClassLoader {
     byte[] bytes = new byte[(int) entry.getSize()];
     try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
       in.readFully(bytes);
+    }
+    // A host loads some of the container months after its jar was checked.
+    CRC32 crc = new CRC32();
+    crc.update(bytes, 0, bytes.length);
+    if (crc.getValue() != entry.getCrc()) {
+      throw new IOException(jar.getName() + " is damaged");
     }
     return bytes;
   }

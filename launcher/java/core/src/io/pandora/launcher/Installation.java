@@ -1,11 +1,16 @@
 package io.pandora.launcher;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 
 /**
  * The app, its bundled sar and the sar on the server, unpacked where they need to be. This class
@@ -17,8 +22,12 @@ final class Installation {
 
   private static final String LOCATION = "pandora.location";
   private static final String LOCATION_VARIABLE = "PANDORA_LOCATION";
+  private static final String DIGEST = "pandora.digest";
+  private static final String DIGEST_VARIABLE = "PANDORA_DIGEST";
   private static final String APP_DESCRIPTOR = "PANDORA-INF/conf/app.properties";
-  private static final String OPENS = "Add-Opens";
+  private static final String[] READ_BY_THE_JVM = {
+    "Add-Opens", "Add-Exports", "Launcher-Agent-Class"
+  };
   private static final String REBUILD = "Copy or build it again.";
 
   /** The deepest file of a sar is plugins/NAME/lib/2/x.jar. */
@@ -40,7 +49,12 @@ final class Installation {
   String mainClass = "";
 
   final Cache cache;
-  private String opens;
+
+  /** The main section of a packaged app's manifest. Empty for any other. */
+  Attributes manifest = new Attributes();
+
+  /** For the sar on the server or, if none is named, the bundled one. Null if there is no pin. */
+  private SarPin pin;
 
   private Installation(File jar, String origin, String locationSetting, Cache cache) {
     this.jar = jar;
@@ -50,7 +64,7 @@ final class Installation {
     this.bundled = new Tree(origin);
   }
 
-  /** A fat or thin jar, or the app.jar of an unpacked folder. */
+  /** A fat or thin jar, the app.jar of an unpacked folder, or a folder with a jar's entries. */
   static Installation ofJar(File jar) throws Refusal {
     return prepare(jar, /* artifacts= */ null, LOCATION_OPTION);
   }
@@ -100,8 +114,11 @@ final class Installation {
 
   /** {@code artifacts} is null for a packaged app. */
   private void read(List<File> artifacts) throws Refusal, IOException {
+    readPin();
     if (artifacts == null) {
       readApp();
+    } else if (pinsBundledSar()) {
+      throw pin.lacksSar();
     } else {
       readArtifacts(artifacts);
     }
@@ -109,19 +126,35 @@ final class Installation {
     cache.finish();
   }
 
+  private void readPin() throws Refusal {
+    String digest = setting(DIGEST, DIGEST_VARIABLE);
+    // pandora host checks the pin, and gives its JVM copies.
+    if (digest != null && System.getProperty("io.pandora.host") == null) {
+      pin = new SarPin(digest, isSet(System.getProperty(DIGEST)) ? "-D" + DIGEST : DIGEST_VARIABLE);
+      cache.isExact = true;
+    }
+  }
+
+  private boolean pinsBundledSar() {
+    return pin != null && setting(LOCATION, LOCATION_VARIABLE) == null;
+  }
+
   private void readApp() throws Refusal, IOException {
+    if (jar.isDirectory()) {
+      readExplodedApp();
+      return;
+    }
     try (Archive archive = Archive.openApp(jar, REBUILD)) {
-      mainClass = archive.manifestValue("Start-Class");
-      opens = archive.manifestValue(OPENS);
-      if (mainClass == null) {
-        throw new Refusal(jar + " has no Start-Class in its manifest. " + REBUILD);
-      }
+      takeManifest(archive.mainAttributes());
       if (archive.manifestValue("Pandora-Unpacked") != null) {
-        readUnpackedApp(jar.getParentFile());
+        readFolders(jar.getParentFile(), jar.getParentFile());
         return;
       }
       if (!archive.entries.containsKey(APP_DESCRIPTOR)) {
         throw archive.damaged("it lacks " + APP_DESCRIPTOR);
+      }
+      if (pinsBundledSar()) {
+        pin.checkZip(archive, "PANDORA-INF/sar/");
       }
       Tree all = cache.unpack(archive);
       app.files.put("classes", all.files.get(Cache.CLASSES));
@@ -133,21 +166,57 @@ final class Installation {
     unpackPluginFiles(bundled);
   }
 
-  /**
-   * Refuses a trained start that lacks an {@code Add-Opens}. The JVM has applied the manifest of
-   * the launcher's copy, which may be of an earlier build than the app.
-   */
-  void checkOpensOf(File launcher) throws Refusal {
-    if (opens == null) {
-      return;
+  private void takeManifest(Attributes attributes) throws Refusal {
+    manifest = attributes;
+    String named = attributes.getValue("Start-Class");
+    if (named == null) {
+      throw new Refusal(jar + " has no Start-Class in its manifest. " + REBUILD);
     }
+    mainClass = named.trim();
+  }
+
+  private void readExplodedApp() throws Refusal, IOException {
+    File file = new File(jar, JarFile.MANIFEST_NAME);
+    try (InputStream in = new FileInputStream(file)) {
+      takeManifest(new Manifest(in).getMainAttributes());
+    } catch (IOException e) {
+      throw new Refusal("cannot read " + file + ": " + e.getMessage() + ". Copy every layer.");
+    }
+    readFolders(new File(jar, "BOOT-INF"), new File(jar, "PANDORA-INF"));
+  }
+
+  /**
+   * Refuses a trained start that lacks what the app's manifest asks of the JVM. The JVM has applied
+   * the manifest of the launcher's copy, which lies elsewhere and may be of an earlier build.
+   */
+  void checkManifestOf(File launcher) throws Refusal {
+    for (String entry : wordsOf("Class-Path")) {
+      if (!entry.startsWith("/") && new File(jar.getParentFile(), entry).exists()) {
+        throw new Refusal(
+            "a trained start of "
+                + jar
+                + " would lack "
+                + entry
+                + ".\nTake it out of the manifest's Class-Path, or start the jar with java -jar.");
+      }
+    }
+    for (String attribute : READ_BY_THE_JVM) {
+      if (manifest.getValue(attribute) != null) {
+        checkApplied(attribute, launcher);
+      }
+    }
+  }
+
+  private void checkApplied(String attribute, File launcher) throws Refusal {
     try (Archive copy = Archive.openApp(launcher, "Train again.")) {
-      String applied = " " + copy.manifestValue(OPENS) + " ";
-      for (String needed : opens.split(" ", -1)) {
+      String applied = " " + copy.manifestValue(attribute) + " ";
+      for (String needed : wordsOf(attribute)) {
         if (!applied.contains(" " + needed + " ")) {
           throw new Refusal(
               jar
-                  + " has come to need add-opens "
+                  + " has come to need "
+                  + attribute.toLowerCase(Locale.ROOT)
+                  + " "
                   + needed
                   + " since it was trained.\nTrain again, or start it without the argument file.");
         }
@@ -157,15 +226,30 @@ final class Installation {
     }
   }
 
-  private void readUnpackedApp(File folder) throws Refusal, IOException {
-    app.files.put("classes", new File(folder, "classes"));
-    app.addFolder("lib/", new File(folder, "lib"), 2);
-    app.addFolder("conf/", new File(folder, "conf"), 1);
+  private List<String> wordsOf(String attribute) {
+    String value = manifest.getValue(attribute);
+    List<String> words = new ArrayList<>();
+    for (String word : (value == null ? "" : value).split(" ", -1)) {
+      if (!word.isEmpty()) {
+        words.add(word);
+      }
+    }
+    return words;
+  }
+
+  /** {@code code} holds classes/ and lib/, and {@code ours} holds conf/ and sar/. */
+  private void readFolders(File code, File ours) throws Refusal, IOException {
+    app.files.put("classes", new File(code, "classes"));
+    app.addFolder("lib/", new File(code, "lib"), 2);
+    app.addFolder("conf/", new File(ours, "conf"), 1);
     if (!app.files.containsKey("conf/app.properties")) {
       throw new Refusal(
           jar + " lacks conf/app.properties beside it. Copy all that `pandora unpack` wrote.");
     }
-    readSarFolder(bundled, new File(folder, "sar"));
+    readSarFolder(bundled, new File(ours, "sar"));
+    if (pinsBundledSar()) {
+      pin.checkFolder(new File(ours, "sar"), bundled);
+    }
     unpackPluginFiles(bundled);
   }
 
@@ -213,8 +297,14 @@ final class Installation {
     location = new Tree(sar.getPath());
     if (real.isDirectory()) {
       readSarFolder(location, real);
+      if (pin != null) {
+        pin.checkFolder(real, location);
+      }
     } else {
       try (Archive archive = Archive.openSar(real, sar.getPath(), fix)) {
+        if (pin != null) {
+          pin.checkZip(archive, "");
+        }
         location.addAll(cache.unpack(archive), "", "");
       }
     }

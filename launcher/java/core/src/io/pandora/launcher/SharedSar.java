@@ -2,6 +2,7 @@ package io.pandora.launcher;
 
 import java.io.File;
 import java.net.URL;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,14 +46,24 @@ final class SharedSar {
     return (ClassLoader) refusableStep("load-app", request);
   }
 
-  /** {@code loader} is Tomcat's, which goes on defining the web app's own classes. */
-  Exports loadWar(String id, String name, ClassLoader loader, List<File> classPath) throws Refusal {
+  /**
+   * @param loader Tomcat's, which goes on defining the web app's own classes
+   * @param descriptor the file in which it chooses its plugins, or null if it takes all
+   */
+  Exports loadWar(
+      String id, String name, ClassLoader loader, List<File> classPath, byte[] descriptor)
+      throws Refusal {
     Map<String, Object> request = requestFor(id);
     request.put("name", name);
     request.put("mainClass", "");
     request.put("face", loader);
     request.put("classPath", classPath);
-    return new Exports(refusableStep("load-war", request));
+    if (descriptor == null) {
+      return new Exports(refusableStep("load-war", request));
+    }
+    // A step of its own, so that an older container refuses it and does not give all plugins.
+    request.put("descriptor", descriptor);
+    return new Exports(refusableStep("load-choosing-war", request));
   }
 
   /** Starts a plugin's activator, or those of the plugins that an app has brought. */
@@ -70,8 +81,11 @@ final class SharedSar {
     step("fail", id);
   }
 
-  void stop(String id) {
-    step("stop", id);
+  /** Returns a line for each shutdown hook that was cut off. Release 0.1.0 tells of none. */
+  @SuppressWarnings("unchecked") // The protocol fixes the type.
+  List<String> stop(String id) {
+    List<String> cutOff = (List<String>) step("stop", id);
+    return cutOff != null ? cutOff : Collections.<String>emptyList();
   }
 
   void stopAll() {

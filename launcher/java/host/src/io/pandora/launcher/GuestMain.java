@@ -1,14 +1,11 @@
 package io.pandora.launcher;
 
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
 /** The {@code main} of a guest, one of the host's apps, on a thread of its own. */
 final class GuestMain {
-  private static final int SAMPLE_MILLIS = 100;
-  private static final int SAMPLES_AT_REST = 10;
   static final int MAX_CAUSES = 20;
 
   private final MainMethod main;
@@ -22,7 +19,7 @@ final class GuestMain {
   }
 
   /**
-   * Returns once {@code main} has returned, or has rested in one place for a second.
+   * Returns once {@code main} has returned, or {@link MainWatch} says that it has started.
    *
    * @param fail ends the guest, if {@code main} throws after that
    */
@@ -35,6 +32,9 @@ final class GuestMain {
           try {
             main.invoke(args);
           } catch (Throwable thrown) {
+            if (thrown instanceof OutOfMemoryError) {
+              HeapReserve.release();
+            }
             failure.set(thrown);
             Thread self = Thread.currentThread();
             self.getUncaughtExceptionHandler().uncaughtException(self, thrown);
@@ -45,14 +45,9 @@ final class GuestMain {
         };
     Thread thread = new Thread(body, name + "-main");
     thread.setContextClassLoader(loader);
+    MainWatch watch = new MainWatch();
     thread.start();
-    StackTraceElement[] before = {};
-    for (int rested = 0; thread.isAlive() && rested < SAMPLES_AT_REST; ) {
-      thread.join(SAMPLE_MILLIS);
-      StackTraceElement[] frames = thread.getStackTrace();
-      rested = Arrays.equals(frames, before) && !isSpringStarting(frames) ? rested + 1 : 0;
-      before = frames;
-    }
+    awaitStart(thread, watch);
     isStarted.set(true);
     Integer status = exitStatus.get();
     if (status != null && status != 0) {
@@ -90,12 +85,14 @@ final class GuestMain {
     }
   }
 
-  /** Spring may rest long while it waits for a database, and then fail to start. */
-  private static boolean isSpringStarting(StackTraceElement[] frames) {
-    return Arrays.stream(frames)
-        .anyMatch(
-            frame ->
-                frame.getClassName().equals("org.springframework.boot.SpringApplication")
-                    && frame.getMethodName().equals("refreshContext"));
+  private static void awaitStart(Thread main, MainWatch watch) throws InterruptedException {
+    while (main.isAlive() && !watch.hasStarted()) {
+      main.join(MainWatch.SAMPLE_MILLIS);
+      try {
+        watch.add(main.getStackTrace());
+      } catch (OutOfMemoryError e) {
+        // If the guest is filling the heap, its own failure comes next.
+      }
+    }
   }
 }

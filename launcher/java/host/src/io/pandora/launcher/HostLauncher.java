@@ -1,16 +1,9 @@
 package io.pandora.launcher;
 
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.EOFException;
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.URL;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,42 +19,63 @@ import java.util.concurrent.TimeoutException;
  * The main class of {@code pandora host}'s JVM. It takes single steps from that command through a
  * pipe. Not API.
  *
- * <p>A message is a count and then that many words, each a length and UTF-8. A request's words are
- * a time limit in seconds, the step, an id, and the step's arguments. A reply's are {@code ok} and
- * the results, or the kind of an error and its message.
+ * <p>A request's words are a time limit in seconds, the step, an id, and the step's arguments. A
+ * reply's are {@code ok} and the results, or the kind of an error and its message.
  */
 public final class HostLauncher {
-  private final SharedSar sar;
+  /** As with the JVM's own {@code -XX:+ExitOnOutOfMemoryError}. */
+  private static final int OUT_OF_MEMORY_STATUS = 3;
 
-  /** By id, the apps that are loaded and not yet started. */
+  private final SharedSar sar;
+  private final ContainerCall call;
+  private final HostCopies copies;
+
+  /** By id, the apps that are loaded and whose {@code main} is yet to be called. */
   private final Map<String, GuestMain> loaded = new ConcurrentHashMap<>();
 
-  private HostLauncher() throws Refusal {
+  private HostLauncher(long stopSeconds, HostCopies copies) throws Refusal {
+    this.copies = copies;
     URL own = HostLauncher.class.getProtectionDomain().getCodeSource().getLocation();
     Installation installed = Installation.ofSharedSar(Installation.LOCATION_OPTION);
-    ContainerCall call =
+    call =
         ContainerCall.forManyApps(
             installed, Collections.singletonList(own), Collections.emptyList());
     call.confineGuests();
+    call.limitStopsTo(stopSeconds);
     sar = SharedSar.start(call);
-    CommonPoolThreads.install(call.appLoader());
-    Thread.currentThread().setContextClassLoader(call.appLoader());
+    // Made first, so that it does not inherit and keep the context loader of this moment.
     Runtime.getRuntime().addShutdownHook(new Thread(sar::stopAll, "pandora-stop"));
+    CommonPoolThreads.install(call.contextLoader());
+    Thread.currentThread().setContextClassLoader(call.contextLoader());
+    HeapReserve.take();
   }
 
-  /** Takes the two pipes' paths. */
-  public static void main(String[] pipes) throws IOException, InterruptedException {
-    try (DataInputStream in = new DataInputStream(new FileInputStream(pipes[0]));
-        DataOutputStream out =
-            new DataOutputStream(new BufferedOutputStream(new FileOutputStream(pipes[1])))) {
-      HostLauncher host = new HostLauncher();
+  /** Takes the limit on a stop in seconds, then the pipes for steps and those for repairs. */
+  public static void main(String[] args) throws InterruptedException {
+    try {
+      HostPipes steps = new HostPipes(args[1], args[2]);
+      HostCopies copies = new HostCopies(new HostPipes(args[3], args[4]));
+      HostLauncher host = new HostLauncher(Long.parseLong(args[0]), copies);
       while (true) {
-        write(out, host.answer(read(in)));
+        steps.write(host.answer(steps.read()));
       }
     } catch (Refusal refusal) {
       refusal.showAndExit();
-    } catch (EOFException commandIsGone) {
+    } catch (IOException commandIsGone) {
       System.exit(0);
+    } catch (OutOfMemoryError e) {
+      endForLackOfMemory();
+    }
+  }
+
+  /** A host that can take no step would be out of reach. One that has ended can be restarted. */
+  private static void endForLackOfMemory() {
+    HeapReserve.release();
+    try {
+      System.err.println("pandora: the host is out of memory, and ends. Give it more with -J-Xmx.");
+      System.exit(OUT_OF_MEMORY_STATUS);
+    } finally {
+      Runtime.getRuntime().halt(OUT_OF_MEMORY_STATUS);
     }
   }
 
@@ -80,12 +94,17 @@ public final class HostLauncher {
       thread.join();
       return reply;
     } catch (TimeoutException e) {
+      // If its activator returns after all, its main must not run.
+      loaded.remove(id);
       thread.interrupt();
       return Arrays.asList("error", "it was not done after " + seconds + " s");
     } catch (ExecutionException e) {
       Throwable cause = e.getCause();
       if (cause instanceof Refusal) {
         return Arrays.asList(kindOf((Refusal) cause), cause.getMessage());
+      }
+      if (cause instanceof OutOfMemoryError && name.equals("stop")) {
+        endForLackOfMemory();
       }
       cause.printStackTrace(System.err);
       return Arrays.asList("error", cause.toString());
@@ -118,67 +137,54 @@ public final class HostLauncher {
       throws Refusal, InterruptedException {
     switch (step) {
       case "load-plugin":
-        loadPlugin(id, arguments.get(0), new File(arguments.get(1)));
+        loadPlugin(id, new File(arguments.get(0)), arguments.get(1), arguments.get(2));
         return Collections.emptyList();
       case "load-app":
-        List<String> plugins = arguments.subList(2, arguments.size());
-        loadApp(id, arguments.get(0), new File(arguments.get(1)), plugins);
+        List<String> plugins = arguments.subList(3, arguments.size());
+        loadApp(id, new File(arguments.get(0)), arguments.get(1), arguments.get(2), plugins);
         return Collections.emptyList();
       case "start":
+        CommonPoolThreads.renew(call.contextLoader());
         start(id, arguments.toArray(new String[0]));
         return Collections.emptyList();
       case "stop":
+        HeapReserve.release();
         loaded.remove(id);
-        sar.stop(id);
-        return Collections.emptyList();
+        return sar.stop(id);
       case "exit-status":
         Integer status = sar.exitStatus(id);
         return status == null ? Collections.emptyList() : Collections.singletonList(status);
       case "collect":
-        return sar.collect();
+        CommonPoolThreads.renew(call.contextLoader());
+        List<String> held = sar.collect();
+        HeapReserve.take();
+        return held;
       default:
         throw new IllegalStateException("unknown step " + step);
     }
   }
 
-  private void loadPlugin(String id, String origin, File sarFolder) throws Refusal {
+  private void loadPlugin(String id, File sarFolder, String stamps, String origin) throws Refusal {
     Tree files = new Tree(origin);
     Installation.readSarFolder(files, sarFolder);
+    copies.guard(files, "", stamps);
     sar.loadPlugin(id, files);
   }
 
-  private void loadApp(String id, String name, File unpacked, List<String> plugins) throws Refusal {
+  private void loadApp(String id, File unpacked, String stamps, String name, List<String> plugins)
+      throws Refusal {
     Installation app = Installation.ofJar(new File(unpacked, "app.jar"));
+    copies.guard(app, stamps);
     ClassLoader loader = sar.loadApp(id, name, app, plugins);
     loaded.put(id, new GuestMain(MainMethod.find(app, loader), loader, name));
   }
 
   /** Starts a plugin, or an app's own plugins and then its {@code main}. */
   private void start(String id, String[] args) throws Refusal, InterruptedException {
-    GuestMain main = loaded.remove(id);
     sar.start(id);
+    GuestMain main = loaded.remove(id);
     if (main != null) {
       main.start(args, () -> sar.exitStatus(id), () -> sar.fail(id));
     }
-  }
-
-  private static List<String> read(DataInputStream in) throws IOException {
-    List<String> words = new ArrayList<>();
-    for (int count = in.readInt(); count > 0; count--) {
-      byte[] word = new byte[in.readInt()];
-      in.readFully(word);
-      words.add(new String(word, StandardCharsets.UTF_8));
-    }
-    return words;
-  }
-
-  private static void write(DataOutputStream out, List<String> words) throws IOException {
-    out.writeInt(words.size());
-    for (String word : words) {
-      byte[] bytes = word.getBytes(StandardCharsets.UTF_8);
-      out.writeInt(bytes.length);
-      out.write(bytes);
-    }
-    out.flush();
   }
 }

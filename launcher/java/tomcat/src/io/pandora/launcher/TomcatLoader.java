@@ -34,8 +34,9 @@ public final class TomcatLoader extends ParallelWebappClassLoader {
   public void start() throws LifecycleException {
     super.start();
     List<File> classPath = TomcatListener.files(getURLs());
+    byte[] descriptor = resources.getResource("/WEB-INF/pandora.properties").getContent();
     try {
-      exports = TomcatListener.sar.loadWar(id, getContextName(), this, classPath);
+      exports = TomcatListener.sar.loadWar(id, getContextName(), this, classPath, descriptor);
     } catch (Refusal refusal) {
       throw new LifecycleException(refusal.getMessage());
     }

@@ -1,17 +1,22 @@
 package io.pandora.container.compat;
 
 import io.pandora.container.loader.AppClassLoader;
+import io.pandora.container.loader.Callers;
 import io.pandora.container.loader.IsolatedLoader;
 import io.pandora.container.loader.ModuleClassLoader;
 import io.pandora.container.loader.Workarounds;
 import io.pandora.container.model.Names;
 import io.pandora.container.source.Hits;
+import java.io.File;
 import java.util.Arrays;
 import java.util.List;
 
 /** Answers the loaders' questions about libraries. A workaround's own class loads on first use. */
 public final class Libraries implements Workarounds {
   private static final String SLF4J = "org/slf4j/**";
+
+  private static final String SPRING_SCANNER =
+      "org.springframework.core.io.support.PathMatchingResourcePatternResolver";
 
   /** Spring and CGLIB name a generated class after its origin, this mark and a suffix. */
   private static final String GENERATED_MARK = "$$";
@@ -81,5 +86,25 @@ public final class Libraries implements Workarounds {
   @Override
   public boolean isLoggingConfig(String name) {
     return Names.matchesResource(LOGGING_CONFIG, name);
+  }
+
+  /** JUnit's functions for Kotlin lie in classes named after their file, such as AssertionsKt. */
+  @Override
+  public boolean linksToAppsRuntime(String className) {
+    return className.startsWith("org.junit.")
+        && (className.endsWith("Kt") || className.contains("Kt$"));
+  }
+
+  @Override
+  public void showHome(AppClassLoader app, File jar) {
+    if (app.classPath.packages().contains(BootHome.PACKAGE) && jar.isFile()) {
+      BootHome.show(app, jar);
+    }
+  }
+
+  @Override
+  public boolean isScanningRoots() {
+    Class<?> caller = Callers.nearestOutsideLoaders();
+    return caller != null && caller.getName().equals(SPRING_SCANNER);
   }
 }

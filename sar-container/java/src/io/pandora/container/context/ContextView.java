@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A context loader for one plugin: what the plugin sees, then what the app sees. Lookups by name
@@ -47,6 +48,12 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
   /** Made on first use; an Object so that java.sql is not needed before then. */
   volatile Object drivers;
 
+  /** Null for the view over the app, which its plugin keeps. */
+  volatile ViewKeeper keeper;
+
+  /** In a host, the plugins whose classes the JVM may remember as this view's answers. */
+  final Set<ClassLoader> lenders = ConcurrentHashMap.newKeySet();
+
   ContextView(ModuleClassLoader plugin, ClassLoader under) {
     super(new URL[0], under == Platform.SYSTEM ? plugin.app.visibleLoader : under);
     this.plugin = plugin;
@@ -58,6 +65,14 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    Class<?> found = lookUp(name);
+    if (plugin.options.confinesGuests && found.getClassLoader() instanceof ModuleClassLoader) {
+      lenders.add(found.getClassLoader());
+    }
+    return found;
+  }
+
+  private Class<?> lookUp(String name) throws ClassNotFoundException {
     Class<?> found = findLoadedClass(name);
     if (found == null) {
       found = plugin.lookUp(name);

@@ -6,18 +6,28 @@ import io.pandora.container.loader.IsolatedLoader;
 import io.pandora.container.loader.ModuleClassLoader;
 import io.pandora.container.model.Platform;
 import java.lang.ref.WeakReference;
-import java.util.Map;
-import java.util.WeakHashMap;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.ArrayList;
+import java.util.List;
 
-/** One plugin's context views, one for each loader that it has met on a thread. */
+/**
+ * One plugin's context views, one for each loader that it has met on a thread. Request threads ask
+ * for them, so finding one takes no lock.
+ */
 public final class ContextViews {
-  /** The view for a thread that has the app's own loader. */
-  public final ContextView overApp;
+  private static final int FIRST_JAVA_WITHOUT_ACCESS_CONTEXTS = 24;
+
+  /** The view for a thread that has the app's own loader. Only a host's reload replaces it. */
+  public volatile ContextView overApp;
 
   private final ModuleClassLoader plugin;
 
-  /** Weak on both sides, because a view refers to the loader under it. */
-  private final Map<ClassLoader, WeakReference<ContextView>> others = new WeakHashMap<>();
+  /** Replaced whole under this object's lock. Each view is kept by a {@link ViewKeeper}. */
+  private volatile List<WeakReference<ContextView>> others = new ArrayList<>();
+
+  /** Once the plugin has stopped, no other loader may keep its views. */
+  private boolean isReleased;
 
   private ContextViews(ModuleClassLoader plugin) {
     this.plugin = plugin;
@@ -34,7 +44,8 @@ public final class ContextViews {
   }
 
   /** What the plugin is given when the thread has this loader. */
-  ClassLoader inPlaceOf(ClassLoader current) {
+  ClassLoader inPlaceOf(ClassLoader onThread) {
+    ClassLoader current = plugin.options.confinesGuests ? HostContext.behind(onThread) : onThread;
     if (plugin.options.isHost && (current == Platform.SYSTEM || current == plugin.app)) {
       AppClassLoader guest = callingGuest();
       if (guest != null) {
@@ -113,13 +124,94 @@ public final class ContextViews {
     return null;
   }
 
-  private synchronized ContextView over(ClassLoader under) {
-    WeakReference<ContextView> cached = others.get(under);
-    ContextView view = cached == null ? null : cached.get();
-    if (view == null) {
-      view = new ContextView(plugin, under);
-      others.put(under, new WeakReference<>(view));
+  private ContextView over(ClassLoader under) {
+    ContextView view = known(under);
+    if (view != null) {
+      return view;
     }
+    view = add(newView(under));
+    // Only now, and with no lock held: this may run code of that loader, which may ask for the
+    // view.
+    keep(view, ViewKeeper.of(under));
     return view;
+  }
+
+  private ContextView known(ClassLoader under) {
+    for (WeakReference<ContextView> each : others) {
+      ContextView view = each.get();
+      if (view != null && view.under == under) {
+        return view;
+      }
+    }
+    return null;
+  }
+
+  /** A new loader may keep the classes on its maker's stack, which can be another web app's. */
+  private ContextView newView(ClassLoader under) {
+    if (!plugin.options.isHost || Platform.JAVA >= FIRST_JAVA_WITHOUT_ACCESS_CONTEXTS) {
+      return new ContextView(plugin, under);
+    }
+    PrivilegedAction<ContextView> make = () -> new ContextView(plugin, under);
+    return AccessController.doPrivileged(make);
+  }
+
+  /** Returns the view that another thread has added meanwhile, if there is one. */
+  private synchronized ContextView add(ContextView view) {
+    ContextView earlier = known(view.under);
+    if (earlier != null) {
+      return earlier;
+    }
+    List<WeakReference<ContextView>> all = new ArrayList<>();
+    for (WeakReference<ContextView> each : others) {
+      if (each.get() != null) {
+        all.add(each);
+      }
+    }
+    all.add(new WeakReference<>(view));
+    others = all;
+    return view;
+  }
+
+  private synchronized void keep(ContextView view, ViewKeeper keeper) {
+    if (!isReleased) {
+      view.keeper = keeper;
+      keeper.views.add(view);
+    }
+  }
+
+  /** Drops each view that is, or has given a class, of a plugin that has stopped. */
+  public synchronized void forget(ModuleClassLoader stopped) {
+    isReleased |= stopped == plugin;
+    if (!isReleased && remembers(overApp, stopped)) {
+      overApp = new ContextView(plugin, plugin.app.visibleLoader);
+      plugin.generatesAlsoIn(overApp);
+    }
+    List<WeakReference<ContextView>> kept = new ArrayList<>();
+    for (WeakReference<ContextView> each : others) {
+      ContextView view = each.get();
+      if (view == null || !remembers(view, stopped)) {
+        kept.add(each);
+      } else if (view.keeper != null) {
+        view.keeper.views.remove(view);
+      }
+    }
+    others = kept;
+  }
+
+  /** Lets a plugin that has stopped be collected, whatever loaders it has met. */
+  public static void release(ModuleClassLoader stopped) {
+    ContextViews views = stopped.attachment(ContextViews.class);
+    if (views != null) {
+      views.forget(stopped);
+    }
+  }
+
+  /** Whether a context loader, or one under it, is this plugin's view or has given its classes. */
+  public static boolean remembers(ClassLoader context, ClassLoader plugin) {
+    if (!(context instanceof ContextView)) {
+      return HostContext.hasGivenClassesOf(context, plugin);
+    }
+    ContextView view = (ContextView) context;
+    return view.plugin == plugin || view.lenders.contains(plugin) || remembers(view.under, plugin);
   }
 }

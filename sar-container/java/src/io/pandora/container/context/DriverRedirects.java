@@ -84,7 +84,8 @@ public abstract class DriverRedirects {
     }
     if (LOADING.get() == null) {
       LOADING.set(true);
-      ClassLoader saved = Redirects.putOnThread(plugin.app.visibleLoader);
+      ClassLoader saved =
+          Redirects.putOnThread(Redirects.forThreads(plugin, plugin.app.visibleLoader));
       try {
         // The JDK scans once per JVM, and that one scan must find the app's drivers.
         calls.allDrivers();

@@ -9,13 +9,16 @@ import io.pandora.container.loader.StartListener;
 import io.pandora.container.model.Names;
 import io.pandora.container.model.Refusal;
 import io.pandora.internal.Registry;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Starts the activators of an app's own plugins in order, each with its plugin's view on the
- * thread, and stops them in reverse at exit or when one fails.
+ * thread, and stops them in reverse at exit or when one fails. A stop does not wait for a start: an
+ * activator that it overtakes is stopped as soon as it returns.
  */
 public final class Lifecycle implements Runnable {
   private final AppClassLoader app;
@@ -25,6 +28,9 @@ public final class Lifecycle implements Runnable {
 
   /** Never locked around an activator, whose System.exit would then block the shutdown hook. */
   private final List<Activation> started = new ArrayList<>();
+
+  private final List<Activation> starting = new ArrayList<>();
+  private boolean hasStoppedAll;
 
   public Lifecycle(AppClassLoader app, StartListener listener) {
     this.app = app;
@@ -67,6 +73,20 @@ public final class Lifecycle implements Runnable {
       return false;
     }
     Activation activation = new Activation(loader, className);
+    begin(activation);
+    try {
+      activate(activation);
+    } finally {
+      Runnable deferred = end(activation);
+      if (deferred != null) {
+        deferred.run();
+      }
+    }
+    return true;
+  }
+
+  private void activate(Activation activation) {
+    ModuleClassLoader loader = activation.loader;
     loader.state = "starting";
     try {
       activation.start();
@@ -80,11 +100,20 @@ public final class Lifecycle implements Runnable {
           activation.describe("start", failure)
               + "\nFix the plugin or its settings, or use a sar with another version of it.");
     }
-    loader.state = "started";
-    if (push(activation) == 1 && !app.options.isHost) {
+    int count = push(activation);
+    if (count == 0) {
+      // The interrupt was meant for the start.
+      Thread.interrupted();
+      deactivate(activation);
+      throw overtaken(loader);
+    }
+    if (count == 1 && !app.options.isHost) {
       stopAtExit();
     }
-    return true;
+  }
+
+  private static Refusal overtaken(ModuleClassLoader loader) {
+    return new Refusal("the plugin " + loader.plugin + " was stopped before it had started.");
   }
 
   private void stopAtExit() {
@@ -100,13 +129,35 @@ public final class Lifecycle implements Runnable {
     Runtime.getRuntime().addShutdownHook(new Thread(stop, "pandora-shutdown"));
   }
 
+  private synchronized void begin(Activation activation) {
+    if (hasStoppedAll) {
+      throw overtaken(activation.loader);
+    }
+    starting.add(activation);
+  }
+
+  /** Returns what has waited for this, or null. */
+  private synchronized Runnable end(Activation activation) {
+    starting.remove(activation);
+    return activation.deferred;
+  }
+
+  /** Returns how many have started now, or 0 if a stop has overtaken this one. */
   private synchronized int push(Activation activation) {
+    if (activation.isOvertaken) {
+      return 0;
+    }
+    activation.loader.state = "started";
     started.add(activation);
     return started.size();
   }
 
   /** Takes out this plugin's, or with null, the latest of any. */
   private synchronized Activation take(ModuleClassLoader loader) {
+    hasStoppedAll |= loader == null;
+    for (Activation activation : starting) {
+      activation.isOvertaken |= loader == null || activation.loader == loader;
+    }
     for (int i = started.size() - 1; i >= 0; i--) {
       if (loader == null || started.get(i).loader == loader) {
         return started.remove(i);
@@ -121,34 +172,73 @@ public final class Lifecycle implements Runnable {
 
   public void stop(ModuleClassLoader loader) {
     for (Activation activation; (activation = take(loader)) != null; ) {
-      try {
-        activation.stop();
-      } catch (Throwable failure) {
-        System.err.println("pandora: warning: " + activation.describe("stop", failure));
-      }
-      activation.loader.state = "stopped";
-      Registry.withdrawAll(activation.plugin());
+      deactivate(activation);
     }
+  }
+
+  private static void deactivate(Activation activation) {
+    try {
+      activation.stop();
+    } catch (Throwable failure) {
+      System.err.println("pandora: warning: " + activation.describe("stop", failure));
+    }
+    activation.loader.state = "stopped";
+    Registry.withdrawAll(activation.plugin());
+  }
+
+  /** Runs the action now, or once the start of this plugin, or with null of any, is over. */
+  public void afterStartOf(ModuleClassLoader loader, Runnable action) {
+    synchronized (this) {
+      for (Activation activation : starting) {
+        if (loader == null || activation.loader == loader) {
+          activation.deferred = action;
+          return;
+        }
+      }
+    }
+    action.run();
+  }
+
+  /** Whether the thread has this view for its own, from an activator that runs on it or made it. */
+  static boolean hasPutOn(Thread thread, ClassLoader view) {
+    Reference<ClassLoader> own = Activation.OWN_VIEW.get();
+    return thread == Thread.currentThread() && own != null && own.get() == view;
   }
 
   private static final class Activation implements PluginContext {
     private static final int MAX_CAUSES = 4;
 
+    /** Weak, since a thread that inherits it may outlive the plugin. */
+    static final ThreadLocal<Reference<ClassLoader>> OWN_VIEW = new InheritableThreadLocal<>();
+
     private final ModuleClassLoader loader;
     private final String className;
     private PluginActivator activator;
+
+    /** Both are under the lifecycle's lock. */
+    boolean isOvertaken;
+
+    Runnable deferred;
 
     Activation(ModuleClassLoader loader, String className) {
       this.loader = loader;
       this.className = className;
     }
 
-    private ClassLoader contextLoader() {
-      return loader.redirects ? ContextViews.of(loader).overApp : loader;
+    /** Returns what to give {@link #leave}. */
+    private ClassLoader enter() {
+      ClassLoader context = loader.redirects ? ContextViews.of(loader).overApp : loader;
+      OWN_VIEW.set(new WeakReference<>(context));
+      return Redirects.putOnThread(context);
+    }
+
+    private static void leave(ClassLoader saved) {
+      OWN_VIEW.remove();
+      Redirects.leave(saved);
     }
 
     void start() throws Exception {
-      ClassLoader saved = Redirects.putOnThread(contextLoader());
+      ClassLoader saved = enter();
       try {
         Class<?> type = Class.forName(className, true, loader);
         if (!PluginActivator.class.isAssignableFrom(type)) {
@@ -157,16 +247,16 @@ public final class Lifecycle implements Runnable {
         activator = type.asSubclass(PluginActivator.class).getConstructor().newInstance();
         activator.start(this);
       } finally {
-        Redirects.leave(saved);
+        leave(saved);
       }
     }
 
     void stop() throws Exception {
-      ClassLoader saved = Redirects.putOnThread(contextLoader());
+      ClassLoader saved = enter();
       try {
         activator.stop(this);
       } finally {
-        Redirects.leave(saved);
+        leave(saved);
       }
     }
 

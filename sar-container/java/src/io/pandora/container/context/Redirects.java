@@ -26,14 +26,20 @@ public final class Redirects {
 
   public static void setContextClassLoader(Thread thread, ClassLoader loader, Class<?> stub) {
     ModuleClassLoader plugin = pluginOf(stub);
+    ClassLoader meant = loader;
     if (loader == plugin) {
-      thread.setContextClassLoader(ContextViews.of(plugin).viewFor(thread.getContextClassLoader()));
+      meant = ContextViews.of(plugin).viewFor(thread.getContextClassLoader());
     } else if (plugin.isOpen() && loader instanceof SystemView) {
-      thread.setContextClassLoader(plugin.app.visibleLoader);
-    } else {
-      thread.setContextClassLoader(
-          loader instanceof ContextView ? ((ContextView) loader).under : loader);
+      meant = plugin.app.visibleLoader;
+    } else if (loader instanceof ContextView && !Lifecycle.hasPutOn(thread, loader)) {
+      // The plugin was given this view in place of what is under it, and now restores that.
+      meant = ((ContextView) loader).under;
     }
+    thread.setContextClassLoader(forThreads(plugin, meant));
+  }
+
+  static ClassLoader forThreads(ModuleClassLoader plugin, ClassLoader loader) {
+    return plugin.options.confinesGuests ? HostContext.forThreads(loader) : loader;
   }
 
   /** Libraries search every parent for providers and config, and must not find the app's. */
@@ -89,7 +95,8 @@ public final class Redirects {
 
   /** Puts the app's loader on the thread, and returns what to give {@link #leave}. */
   public static ClassLoader enterApp(Class<?> stub) {
-    return putOnThread(pluginOf(stub).app.visibleLoader);
+    ModuleClassLoader plugin = pluginOf(stub);
+    return putOnThread(forThreads(plugin, plugin.app.visibleLoader));
   }
 
   public static void leave(ClassLoader saved) {

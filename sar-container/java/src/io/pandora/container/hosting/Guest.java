@@ -12,6 +12,7 @@ import io.pandora.container.source.Hit;
 import io.pandora.container.source.Hits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -19,7 +20,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * loader after it has stopped, so that a late {@code System.exit} there still spares the JVM.
  */
 public final class Guest {
-  private static final long THREAD_GRACE_MILLIS = 1000;
+  private static final long THREAD_GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   public final AppClassLoader app;
   public final List<ModuleClassLoader> own;
@@ -61,18 +62,29 @@ public final class Guest {
     }
   }
 
-  /** Does what the end of a JVM would, as far as one thread can be asked to do it to another. */
-  synchronized void stop() {
+  /**
+   * Does what the end of a JVM would, as far as one thread can be asked to do it to another.
+   *
+   * @return a line for each shutdown hook that was cut off
+   */
+  synchronized List<String> stop() {
+    Drain drain = new Drain(app.options.stopSeconds);
     if (isStopped) {
-      return;
+      return drain.cutOff;
     }
     isStopped = true;
     isExiting.set(true);
-    loaders().forEach(GuestRedirects::runHooksOf);
+    loaders().forEach(drain::runHooksOf);
     lifecycle.stopAll();
     if (app.visibleLoader == app) {
       interruptOwnThreads();
     }
+    return drain.cutOff;
+  }
+
+  /** Runs this now, or when an activator that has outlasted the stop is done. */
+  void afterActivators(Runnable action) {
+    lifecycle.afterStartOf(null, action);
   }
 
   /**
@@ -89,7 +101,7 @@ public final class Guest {
                 interrupted.add(thread);
               }
             });
-    GuestRedirects.join(interrupted, THREAD_GRACE_MILLIS);
+    Drain.join(interrupted, THREAD_GRACE_NANOS);
   }
 
   /** Whether the outermost frame of any plugin or app is this guest's. */

@@ -8,14 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /** Where calls that would claim the whole JVM end up under {@code pandora host}. Not API. */
 public final class GuestRedirects {
   /** For a thread that is being ended on purpose. */
   static final Thread.UncaughtExceptionHandler SILENCE = (thread, failure) -> {};
 
-  private static final long HOOK_MILLIS = 60_000;
   private static final Map<ClassLoader, Set<Thread>> HOOKS = new ConcurrentHashMap<>();
 
   private GuestRedirects() {}
@@ -60,30 +58,23 @@ public final class GuestRedirects {
     SharedUrlHandlers.add(stub.getClassLoader(), factory);
   }
 
-  static void runHooksOf(ClassLoader loader) {
+  /** Those that have not been started. */
+  static List<Thread> takeHooksOf(ClassLoader loader) {
     Set<Thread> registered = HOOKS.remove(loader);
-    if (registered != null) {
-      List<Thread> hooks = new ArrayList<>(registered);
-      hooks.removeIf(hook -> hook.getState() != Thread.State.NEW);
-      hooks.forEach(Thread::start);
-      join(hooks, HOOK_MILLIS);
-    }
+    List<Thread> hooks = registered == null ? new ArrayList<>() : new ArrayList<>(registered);
+    hooks.removeIf(hook -> hook.getState() != Thread.State.NEW);
+    return hooks;
+  }
+
+  static List<Thread> waitingHooks() {
+    List<Thread> hooks = new ArrayList<>();
+    HOOKS.values().forEach(hooks::addAll);
+    return hooks;
   }
 
   /** A hook may have added another. */
   static void forget(ClassLoader loader) {
     HOOKS.remove(loader);
     SharedUrlHandlers.remove(loader);
-  }
-
-  static void join(List<Thread> threads, long millis) {
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-    try {
-      for (Thread thread : threads) {
-        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
   }
 }

@@ -3,6 +3,7 @@ package io.pandora.container.hosting;
 import io.pandora.container.context.ContextView;
 import io.pandora.container.context.ContextViews;
 import io.pandora.container.context.DriverRedirects;
+import io.pandora.container.context.HostContext;
 import io.pandora.container.loader.AppClassLoader;
 import io.pandora.container.loader.IsolatedLoader;
 import io.pandora.container.loader.ModuleClassLoader;
@@ -37,6 +38,9 @@ final class Retirement {
     for (IsolatedLoader loader : loaders) {
       ClassLoader visibleLoader =
           loader instanceof AppClassLoader ? ((AppClassLoader) loader).visibleLoader : loader;
+      if (loader instanceof ModuleClassLoader) {
+        ContextViews.release((ModuleClassLoader) loader);
+      }
       releaseThreads(loader, hostsLoader);
       // Tomcat cleans up after its own loaders.
       if (visibleLoader == loader) {
@@ -49,17 +53,23 @@ final class Retirement {
     }
   }
 
-  /** A shared pool's thread keeps the context loader of whoever happened to start it. */
+  /** A shared pool's thread or shutdown hook keeps the context loader of whoever made it. */
   private static void releaseThreads(IsolatedLoader loader, AppClassLoader hostsLoader) {
-    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+    List<Thread> threads = GuestRedirects.waitingHooks();
+    threads.addAll(Thread.getAllStackTraces().keySet());
+    threads.remove(Thread.currentThread());
+    for (Thread thread : threads) {
       ClassLoader context = thread.getContextClassLoader();
       ModuleClassLoader viewer =
           context instanceof ContextView ? ((ContextView) context).plugin : null;
       boolean holds =
-          context == loader || viewer == loader || ContextViews.appOf(context) == loader;
-      if (holds && thread != Thread.currentThread()) {
+          context == loader
+              || ContextViews.appOf(context) == loader
+              || ContextViews.remembers(context, loader);
+      if (holds) {
         boolean keepsView = viewer != null && viewer != loader && viewer.app == hostsLoader;
-        thread.setContextClassLoader(keepsView ? ContextViews.of(viewer).overApp : hostsLoader);
+        thread.setContextClassLoader(
+            keepsView ? ContextViews.of(viewer).overApp : HostContext.forThreads(hostsLoader));
       }
     }
   }

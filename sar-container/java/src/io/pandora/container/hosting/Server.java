@@ -2,6 +2,7 @@ package io.pandora.container.hosting;
 
 import io.pandora.api.PluginInfo;
 import io.pandora.container.context.ContextViews;
+import io.pandora.container.context.HostContext;
 import io.pandora.container.context.Lifecycle;
 import io.pandora.container.loader.AppClassLoader;
 import io.pandora.container.loader.ModuleClassLoader;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /**
  * One set of shared plugins under many apps, in Tomcat or {@code pandora host}. It has single steps
@@ -26,6 +28,9 @@ import java.util.function.BiFunction;
  * change the shared plugins while another step loads something.
  */
 public final class Server implements BiFunction<String, Map<String, Object>, Object> {
+  /** For what a stop does besides running hooks, such as calling the activators. */
+  private static final long SECONDS_BEYOND_HOOKS = 3;
+
   /** Stands where a lone app would: the shared plugins import from it. */
   private final AppClassLoader hostsLoader;
 
@@ -51,6 +56,9 @@ public final class Server implements BiFunction<String, Map<String, Object>, Obj
       plugins.put(loader.plugin.name(), loader);
       ContextViews.of(loader);
     }
+    if (hostsLoader.options.confinesGuests) {
+      hostsLoader.attach(HostContext.class, new HostContext(hostsLoader));
+    }
     Registry.setLookup(this::pluginsOfCaller);
   }
 
@@ -73,6 +81,9 @@ public final class Server implements BiFunction<String, Map<String, Object>, Obj
         return loadGuest(step.id, step.app, namedPlugins(step.app));
       case LOAD_WAR:
         return new WarLookup(loadGuest(step.id, step.app, hostsLoader.activePlugins()));
+      case LOAD_CHOOSING_WAR:
+        List<Plugin> chosen = step.app.choosePlugins(hostsLoader.activePlugins());
+        return new WarLookup(loadGuest(step.id, step.app, chosen));
       case START:
         start(step.id);
         return null;
@@ -82,8 +93,7 @@ public final class Server implements BiFunction<String, Map<String, Object>, Obj
         fail(step.id);
         return null;
       case STOP:
-        stop(step.id);
-        return null;
+        return stop(step.id);
       case STOP_ALL:
         stopAll();
         return null;
@@ -91,6 +101,11 @@ public final class Server implements BiFunction<String, Map<String, Object>, Obj
         return retirement.collect();
     }
     throw new AssertionError(step.kind);
+  }
+
+  /** The reply's {@code contextLoader}. Null under Tomcat, whose threads have its own. */
+  public Supplier<ClassLoader> contextLoader() {
+    return hostsLoader.attachment(HostContext.class);
   }
 
   public List<ModuleClassLoader> plugins() {
@@ -154,27 +169,67 @@ public final class Server implements BiFunction<String, Map<String, Object>, Obj
     }
   }
 
+  /** The guests drain side by side, so that their times do not add up. */
   private void stopAll() {
-    guests().parallelStream().forEach(Guest::stop);
-    lifecycle.stopAll();
-    plugins().forEach(GuestRedirects::runHooksOf);
+    if (!hostsLoader.options.confinesGuests) {
+      guests().forEach(Guest::stop);
+      lifecycle.stopAll();
+      return;
+    }
+    List<Thread> stoppers = new ArrayList<>();
+    for (Guest guest : guests()) {
+      stoppers.add(new Thread(guest::stop, "the stop of " + guest.app));
+    }
+    runWithinLimit(stoppers);
+    Thread stopper = new Thread(this::stopSharedPlugins, "the stop of the plugins");
+    runWithinLimit(Collections.singletonList(stopper));
   }
 
-  private void stop(String id) {
+  private void runWithinLimit(List<Thread> stoppers) {
+    Drain drain = new Drain(hostsLoader.options.stopSeconds + SECONDS_BEYOND_HOOKS);
+    drain.runSideBySide(stoppers).forEach(late -> drain.report(late.getName()));
+  }
+
+  private void stopSharedPlugins() {
+    Drain drain = new Drain(hostsLoader.options.stopSeconds);
+    lifecycle.stopAll();
+    plugins().forEach(drain::runHooksOf);
+  }
+
+  /** Returns a line for each shutdown hook that was cut off. */
+  private List<String> stop(String id) {
     ModuleClassLoader plugin = plugins.get(id);
     if (plugin != null) {
-      lifecycle.stop(plugin);
-      GuestRedirects.runHooksOf(plugin);
-      plugins.remove(id);
-      hostsLoader.connect(newest().values());
-      retirement.retire(id, Collections.singletonList(plugin), hostsLoader);
+      return stopPlugin(id, plugin);
     }
     Guest guest = guests.get(id);
-    if (guest != null) {
-      guest.stop();
-      guests.remove(id);
-      retirement.retire(id, guest.loaders(), hostsLoader);
-      guest.app.release();
+    if (guest == null) {
+      return Collections.emptyList();
     }
+    List<String> cutOff = guest.stop();
+    guests.remove(id);
+    guest.afterActivators(
+        () -> {
+          retirement.retire(id, guest.loaders(), hostsLoader);
+          guest.app.release();
+        });
+    return cutOff;
+  }
+
+  private List<String> stopPlugin(String id, ModuleClassLoader plugin) {
+    lifecycle.stop(plugin);
+    Drain drain = new Drain(hostsLoader.options.stopSeconds);
+    drain.runHooksOf(plugin);
+    plugins.remove(id);
+    hostsLoader.connect(newest().values());
+    // The JVM remembers what each loader once answered, so those that gave its classes must go.
+    HostContext context = hostsLoader.attachment(HostContext.class);
+    if (context != null) {
+      context.forget(plugin);
+    }
+    plugins().forEach(other -> ContextViews.of(other).forget(plugin));
+    lifecycle.afterStartOf(
+        plugin, () -> retirement.retire(id, Collections.singletonList(plugin), hostsLoader));
+    return drain.cutOff;
   }
 }

@@ -11,6 +11,7 @@ final class Step {
     LOAD_PLUGIN("load-plugin"),
     LOAD_APP("load-app"),
     LOAD_WAR("load-war"),
+    LOAD_CHOOSING_WAR("load-choosing-war"),
     START("start"),
     EXIT_STATUS("exit-status"),
     FAIL("fail"),
@@ -41,7 +42,8 @@ final class Step {
     kind = kindOf(name);
     id = (String) request.get("id");
     sar = Tree.fromWire(request.get("sar"));
-    app = kind == Kind.LOAD_APP || kind == Kind.LOAD_WAR ? new AppRequest(request) : null;
+    boolean isWar = kind == Kind.LOAD_WAR || kind == Kind.LOAD_CHOOSING_WAR;
+    app = kind == Kind.LOAD_APP || isWar ? new AppRequest(request) : null;
   }
 
   private static Kind kindOf(String name) {

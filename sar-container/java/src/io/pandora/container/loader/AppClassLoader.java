@@ -4,6 +4,7 @@ import io.pandora.container.model.AppRequest;
 import io.pandora.container.model.Names;
 import io.pandora.container.model.Platform;
 import io.pandora.container.model.Plugin;
+import io.pandora.container.model.Streams;
 import io.pandora.container.source.ClassPath;
 import io.pandora.container.source.Hit;
 import io.pandora.container.source.Hits;
@@ -11,6 +12,7 @@ import io.pandora.container.source.JarIndex;
 import io.pandora.container.source.Source;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -29,7 +31,7 @@ import java.util.function.Function;
  * <p>{@link #connect} runs before any code of the app. Only a host's own loader is connected again,
  * on a reload, and lookups on other threads then see the old table or the new one, whole.
  */
-public final class AppClassLoader extends IsolatedLoader {
+public class AppClassLoader extends IsolatedLoader {
   /** The apps whose code meets another loader, by that loader. */
   private static final Map<ClassLoader, AppClassLoader> BY_VISIBLE_LOADER =
       new ConcurrentHashMap<>();
@@ -89,6 +91,11 @@ public final class AppClassLoader extends IsolatedLoader {
 
   public boolean isGuest() {
     return guestName != null;
+  }
+
+  @Override
+  boolean answersCanChange() {
+    return options.confinesGuests && !isGuest();
   }
 
   @Override
@@ -169,8 +176,23 @@ public final class AppClassLoader extends IsolatedLoader {
 
   @Override
   public Class<?> lookUp(String name) throws ClassNotFoundException {
-    Class<?> found = super.lookUp(name);
+    Class<?> found = workarounds.linksToAppsRuntime(name) ? copyOfRunners(name) : null;
+    found = found != null ? found : super.lookUp(name);
     return found != null ? found : generatedByPlugin(name);
+  }
+
+  /** Defines a class of the test runner here, so that it links as the tests do. Null if none. */
+  private Class<?> copyOfRunners(String name) throws ClassNotFoundException {
+    String classFile = Names.classFile(name);
+    List<URL> outside = platform.resources(classFile).agents;
+    if (outside.isEmpty() || locate(classFile) != null) {
+      return null;
+    }
+    try {
+      return defineOnce(name, Streams.read(outside.get(0).openStream(), 0), null);
+    } catch (IOException e) {
+      throw new ClassNotFoundException(name + " (" + e.getMessage() + ")", e);
+    }
   }
 
   /** A class that a library generated beside an export goes with that export. */

@@ -45,8 +45,13 @@ public final class Assembly {
     ClassPath classPath =
         request.classPath != null
             ? ClassPath.of(request.classPath)
-            : ClassPath.read(request.tree, request.descriptor, "conf/app.index");
-    AppClassLoader app = new AppClassLoader(this, classPath, request);
+            : ClassPath.read(request.tree, request.descriptor, "conf/app.index")
+                .behind(request.ahead);
+    boolean isPackaged = request.classPath == null && !request.isInDevelopment;
+    AppClassLoader app =
+        isPackaged
+            ? new PackagedLoader(this, classPath, request)
+            : new AppClassLoader(this, classPath, request);
     Map<String, ModuleClassLoader> loaders = new LinkedHashMap<>();
     for (Plugin plugin : plugins) {
       ModuleClassLoader loader = loaderOf(plugin, shared);
@@ -54,6 +59,9 @@ public final class Assembly {
           plugin.name(), loader != null ? loader : new ModuleClassLoader(plugin, app, loaders));
     }
     app.connect(loaders.values());
+    if (isPackaged && !app.isGuest()) {
+      workarounds.showHome(app, new File(request.tree.origin));
+    }
     return app;
   }
 

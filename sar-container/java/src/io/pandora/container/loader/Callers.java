@@ -19,6 +19,17 @@ public final class Callers {
     return null;
   }
 
+  /** The nearest caller outside the JDK and the container that is no class loader, or null. */
+  public static Class<?> nearestOutsideLoaders() {
+    for (Class<?> caller : stack()) {
+      if (!Platform.isJdkOrContainer(caller.getClassLoader())
+          && !ClassLoader.class.isAssignableFrom(caller)) {
+        return caller;
+      }
+    }
+    return null;
+  }
+
   /** The classes on this thread's stack, innermost first. */
   public static List<Class<?>> stack() {
     return Platform.JAVA > 8 ? Java9.stack() : new Java8Stack().classes();

@@ -120,6 +120,11 @@ public abstract class IsolatedLoader extends URLClassLoader {
     return options.confinesGuests;
   }
 
+  /** Whether a class that the JVM remembers for this loader may since have been replaced. */
+  boolean answersCanChange() {
+    return false;
+  }
+
   /** Whether some class of this loader has needed that one. */
   public final boolean hasResolved(String name) {
     return findLoadedClass(name) != null;
@@ -132,7 +137,7 @@ public abstract class IsolatedLoader extends URLClassLoader {
 
   /** Loads a class by all the rules. Null on a miss; it throws only if a jar cannot be read. */
   Class<?> lookUp(String name) throws ClassNotFoundException {
-    Class<?> found = findLoadedClass(name);
+    Class<?> found = answersCanChange() ? null : findLoadedClass(name);
     if (found != null || name.indexOf('/') >= 0) {
       return found;
     }
@@ -190,7 +195,10 @@ public abstract class IsolatedLoader extends URLClassLoader {
   /** Defines the class's package, and gives its domain. The hit's bytes must have been read. */
   public final ProtectionDomain prepareDomain(String name, Hit hit) throws IOException {
     definePackageOf(name, hit.source);
-    return hit.source.domain(hit.signers());
+    // Until Java 24 a new thread keeps the domains on its maker's stack. If they named their
+    // loader,
+    // each thread of a shared plugin would keep the guest that first called it.
+    return hit.source.domain(hit.signers(), options.confinesGuests ? null : this);
   }
 
   /** For the {@link DefineHook} alone. The bytes are the hit's, perhaps rewritten. */
@@ -347,10 +355,17 @@ public abstract class IsolatedLoader extends URLClassLoader {
   public final URL[] getURLs() {
     Set<Source> sources = new LinkedHashSet<>(visibleSources());
     List<URL> urls = new ArrayList<>();
+    boolean isScan = workarounds.isScanningRoots();
     for (Source source : sources) {
-      urls.add(source.url());
+      urls.add(isScan ? rootToScan(source) : source.url());
     }
     return urls.toArray(new URL[0]);
+  }
+
+  /** Of another plugin's jar, a scanner lists only what is exported. */
+  private URL rootToScan(Source source) {
+    boolean isForeign = source.owner() != this && source.owner() instanceof ModuleClassLoader;
+    return isForeign ? ((ModuleClassLoader) source.owner()).exports.rootOf(source) : source.url();
   }
 
   /** Does nothing: shutdown hooks still load classes. */

@@ -40,7 +40,19 @@ public final class ServiceFile {
       return outside;
     }
     Hit hit = loader.locateWithLastResort(classFile);
+    hit = hit != null ? hit : inServersLibraries(classFile, loader);
     return hit != null ? hit.source : loader.platform.agentClass(interfaceName, classFile);
+  }
+
+  /** A web app also sees Tomcat's own libraries, which are the host's class path. */
+  private static Hit inServersLibraries(String classFile, IsolatedLoader loader) {
+    AppClassLoader app = loader.app();
+    boolean isWebApp = loader == app && app.isGuest() && app.visibleLoader != app;
+    if (!isWebApp || app.exports.plugins.isEmpty()) {
+      return null;
+    }
+    AppClassLoader host = app.exports.plugins.get(0).app;
+    return host.classPath.first(classFile);
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.pandora.container.loader;
 
 import io.pandora.container.source.Hits;
+import java.io.File;
 
 /** The points at which a lookup depends on a particular library. Any thread may call them. */
 public interface Workarounds {
@@ -30,4 +31,15 @@ public interface Workarounds {
 
   /** Whether the resource configures logging, which each side must do by its own file. */
   boolean isLoggingConfig(String name);
+
+  /**
+   * Whether this class of a test runner takes types of a language's runtime, which is the app's.
+   */
+  boolean linksToAppsRuntime(String className);
+
+  /** Tells a library that asks where the app lies of its jar. No class is defined yet. */
+  void showHome(AppClassLoader app, File jar);
+
+  /** Whether the code that asks for a loader's URLs lists their files, and takes a jar: URL. */
+  boolean isScanningRoots();
 }

@@ -1,6 +1,8 @@
 package io.pandora.container.model;
 
 import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -15,19 +17,26 @@ public final class AppRequest {
 
   public final String mainClass;
 
-  /** The app's files and its conf/app.properties. Both are null for a web app. */
+  /** The app's files. Null for a web app. */
   public final Tree tree;
 
+  /** Its conf/app.properties, or a web app's WEB-INF/pandora.properties. Null if it has neither. */
   public final Descriptor descriptor;
 
   /** The jars and folders of a plain class path. Null if the classes lie in {@link #tree}. */
   public final List<File> classPath;
 
+  /** Jars and folders that come before those in {@link #tree}. */
+  public final List<File> ahead;
+
+  /** Whether a build tool runs the app from the compiler's folder. */
+  public final boolean isInDevelopment;
+
   /** The sar in the app's jar. Null for a web app. */
   public final Tree bundledSar;
 
   /** The sar at {@code pandora.location}, or null. */
-  final Tree locatedSar;
+  public final Tree locatedSar;
 
   /** The plugins to activate in place of those that the build recorded, or null. */
   public final List<String> pluginNames;
@@ -43,13 +52,34 @@ public final class AppRequest {
     guestName = (String) request.get("name");
     mainClass = (String) request.get("mainClass");
     tree = Tree.fromWire(request.get("app"));
-    descriptor = tree == null ? null : Descriptor.read(tree, "conf/app.properties");
+    byte[] ofWar = (byte[]) request.get("descriptor");
+    if (ofWar != null) {
+      descriptor = Descriptor.parse(guestName + ": WEB-INF/pandora.properties", ofWar);
+    } else {
+      descriptor = tree == null ? null : Descriptor.read(tree, "conf/app.properties");
+    }
     classPath = (List<File>) request.get("classPath");
+    ahead = (List<File>) request.getOrDefault("ahead", Collections.emptyList());
+    isInDevelopment = request.containsKey("development");
     bundledSar = Tree.fromWire(request.get("bundled"));
     locatedSar = Tree.fromWire(request.get("location"));
     pluginNames = (List<String>) request.get("plugins");
     visibleLoader = (ClassLoader) request.get("face");
     definer = (Function<String, Class<?>>) request.get("definer");
+  }
+
+  /** Those of a server's plugins that a web app has, in starting order. */
+  public List<Plugin> choosePlugins(List<Plugin> shared) {
+    List<String> names = new ArrayList<>();
+    for (Plugin plugin : shared) {
+      names.add(plugin.name());
+    }
+    for (String name : descriptor.list("plugins")) {
+      if (!names.contains(name)) {
+        throw descriptor.refuse("names the plugin " + name + ", but the sar has only " + names);
+      }
+    }
+    return new Selection(descriptor, shared).activePlugins();
   }
 
   /** The plugins that run, in starting order. */

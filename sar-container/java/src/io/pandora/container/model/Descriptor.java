@@ -28,19 +28,31 @@ public final class Descriptor {
     if (file == null) {
       return descriptor;
     }
-    if (file.file.length() > MAX_BYTES) {
-      throw descriptor.refuse("is past the limit of 4 MiB for a descriptor");
-    }
+    descriptor.checkSize(file.file.length());
     try {
-      String text = new String(file.read(), StandardCharsets.UTF_8);
-      if (text.indexOf('\0') >= 0) {
-        throw descriptor.refuse("is not UTF-8 text. Save it as UTF-8");
-      }
-      descriptor.properties.load(new StringReader(text.replace("\uFEFF", "")));
+      return parse(descriptor.label, file.read());
     } catch (IOException | UncheckedIOException e) {
       throw descriptor.refuse("cannot be read: " + e.getMessage());
-    } catch (Refusal refusal) {
-      throw refusal;
+    }
+  }
+
+  private void checkSize(long bytes) {
+    if (bytes > MAX_BYTES) {
+      throw refuse("is past the limit of 4 MiB for a descriptor");
+    }
+  }
+
+  static Descriptor parse(String label, byte[] bytes) {
+    Descriptor descriptor = new Descriptor(label);
+    descriptor.checkSize(bytes.length);
+    String text = new String(bytes, StandardCharsets.UTF_8);
+    if (text.indexOf('\0') >= 0) {
+      throw descriptor.refuse("is not UTF-8 text. Save it as UTF-8");
+    }
+    try {
+      descriptor.properties.load(new StringReader(text.replace("\uFEFF", "")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     } catch (IllegalArgumentException e) {
       throw descriptor.refuse("has a bad \\u escape. Write a backslash as \\\\");
     }

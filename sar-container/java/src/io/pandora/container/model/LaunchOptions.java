@@ -12,6 +12,7 @@ public final class LaunchOptions {
   private static final Integer PACKAGED_APP = 1;
   private static final Integer PLAIN_CLASS_PATH = 2;
   private static final Integer MANY_APPS = 3;
+  private static final long DEFAULT_STOP_SECONDS = 60;
 
   /** Whether this JVM holds many apps, and so decides by itself when plugins stop. */
   public final boolean isHost;
@@ -21,6 +22,9 @@ public final class LaunchOptions {
 
   /** Whether calls that would claim the whole JVM, such as {@code System.exit}, are redirected. */
   public final boolean confinesGuests;
+
+  /** How long the shutdown hooks of a host's app or plugin may take. */
+  public final long stopSeconds;
 
   /** The class path that the JVM was started with. */
   public final List<URL> hiddenClassPath;
@@ -52,6 +56,7 @@ public final class LaunchOptions {
           sar.origin + " has a container that is older than this app's launcher. Use a newer sar.");
     }
     confinesGuests = request.containsKey("guests");
+    stopSeconds = (Long) request.getOrDefault("stopSeconds", DEFAULT_STOP_SECONDS);
     hiddenClassPath = (List<URL>) request.get("origin");
     hotClassesToRead = (File) request.get("hotClasses");
     File training = (File) request.get("train");

@@ -1,6 +1,7 @@
 package io.pandora.container.model;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,17 @@ final class Selection {
           available.put(plugin.name(), plugin);
         }
       }
+    }
+  }
+
+  /** Among plugins that run already, which have all that they require. */
+  Selection(Descriptor app, List<Plugin> running) {
+    this.app = app;
+    this.bundled = null;
+    this.location = null;
+    this.available = new HashMap<>();
+    for (Plugin plugin : running) {
+      available.put(plugin.name(), plugin);
     }
   }
 

@@ -1,6 +1,8 @@
 package io.pandora.container.model;
 
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,6 +16,11 @@ import java.util.function.Consumer;
  * since comparing thousands of long names in a sorted map is slow in a cold JVM.
  */
 public final class Tree {
+  /** Where an anchored zip is left open, by which {@code pandora ps} tells it from other files. */
+  private static final long ANCHOR_POSITION = 0x7fff5a12;
+
+  private static final String SAR_DESCRIPTOR = "lib/sar.properties";
+
   /** The archive or folder as the user knows it. */
   public final String origin;
 
@@ -30,6 +37,12 @@ public final class Tree {
 
   /** In an app's root, the stamp of each file in its class folder, if the launcher gives them. */
   private Map<String, Long> classStamps = Collections.emptyMap();
+
+  /** Of an anchored sar's zip, or else null. */
+  private String realZip;
+
+  /** Never read: they are kept so that they stay open. */
+  private List<FileInputStream> anchors;
 
   private Tree(String origin, String prefix, Consumer<File> repair) {
     this.origin = origin;
@@ -112,6 +125,45 @@ public final class Tree {
 
   public StoredFile inClassFolder(String name) {
     return new StoredFile(new File(files.get("classes"), name), classStamps.get(name), repair);
+  }
+
+  /**
+   * Notes which zip a sar came from, before a symlink is switched. It keeps that zip and its place
+   * in the cache open, so that {@code pandora ps} can find both without asking the JVM.
+   */
+  public void anchor() {
+    if (stamp("lib/pandora-container.jar") == null) {
+      return;
+    }
+    try {
+      realZip = new File(origin).getCanonicalPath();
+      // On Windows, an open file cannot be replaced.
+      if (File.separatorChar == '/' && file(SAR_DESCRIPTOR) != null) {
+        anchors = new ArrayList<>();
+        anchors.add(new FileInputStream(file(SAR_DESCRIPTOR)));
+        FileInputStream zip = new FileInputStream(realZip);
+        anchors.add(zip);
+        long unused = zip.skip(ANCHOR_POSITION);
+      }
+    } catch (IOException removedJustNow) {
+      // The launch needs neither, and the live view says that it does not know.
+    }
+  }
+
+  /**
+   * The folder that has a sar's lib/ and plugins/. For a zip it lies in the cache, with no jars.
+   */
+  public File sarFolder() {
+    File inLib = file(SAR_DESCRIPTOR);
+    if (inLib == null) {
+      inLib = folder("lib").files.values().iterator().next();
+    }
+    return inLib.getParentFile().getParentFile();
+  }
+
+  /** Of the zip or the folder of an anchored sar. */
+  public String realPath() {
+    return realZip != null ? realZip : sarFolder().getPath();
   }
 
   public String label(String name) {

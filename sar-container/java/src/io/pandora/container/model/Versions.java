@@ -1,17 +1,22 @@
 package io.pandora.container.model;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** Orders versions as Maven does for the usual forms: 1.0-rc1, 1.0-SNAPSHOT, 1.0 = 1.0.0, 1.0.1. */
+/**
+ * Orders versions as {@code ComparableVersion} of Maven 3.9 does. Each part becomes a key that
+ * sorts as text: 0 and a rank for a qualifier, 1 and any other word, 2 for a dash, 3 and a number.
+ */
 final class Versions {
-  private static final List<String> BEFORE_RELEASE =
-      Arrays.asList("alpha", "a", "beta", "b", "milestone", "m", "rc", "cr", "snapshot");
-  private static final List<String> RELEASE = Arrays.asList("final", "ga", "release");
+  private static final List<String> QUALIFIERS =
+      Arrays.asList("alpha", "beta", "milestone", "rc", "snapshot", "", "sp");
+  private static final List<String> INITIALS = Arrays.asList("a", "b", "m");
+  private static final List<String> RELEASE_WORDS = Arrays.asList("final", "ga", "release");
 
+  private static final String RELEASE = "05";
+  private static final String DASH = "2";
   private static final String ZERO = "3";
 
   private Versions() {}
@@ -22,14 +27,22 @@ final class Versions {
     }
     List<String> left = sortKeys(version);
     List<String> right = sortKeys(other);
-    for (int i = 0; i < Math.max(left.size(), right.size()); i++) {
-      String a = i < left.size() ? left.get(i) : "1";
-      int order = a.compareTo(i < right.size() ? right.get(i) : "1");
-      if (order != 0) {
-        return order < 0;
+    int order = 0;
+    for (int i = 0; order == 0 && i < Math.max(left.size(), right.size()); i++) {
+      if (i >= right.size()) {
+        order = againstTheEnd(left.get(i));
+      } else if (i >= left.size()) {
+        order = -againstTheEnd(right.get(i));
+      } else {
+        order = left.get(i).compareTo(right.get(i));
       }
     }
-    return false;
+    return order < 0;
+  }
+
+  /** How a version with this key compares to one that has ended. */
+  private static int againstTheEnd(String key) {
+    return key.equals(DASH) || key.equals(ZERO) ? 0 : key.compareTo(RELEASE);
   }
 
   /** Null if the bound is not one of {@code < <= = >= >} and then a version. */
@@ -43,38 +56,73 @@ final class Versions {
     return bound.substring(0, length).indexOf(order) >= 0;
   }
 
-  /** Keys that sort as text: 0 and a rank before a release, 1 the end, 2 a word, 3 a number. */
   private static List<String> sortKeys(String version) {
     List<String> keys = new ArrayList<>();
     String text = version.toLowerCase(Locale.ROOT);
-    for (int start = 0, end; start < text.length(); start = end) {
-      int kind = kind(text.charAt(start));
-      end = start;
-      while (end < text.length() && kind(text.charAt(end)) == kind) {
+    int start = 0;
+    while (start < text.length()) {
+      boolean isNumber = isDigit(text, start);
+      int end = start;
+      while (end < text.length() && !isSeparator(text, end) && isDigit(text, end) == isNumber) {
         end++;
       }
-      String part = text.substring(start, end);
-      if (kind == '0') {
-        String digits = new BigInteger(part).toString();
-        keys.add(digits.equals("0") ? ZERO : "3" + (char) digits.length() + digits);
-      } else if (kind == 'a' && !RELEASE.contains(part)) {
-        dropZeros(keys);
-        int rank = BEFORE_RELEASE.indexOf(part);
-        keys.add(rank >= 0 ? "0" + rank / 2 : "2" + part);
+      if (isNumber || end == start) {
+        keys.add(numberKey(text.substring(start, end)));
+      } else {
+        // 1.RC1 is 1-RC1, and 1.Final is 1-Final.
+        if (!isSeparator(text, end) && !keys.isEmpty() && !last(keys).equals(DASH)) {
+          startGroup(keys);
+        }
+        keys.add(wordKey(text, start, end));
       }
+      if (end < text.length() && text.charAt(end) != '.') {
+        startGroup(keys);
+      }
+      start = isSeparator(text, end) ? end + 1 : end;
     }
-    dropZeros(keys);
+    while (!keys.isEmpty() && againstTheEnd(last(keys)) == 0) {
+      keys.remove(keys.size() - 1);
+    }
     return keys;
   }
 
-  /** 1.0.0 is 1, and 1.0.0-rc1 is 1-rc1. */
-  private static void dropZeros(List<String> keys) {
-    while (!keys.isEmpty() && keys.get(keys.size() - 1).equals(ZERO)) {
-      keys.remove(keys.size() - 1);
+  private static String numberKey(String run) {
+    int start = 0;
+    while (run.startsWith("0", start)) {
+      start++;
     }
+    String digits = run.substring(start);
+    return digits.isEmpty() ? ZERO : ZERO + (char) digits.length() + digits;
   }
 
-  private static int kind(char c) {
-    return c >= '0' && c <= '9' ? '0' : c >= 'a' && c <= 'z' ? 'a' : '.';
+  private static String wordKey(String text, int start, int end) {
+    String word = text.substring(start, end);
+    if (RELEASE_WORDS.contains(word)) {
+      return RELEASE;
+    }
+    boolean isInitial = isDigit(text, end) && INITIALS.contains(word);
+    int rank =
+        isInitial ? INITIALS.indexOf(word) : QUALIFIERS.indexOf(word.equals("cr") ? "rc" : word);
+    return rank >= 0 ? "0" + rank : "1" + word;
+  }
+
+  /** What says nothing at the end of a group goes first, so 1.0.0-rc1 is 1-rc1. */
+  private static void startGroup(List<String> keys) {
+    while (!keys.isEmpty() && (last(keys).equals(ZERO) || last(keys).equals(RELEASE))) {
+      keys.remove(keys.size() - 1);
+    }
+    keys.add(DASH);
+  }
+
+  private static String last(List<String> keys) {
+    return keys.get(keys.size() - 1);
+  }
+
+  private static boolean isDigit(String text, int at) {
+    return at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9';
+  }
+
+  private static boolean isSeparator(String text, int at) {
+    return text.startsWith(".", at) || text.startsWith("-", at);
   }
 }

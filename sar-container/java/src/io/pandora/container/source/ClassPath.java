@@ -8,6 +8,7 @@ import io.pandora.container.model.Tree;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLStreamHandler;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,7 +39,7 @@ public final class ClassPath {
   /** Whether the class folder has a package of the jars too. Asking once spares a stat a class. */
   private final Map<String, Boolean> alsoInClasses = new ConcurrentHashMap<>();
 
-  /** Class folders among the jars, which only a plain class path has. */
+  /** Class folders among the jars, as a plain class path has them. */
   private final List<FolderSource> otherFolders = new ArrayList<>(0);
 
   /** Null for a plain class path. */
@@ -97,6 +98,27 @@ public final class ClassPath {
       }
     }
     return path;
+  }
+
+  /** This class path after some more jars and folders. Call it before any lookup. */
+  public ClassPath behind(List<File> ahead) {
+    if (ahead.isEmpty()) {
+      return this;
+    }
+    ClassPath path = of(ahead);
+    path.sources.addAll(sources);
+    path.jars.addAll(jars);
+    if (classes != null) {
+      path.otherFolders.add(classes);
+    }
+    return path;
+  }
+
+  /** Gives each code source this handler. Call it before any class is defined. */
+  public void openCodeSourcesWith(URLStreamHandler handler) {
+    for (Source source : sources) {
+      source.codeSourceHandler = handler;
+    }
   }
 
   /** A jar whose file name is taken lies in a numbered folder. Other folders are not ours. */

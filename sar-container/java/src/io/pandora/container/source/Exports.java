@@ -3,6 +3,7 @@ package io.pandora.container.source;
 import io.pandora.container.model.Descriptor;
 import io.pandora.container.model.Names;
 import io.pandora.container.model.Plugin;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -181,6 +182,13 @@ public final class Exports {
       return hit == null ? null : FilteredHits.folder(hit, this);
     }
     return covers(jar, name) ? jar.find(name) : null;
+  }
+
+  /** The URL of one of the plugin's jars, or of a root that lists only the exported files. */
+  public URL rootOf(Source source) {
+    JarSource jar = (JarSource) source;
+    boolean hidesNothing = isWhole(jar) && Collections.disjoint(jar.index.packages(), excepted);
+    return hidesNothing ? jar.url() : FilteredHits.root(jar, this).url();
   }
 
   /** The jars that hold something exported. */

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.JarURLConnection;
-import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
@@ -57,6 +56,23 @@ public final class FilteredHits {
     };
   }
 
+  /** The jar's root, which has no entry, as a {@link #folder}. */
+  static Hit root(JarSource jar, Exports exports) {
+    Hit whole =
+        new Hit(jar, "") {
+          @Override
+          public URL url() {
+            return Source.toUrl("jar", jar.url() + "!/");
+          }
+
+          @Override
+          public InputStream open() {
+            return new ByteArrayInputStream(new byte[0]);
+          }
+        };
+    return folder(whole, exports);
+  }
+
   /** A folder whose jar lists only exports, since scanners go on to load all that they list. */
   static Hit folder(Hit folder, Exports exports) {
     JarSource jar = (JarSource) folder.source;
@@ -64,6 +80,13 @@ public final class FilteredHits {
       @Override
       public InputStream open() throws IOException {
         return folder.open();
+      }
+
+      /** A scanner may go from a folder that it knows to one below. */
+      @Override
+      boolean standsFor(URL url, URL own) {
+        return super.standsFor(url, own)
+            || (url.getFile().startsWith(own.getFile()) && url.getFile().endsWith("/"));
       }
 
       @Override
@@ -100,6 +123,10 @@ public final class FilteredHits {
 
     abstract URLConnection connect(URL plain) throws IOException;
 
+    boolean standsFor(URL url, URL own) {
+      return url.getFile().equals(own.getFile());
+    }
+
     @Override
     public final URL url() {
       URL plain = whole.url();
@@ -108,16 +135,11 @@ public final class FilteredHits {
             @Override
             protected URLConnection openConnection(URL url) throws IOException {
               // A URL made relative to this one inherits the handler.
-              return url.getFile().equals(plain.getFile())
-                  ? connect(plain)
-                  : new URL(url.toString()).openConnection();
+              URL asked = new URL(url.toString());
+              return standsFor(url, plain) ? connect(asked) : asked.openConnection();
             }
           };
-      try {
-        return new URL(plain.getProtocol(), "", -1, plain.getFile(), handler);
-      } catch (MalformedURLException e) {
-        throw new UncheckedIOException(e);
-      }
+      return Source.withHandler(plain, handler);
     }
   }
 

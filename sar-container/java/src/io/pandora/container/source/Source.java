@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
+import java.net.URLStreamHandler;
 import java.nio.charset.StandardCharsets;
 import java.security.CodeSigner;
 import java.security.CodeSource;
@@ -26,6 +27,9 @@ public abstract class Source {
   private ClassLoader owner;
 
   private volatile ProtectionDomain unsignedDomain;
+
+  /** Null for the JDK's own. It is set before any lookup. */
+  URLStreamHandler codeSourceHandler;
 
   Source(String name, File file) {
     this.name = name;
@@ -58,16 +62,30 @@ public abstract class Source {
   /** The code source, spelled as a class path would spell it. */
   public abstract URL url();
 
-  public final ProtectionDomain domain(CodeSigner[] signers) {
+  /** {@code loader} is the owner or null, and the same in each call. */
+  public final ProtectionDomain domain(CodeSigner[] signers, ClassLoader loader) {
     if (signers == null && unsignedDomain != null) {
       return unsignedDomain;
     }
     ProtectionDomain domain =
-        new ProtectionDomain(new CodeSource(url(), signers), new Permissions(), owner, null);
+        new ProtectionDomain(
+            new CodeSource(codeSource(), signers), new Permissions(), loader, null);
     if (signers == null) {
       unsignedDomain = domain;
     }
     return domain;
+  }
+
+  private URL codeSource() {
+    return codeSourceHandler == null ? url() : withHandler(url(), codeSourceHandler);
+  }
+
+  static URL withHandler(URL plain, URLStreamHandler handler) {
+    try {
+      return new URL(plain.getProtocol(), "", -1, plain.getFile(), handler);
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   final String encodedPath() {

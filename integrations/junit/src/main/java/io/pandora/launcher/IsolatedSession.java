@@ -1,8 +1,12 @@
 package io.pandora.launcher;
 
 import java.util.Map;
+import org.junit.platform.launcher.LauncherDiscoveryListener;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.LauncherSessionListener;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestPlan;
 
 /**
  * Runs tests in the app's loader. Runners hand JUnit the names of test classes, and JUnit loads
@@ -27,6 +31,10 @@ public final class IsolatedSession implements LauncherSessionListener {
     enter();
     if (refusal != null) {
       throw new IllegalStateException("pandora: " + refusal);
+    }
+    if (outside != null) {
+      session.getLauncher().registerLauncherDiscoveryListeners(new Reentry());
+      session.getLauncher().registerTestExecutionListeners(new Reentry());
     }
   }
 
@@ -66,5 +74,25 @@ public final class IsolatedSession implements LauncherSessionListener {
       }
     }
     return app != null;
+  }
+
+  /** Gradle puts its own context loader back after it has opened the session. */
+  private static final class Reentry implements LauncherDiscoveryListener, TestExecutionListener {
+    @Override
+    public void launcherDiscoveryStarted(LauncherDiscoveryRequest request) {
+      reenter();
+    }
+
+    @Override
+    public void testPlanExecutionStarted(TestPlan plan) {
+      reenter();
+    }
+
+    /** A loader that a framework has set for its tests stays. */
+    private static void reenter() {
+      if (Thread.currentThread().getContextClassLoader() == ClassLoader.getSystemClassLoader()) {
+        Thread.currentThread().setContextClassLoader(app);
+      }
+    }
   }
 }

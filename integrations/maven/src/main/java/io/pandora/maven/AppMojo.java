@@ -29,6 +29,13 @@ abstract class AppMojo extends PandoraMojo {
   /** What to leave out of every plugin, as group:artifact. */
   @Parameter List<String> exclude;
 
+  /** Whether the app has its provided dependencies, as with Spring Boot's plugin. */
+  @Parameter(defaultValue = "true")
+  boolean includeProvided;
+
+  /** Whether it has its optional dependencies. By default it does, unless it is on Boot 4. */
+  @Parameter Boolean includeOptional;
+
   /** Plugin names, each with its minimum version. */
   @Parameter Map<String, String> uses;
 

@@ -3,13 +3,22 @@ package io.pandora.maven;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.ArtifactTypeRegistry;
 import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.graph.DependencyNode;
 
 /** Artifacts as the binary spells them: group:artifact[:extension[:classifier]]:version. */
 final class Coordinates {
   private Coordinates() {}
 
-  static String of(Artifact artifact) {
-    return withoutVersion(artifact) + ":" + artifact.getBaseVersion();
+  /** A snapshot is spelled as it was asked for: by one of its builds, or as -SNAPSHOT. */
+  static String of(DependencyNode node) {
+    Artifact artifact = node.getArtifact();
+    boolean isPinned =
+        node.getVersion() != null && node.getVersion().toString().equals(artifact.getVersion());
+    return of(artifact, isPinned ? artifact.getVersion() : artifact.getBaseVersion());
+  }
+
+  static String of(Artifact artifact, String version) {
+    return withoutVersion(artifact) + ":" + version;
   }
 
   static String withoutVersion(Artifact artifact) {

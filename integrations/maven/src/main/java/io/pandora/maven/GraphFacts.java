@@ -75,7 +75,7 @@ final class GraphFacts {
       exclusions.add(exclusion.getGroupId() + ":" + exclusion.getArtifactId());
     }
     JsonObject edge = new JsonObject();
-    edge.addProperty("to", Coordinates.of(winner.getArtifact()));
+    edge.addProperty("to", Coordinates.of(winner));
     edge.addProperty(
         "asked", asked == null ? node.getArtifact().getBaseVersion() : asked.toString());
     edge.addProperty("chosen", isChosen(node));
@@ -87,10 +87,10 @@ final class GraphFacts {
   private void add(DependencyNode node) {
     Artifact artifact = node.getArtifact();
     JsonObject facts = new JsonObject();
-    if (artifacts.putIfAbsent(Coordinates.of(artifact), facts) != null) {
+    if (artifacts.putIfAbsent(Coordinates.of(node), facts) != null) {
       return;
     }
-    facts.addProperty("coordinates", Coordinates.of(artifact));
+    facts.addProperty("coordinates", Coordinates.of(node));
     facts.addProperty("scope", node.getDependency().getScope());
     if (artifact.getFile() != null) {
       facts.addProperty("path", artifact.getFile().getAbsolutePath());

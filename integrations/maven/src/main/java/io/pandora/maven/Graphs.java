@@ -1,6 +1,8 @@
 package io.pandora.maven;
 
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Json;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,13 +22,12 @@ import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.artifact.Artifact;
+import org.eclipse.aether.artifact.ArtifactProperties;
 import org.eclipse.aether.collection.CollectRequest;
-import org.eclipse.aether.graph.DefaultDependencyNode;
 import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.graph.DependencyFilter;
 import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.graph.Exclusion;
-import org.eclipse.aether.resolution.ArtifactRequest;
 import org.eclipse.aether.resolution.DependencyRequest;
 
 /**
@@ -36,6 +37,8 @@ import org.eclipse.aether.resolution.DependencyRequest;
 final class Graphs {
   private static final String KEEP_LOSERS = "aether.conflictResolver.verbose";
   private static final String KEEP_ASKED_VERSIONS = "aether.dependencyManager.verbose";
+  private static final String ONE_FILE_FOR_A_SNAPSHOT =
+      "aether.artifactResolver.snapshotNormalization";
   private static final DependencyFilter CHOSEN = (node, parents) -> GraphFacts.isChosen(node);
 
   private final RepositorySystem system;
@@ -69,7 +72,9 @@ final class Graphs {
     RepositoryUtils.toArtifacts(artifacts, roots, trail, CHOSEN);
     for (org.apache.maven.artifact.Artifact each : artifacts) {
       if (each.getFile() != null) {
-        resolved.putIfAbsent(Coordinates.of(RepositoryUtils.toArtifact(each)), each);
+        Artifact artifact = RepositoryUtils.toArtifact(each);
+        resolved.putIfAbsent(Coordinates.of(artifact, artifact.getVersion()), each);
+        resolved.putIfAbsent(Coordinates.of(artifact, artifact.getBaseVersion()), each);
       }
     }
     return GraphFacts.of(request, roots, session.getAllProjects());
@@ -84,7 +89,7 @@ final class Graphs {
       throws RepositoryException, DependencyResolutionException, MojoFailureException {
     switch (Json.text(request, "kind")) {
       case "project":
-        return ofProject(verbose(), (node, parents) -> isPacked(node));
+        return ofProject(verbose(), (node, parents) -> isPacked(node) || mayBePacked(node));
       case "apart":
         return apart(Json.texts(request, "without"));
       case "alone":
@@ -101,6 +106,7 @@ final class Graphs {
   /** Maven's own tree has one path to each artifact, and the facts have them all. */
   private DefaultRepositorySystemSession verbose() {
     return new DefaultRepositorySystemSession(session.getRepositorySession())
+        .setConfigProperty(ONE_FILE_FOR_A_SNAPSHOT, false)
         .setConfigProperty(KEEP_LOSERS, true)
         .setConfigProperty(KEEP_ASKED_VERSIONS, true);
   }
@@ -109,10 +115,18 @@ final class Graphs {
       DefaultRepositorySystemSession resolving, DependencyFilter needsFile)
       throws DependencyResolutionException {
     DependencyResolutionRequest request =
-        new DefaultDependencyResolutionRequest(project, resolving);
+        new DefaultDependencyResolutionRequest(asDeclared(), resolving);
     request.setResolutionFilter(
         (node, parents) -> CHOSEN.accept(node, parents) && needsFile.accept(node, parents));
     return projects.resolve(request).getDependencyGraph().getChildren();
+  }
+
+  /** To resolve a project again, Maven would turn a pinned build of a snapshot into the latest. */
+  @SuppressWarnings("deprecation")
+  private MavenProject asDeclared() {
+    MavenProject copy = project.clone();
+    copy.setDependencyArtifacts(null);
+    return copy;
   }
 
   private List<DependencyNode> apart(List<String> without) throws DependencyResolutionException {
@@ -124,8 +138,19 @@ final class Graphs {
   }
 
   private static boolean isPacked(DependencyNode node) {
-    String scope = node.getDependency() == null ? "" : node.getDependency().getScope();
-    return scope.equals("compile") || scope.equals("runtime");
+    return scopeOf(node).equals("compile") || scopeOf(node).equals("runtime");
+  }
+
+  private boolean mayBePacked(DependencyNode node) {
+    String scope = scopeOf(node);
+    if (scope.equals("system")) {
+      return new File(node.getArtifact().getProperty(ArtifactProperties.LOCAL_PATH, "")).isFile();
+    }
+    return scope.equals("provided") && !isYetToBeBuilt(node);
+  }
+
+  private static String scopeOf(DependencyNode node) {
+    return node.getDependency() == null ? "" : node.getDependency().getScope();
   }
 
   /** Such as another module's test jar under `mvn compile`, which must not fail for lack of it. */
@@ -152,7 +177,9 @@ final class Graphs {
       graph.addManagedDependency(new Dependency(parse(override), ""));
     }
     try {
-      DependencyRequest withFiles = new DependencyRequest(graph, CHOSEN);
+      DependencyRequest withFiles =
+          new DependencyRequest(
+              graph, (node, parents) -> GraphFacts.isChosen(node) && isPacked(node));
       return system.resolveDependencies(verbose(), withFiles).getRoot().getChildren();
     } catch (RepositoryException e) {
       Artifact first = graph.getDependencies().get(0).getArtifact();
@@ -164,10 +191,14 @@ final class Graphs {
   private List<DependencyNode> files(List<String> artifacts) throws RepositoryException {
     List<DependencyNode> nodes = new ArrayList<>();
     for (String each : artifacts) {
-      ArtifactRequest request =
-          new ArtifactRequest(parse(each), project.getRemoteProjectRepositories(), null);
-      Artifact file = system.resolveArtifact(session.getRepositorySession(), request).getArtifact();
-      nodes.add(new DefaultDependencyNode(new Dependency(file, "runtime")));
+      Exclusion everything = new Exclusion("*", "*", "*", "*");
+      CollectRequest graph = new CollectRequest();
+      graph.setRepositories(project.getRemoteProjectRepositories());
+      // As a graph, so that a relocation is followed.
+      graph.addDependency(
+          new Dependency(parse(each), "runtime").setExclusions(Collections.singleton(everything)));
+      DependencyRequest request = new DependencyRequest(graph, CHOSEN);
+      nodes.addAll(system.resolveDependencies(verbose(), request).getRoot().getChildren());
     }
     return nodes;
   }

@@ -1,6 +1,7 @@
 package io.pandora.maven;
 
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Binary;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,8 +30,6 @@ import org.eclipse.aether.resolution.ArtifactResolutionException;
  * parameters to Maven. {@link Settings} hands their values on, and the binary gives them meaning.
  */
 abstract class PandoraMojo extends AbstractMojo {
-  private static final int FACTS_FORMAT = 1;
-
   @Parameter(defaultValue = "${project}", readonly = true)
   MavenProject project;
 
@@ -99,7 +98,7 @@ abstract class PandoraMojo extends AbstractMojo {
   final Exchange call(String goal, File classes, File archive)
       throws IOException, InterruptedException, MojoFailureException {
     JsonObject facts = new JsonObject();
-    facts.addProperty("format", FACTS_FORMAT);
+    facts.addProperty("format", Binary.FACTS_FORMAT);
     facts.addProperty("goal", goal);
     facts.addProperty("archive", archive == null ? null : archive.getPath());
     facts.add("spelling", spelling());
@@ -154,7 +153,7 @@ abstract class PandoraMojo extends AbstractMojo {
       String options = System.getenv().getOrDefault("MAVEN_OPTS", "");
       environment.put("MAVEN_OPTS", options + " -Dmaven.repo.local=" + local);
     }
-    return new Binary(executable(), work(""), environment, getLog());
+    return new Binary(executable(), /* folder= */ null, environment, getLog()::info);
   }
 
   private File executable() throws IOException, MojoFailureException {

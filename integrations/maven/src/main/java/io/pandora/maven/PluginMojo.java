@@ -1,7 +1,10 @@
 package io.pandora.maven;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -88,5 +91,16 @@ public final class PluginMojo extends PandoraMojo {
         module.getArtifact().setFile(jar);
       }
     }
+    publishAsJar();
+  }
+
+  /** In the local repository, Gradle takes a packaging for the file's extension, and finds none. */
+  private void publishAsJar() throws IOException {
+    // This charset keeps every byte, whichever one the POM is in.
+    String pom = new String(Files.readAllBytes(project.getFile().toPath()), ISO_8859_1);
+    String asJar = pom.replaceAll("<packaging>\\s*pandora-plugin\\s*<", "<packaging>jar<");
+    File published = work("published.pom");
+    Files.write(published.toPath(), asJar.getBytes(ISO_8859_1));
+    project.setPomFile(published);
   }
 }

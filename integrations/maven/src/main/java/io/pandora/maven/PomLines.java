@@ -1,6 +1,7 @@
 package io.pandora.maven;
 
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.pandora.maven;
 
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Json;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

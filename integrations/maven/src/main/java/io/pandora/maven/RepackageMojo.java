@@ -45,7 +45,9 @@ public final class RepackageMojo extends BuildMojo {
     File jar = built(name + ".jar");
     File original = built(name + ".jar.original");
     // The jar plugin leaves a jar that it finds up to date, so this may be the last build's result.
-    File plain = jar.isFile() && isFat(jar) ? original : jar;
+    File packed = project.getArtifact().getFile();
+    packed = packed != null && packed.isFile() ? packed : jar;
+    File plain = packed.isFile() && isFat(packed) ? original : packed;
     if (!plain.isFile()) {
       throw new MojoFailureException("there is no " + plain + " yet. Run `mvn clean package`.");
     }
@@ -66,7 +68,7 @@ public final class RepackageMojo extends BuildMojo {
   /** Spring Boot's plugin does not know our jar for a fat one, and would wrap it in its own. */
   private void refuseLaterRepackaging() throws MojoFailureException {
     List<Plugin> plugins = project.getBuildPlugins();
-    Plugin boot = project.getPlugin("org.springframework.boot:spring-boot-maven-plugin");
+    Plugin boot = project.getPlugin(Settings.SPRING_BOOT);
     int ours = plugins.indexOf(project.getPlugin("io.pandora:pandora-maven-plugin"));
     if (ours >= 0
         && plugins.indexOf(boot) > ours

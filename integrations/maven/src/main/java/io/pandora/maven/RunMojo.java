@@ -1,6 +1,8 @@
 package io.pandora.maven;
 
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Binary;
+import io.pandora.protocol.Json;
 import java.io.IOException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Execute;
@@ -13,11 +15,6 @@ import org.apache.maven.plugins.annotations.ResolutionScope;
 @Mojo(name = "run", requiresDependencyResolution = ResolutionScope.RUNTIME, threadSafe = true)
 @Execute(phase = LifecyclePhase.PROCESS_CLASSES)
 public final class RunMojo extends BuildMojo {
-  /** The JVM's exit statuses after SIGINT and SIGTERM, by which people stop a server. */
-  private static final int INTERRUPTED = 130;
-
-  private static final int TERMINATED = 143;
-
   /** The sar on the server: a path, or coordinates. */
   @Parameter(property = "pandora.location")
   String location;
@@ -37,7 +34,7 @@ public final class RunMojo extends BuildMojo {
     }
     for (JsonObject launch : call("run", classes(), work("run.jar")).events("launch")) {
       int status = binary().attach(Json.texts(launch, "arguments"), project.getBasedir());
-      if (status != 0 && status != INTERRUPTED && status != TERMINATED) {
+      if (Binary.isFailure(status)) {
         throw new MojoFailureException("the app ended with status " + status);
       }
     }

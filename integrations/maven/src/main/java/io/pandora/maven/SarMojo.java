@@ -24,6 +24,10 @@ public final class SarMojo extends PandoraMojo {
   /** What to leave out of every plugin, as group:artifact. */
   @Parameter List<String> exclude;
 
+  /** The name of this release, which a running JVM shows. */
+  @Parameter(defaultValue = "${project.version}")
+  String sarRelease;
+
   @Inject private MavenProjectHelper helper;
 
   @Override

@@ -2,6 +2,7 @@ package io.pandora.maven;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Json;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.maven.execution.MavenSession;
@@ -22,14 +23,18 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
  * fields, since Maven drops an unknown element in silence, and all but the last of a repeated one.
  */
 final class Settings {
+  static final String SPRING_BOOT = "org.springframework.boot:spring-boot-maven-plugin";
+
   private final MojoExecution execution;
   private final PluginParameterExpressionEvaluator evaluator;
   private final Xpp3Dom declared;
+  private final Plugin springBoot;
 
   Settings(MavenSession session, MavenProject project, MojoExecution execution) {
     this.execution = execution;
     this.evaluator = new PluginParameterExpressionEvaluator(session, execution);
     this.declared = declaredIn(project, execution);
+    this.springBoot = project.getPlugin(SPRING_BOOT);
   }
 
   private static Xpp3Dom declaredIn(MavenProject project, MojoExecution execution) {
@@ -60,7 +65,24 @@ final class Settings {
     settings.add("given", given());
     settings.add("written", Json.arrayOf(written));
     settings.add("known", Json.arrayOf(known));
+    settings.add("spring-boot", ofSpringBoot());
     return settings;
+  }
+
+  /** Maven has merged a plugin's configuration into that of each execution. */
+  private JsonArray ofSpringBoot() throws MojoFailureException {
+    Object configuration = null;
+    if (springBoot != null) {
+      configuration = springBoot.getConfiguration();
+      for (PluginExecution each : springBoot.getExecutions()) {
+        if (each.getGoals().contains("repackage") && each.getConfiguration() != null) {
+          configuration = each.getConfiguration();
+        }
+      }
+    }
+    return configuration == null
+        ? new JsonArray()
+        : toJson((Xpp3Dom) configuration).getAsJsonArray("children");
   }
 
   private static Set<String> parametersOf(MojoDescriptor goal) {

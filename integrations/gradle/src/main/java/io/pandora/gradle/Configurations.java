@@ -1,0 +1,287 @@
+package io.pandora.gradle;
+
+import io.pandora.gradle.Resolved.Artifact;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.gradle.api.GradleException;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.artifacts.Dependency;
+import org.gradle.api.artifacts.ModuleDependency;
+import org.gradle.api.artifacts.ModuleVersionIdentifier;
+import org.gradle.api.artifacts.ModuleVersionSelector;
+import org.gradle.api.artifacts.component.ComponentSelector;
+import org.gradle.api.artifacts.component.ModuleComponentSelector;
+import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
+import org.gradle.api.artifacts.result.DependencyResult;
+import org.gradle.api.artifacts.result.ResolvedComponentResult;
+import org.gradle.api.artifacts.result.ResolvedDependencyResult;
+import org.gradle.api.artifacts.result.UnresolvedDependencyResult;
+import org.gradle.api.attributes.Attribute;
+import org.gradle.api.attributes.AttributeContainer;
+import org.gradle.api.plugins.JavaPlugin;
+import org.gradle.api.tasks.SourceSetContainer;
+
+/** Resolves the project's configurations as they are, without some modules, or roots alone. */
+final class Configurations {
+  static final String RUNTIME = JavaPlugin.RUNTIME_CLASSPATH_CONFIGURATION_NAME;
+  static final String COMPILE = JavaPlugin.COMPILE_CLASSPATH_CONFIGURATION_NAME;
+
+  private final Project project;
+  private final Map<String, Resolved> known = new HashMap<>();
+
+  /** A copy of each class path from just before it was resolved, by its name. */
+  private final Map<String, Configuration> unresolved = new HashMap<>();
+
+  Configurations(Project project) {
+    this.project = project;
+    project.getConfigurations().configureEach(this::copyBeforeResolving);
+  }
+
+  /** Gradle drops a configuration's rules once it is resolved, such as a BOM's versions. */
+  private void copyBeforeResolving(Configuration configuration) {
+    String name = configuration.getName();
+    if (!name.matches("(compile|runtime|.*Compile|.*Runtime)Classpath")) {
+      return;
+    }
+    configuration
+        .getIncoming()
+        .beforeResolve(
+            resolving -> {
+              // A copy inherits this listener, and has another name.
+              if (resolving.getName().equals(name)) {
+                unresolved.put(name, configuration.copyRecursive());
+              }
+            });
+  }
+
+  Resolved flat(String name) {
+    return remembered(name, () -> project.getConfigurations().getByName(name));
+  }
+
+  /**
+   * As if nothing depended on the modules of these artifacts. It is {@link #flat} if nothing does.
+   */
+  Resolved apart(String name, List<Coordinates> without) {
+    Resolved flat = flat(name);
+    List<ModuleVersionIdentifier> barred =
+        without.stream()
+            .map(each -> flat.components.get(each.module()))
+            .filter(each -> each != null)
+            .map(ResolvedComponentResult::getModuleVersion)
+            .collect(Collectors.toList());
+    if (barred.isEmpty()) {
+      return flat;
+    }
+    return remembered(name + barred, () -> withAllVersions(() -> copyOf(flat, barred), flat));
+  }
+
+  /** Gradle excludes a module whole, and tests may need a classifier that the app does not pack. */
+  List<Artifact> otherClassifiers(String name, List<Coordinates> without) {
+    Set<String> modules = without.stream().map(Coordinates::module).collect(Collectors.toSet());
+    Set<String> packed =
+        without.stream().map(Coordinates::withoutVersion).collect(Collectors.toSet());
+    return flat(name).artifacts.stream()
+        .filter(each -> each.file != null && modules.contains(each.coordinates.module()))
+        .filter(each -> !packed.contains(each.coordinates.withoutVersion()))
+        .collect(Collectors.toList());
+  }
+
+  private Configuration copyOf(Resolved flat, List<ModuleVersionIdentifier> barred) {
+    Configuration original = unresolved.get(flat.configuration.getName());
+    if (original == null) {
+      throw new GradleException(
+          flat.configuration + " was resolved before io.pandora was applied. Apply it earlier.");
+    }
+    Configuration copy = original.copyRecursive();
+    barred.forEach(each -> copy.exclude(Coordinates.exclusion(each.getGroup(), each.getName())));
+    // A lock file has no lines for the copy, so a range takes the version that the original has.
+    copy.getResolutionStrategy().deactivateDependencyLocking();
+    copy.getResolutionStrategy()
+        .eachDependency(
+            each -> {
+              ModuleVersionSelector target = each.getTarget();
+              ResolvedComponentResult locked =
+                  flat.components.get(Coordinates.module(target.getGroup(), target.getName()));
+              if (locked != null && isDynamic(target.getVersion())) {
+                each.useVersion(locked.getModuleVersion().getVersion());
+              }
+            });
+    return copy;
+  }
+
+  private static boolean isDynamic(String version) {
+    return version != null && version.matches(".*\\+|[\\[\\](].*|latest\\..*");
+  }
+
+  /**
+   * The graph of an empty project, to which no rule of this one applies.
+   *
+   * @param like the configuration whose kind of variants it takes
+   */
+  Configuration alone(String like, List<Dependency> roots, List<Coordinates> overrides) {
+    Resolved flat = flat(RUNTIME);
+    List<ModuleComponentSelector> excluded = new ArrayList<>();
+    Supplier<Configuration> fresh =
+        () -> {
+          Configuration alone = detached(like, roots);
+          excluded.forEach(
+              it -> alone.exclude(Coordinates.exclusion(it.getGroup(), it.getModule())));
+          force(alone, overrides);
+          return alone;
+        };
+    Configuration first = withAllVersions(fresh, flat);
+    excluded.addAll(excludedIn(flat, first));
+    return excluded.isEmpty() ? first : withAllVersions(fresh, flat);
+  }
+
+  /**
+   * Gradle does not tell what a library's POM excludes. It shows where a component lacks an edge in
+   * the project's graph that it has alone.
+   */
+  private static List<ModuleComponentSelector> excludedIn(Resolved flat, Configuration alone) {
+    List<ModuleComponentSelector> excluded = new ArrayList<>();
+    for (ResolvedComponentResult own :
+        alone.getIncoming().getResolutionResult().getAllComponents()) {
+      ResolvedComponentResult inApp =
+          flat.components.get(Coordinates.module(own.getModuleVersion()));
+      if (inApp == null || !inApp.getId().equals(own.getId())) {
+        continue;
+      }
+      Set<String> kept = new HashSet<>();
+      for (ResolvedDependencyResult edge : Resolved.edgesFrom(inApp)) {
+        kept.add(moduleOf(edge.getRequested()));
+      }
+      for (DependencyResult edge : own.getDependencies()) {
+        if (!edge.isConstraint()
+            && edge.getRequested() instanceof ModuleComponentSelector
+            && !kept.contains(moduleOf(edge.getRequested()))) {
+          excluded.add((ModuleComponentSelector) edge.getRequested());
+        }
+      }
+    }
+    return excluded;
+  }
+
+  private static String moduleOf(ComponentSelector selector) {
+    if (!(selector instanceof ModuleComponentSelector)) {
+      return selector.getDisplayName();
+    }
+    ModuleComponentSelector module = (ModuleComponentSelector) selector;
+    return Coordinates.module(module.getGroup(), module.getModule());
+  }
+
+  private static void force(Configuration configuration, List<Coordinates> overrides) {
+    configuration
+        .getResolutionStrategy()
+        .eachDependency(
+            each -> {
+              String module =
+                  Coordinates.module(each.getTarget().getGroup(), each.getTarget().getName());
+              overrides.stream()
+                  .filter(override -> override.module().equals(module))
+                  .findFirst()
+                  .ifPresent(override -> each.useVersion(override.version));
+            });
+  }
+
+  /** A dependency with no version, whose BOM is not in this graph, gets the one it has in flat. */
+  private Configuration withAllVersions(Supplier<Configuration> fresh, Resolved flat) {
+    Set<String> lent = new HashSet<>();
+    while (true) {
+      Configuration attempt = fresh.get();
+      for (String each : lent) {
+        attempt
+            .getDependencyConstraints()
+            .add(project.getDependencies().getConstraints().create(each));
+      }
+      int before = lent.size();
+      for (DependencyResult edge :
+          attempt.getIncoming().getResolutionResult().getAllDependencies()) {
+        ResolvedComponentResult inApp = flat.components.get(moduleOf(edge.getRequested()));
+        if (edge instanceof UnresolvedDependencyResult
+            && inApp != null
+            && ((ModuleComponentSelector) edge.getRequested()).getVersion().isEmpty()) {
+          lent.add(inApp.getModuleVersion().toString());
+        }
+      }
+      if (lent.size() == before) {
+        return attempt;
+      }
+    }
+  }
+
+  Configuration detached(String like, List<Dependency> roots) {
+    Dependency[] copies = roots.stream().map(Dependency::copy).toArray(Dependency[]::new);
+    Configuration detached = project.getConfigurations().detachedConfiguration(copies);
+    AttributeContainer from = project.getConfigurations().getByName(like).getAttributes();
+    from.keySet().forEach(key -> copy(key, from, detached.getAttributes()));
+    return detached;
+  }
+
+  private static <T> void copy(Attribute<T> key, AttributeContainer from, AttributeContainer to) {
+    to.attribute(key, from.getAttribute(key));
+  }
+
+  /** A dependency on what the binary names, be that a project, a plain file or a library. */
+  Dependency dependencyOn(Coordinates coordinates) {
+    for (Artifact known : flat(RUNTIME).versionsOf(coordinates, coordinates.version::equals)) {
+      if (known.component == null) {
+        return project.getDependencies().create(project.files(known.file));
+      } else if (known.isOfProject()) {
+        return dependencyOnProject(known);
+      }
+    }
+    return coordinates.toDependency(project.getDependencies());
+  }
+
+  private Dependency dependencyOnProject(Artifact artifact) {
+    ModuleVersionIdentifier module = artifact.component.getModuleVersion();
+    Project other = projectOf(artifact);
+    // Gradle finds the project of an included build by its coordinates.
+    Dependency dependency =
+        other == null
+            ? project.getDependencies().create(module.toString())
+            : project.getDependencies().project(Collections.singletonMap("path", other.getPath()));
+    String feature = artifact.coordinates.classifier;
+    if (!feature.isEmpty()) {
+      String capability = module.getGroup() + ":" + module.getName() + "-" + feature;
+      ((ModuleDependency) dependency).capabilities(it -> it.requireCapability(capability));
+    }
+    return dependency;
+  }
+
+  /** Null for a project of another build. */
+  Project projectOf(Artifact artifact) {
+    ProjectComponentIdentifier id = (ProjectComponentIdentifier) artifact.component.getId();
+    ProjectComponentIdentifier own = (ProjectComponentIdentifier) flat(RUNTIME).root.getId();
+    boolean isHere = id.getBuild().getBuildPath().equals(own.getBuild().getBuildPath());
+    return isHere ? project.findProject(id.getProjectPath()) : null;
+  }
+
+  Resolved resolve(Configuration configuration) {
+    Set<File> own = new HashSet<>();
+    project
+        .getExtensions()
+        .getByType(SourceSetContainer.class)
+        .forEach(each -> own.addAll(each.getOutput().getFiles()));
+    return new Resolved(configuration, own);
+  }
+
+  private Resolved remembered(String key, Supplier<Configuration> configuration) {
+    Resolved resolved = known.get(key);
+    if (resolved == null) {
+      resolved = resolve(configuration.get());
+      known.put(key, resolved);
+    }
+    return resolved;
+  }
+}

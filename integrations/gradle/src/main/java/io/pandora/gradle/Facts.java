@@ -1,0 +1,172 @@
+package io.pandora.gradle;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.pandora.protocol.Binary;
+import io.pandora.protocol.Json;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The facts of a project, as they grow from the plan to a task's goal. */
+final class Facts {
+  /** Spare artifacts, for requests that only a built project can cause. The binary skips it. */
+  private static final String SPARE = "spare";
+
+  /** The settings that a message of the binary may point at. */
+  private static final List<String> KNOWN =
+      Arrays.asList(
+          ("isolate mainClass uses override exclude addOpens exportPackages exportClasses"
+                  + " exportJars exportResources importPackages importResources name activator")
+              .split(" ", -1));
+
+  final JsonObject json;
+
+  Facts(String text) {
+    this.json = Json.parse(text);
+  }
+
+  Facts(JsonObject project, JsonArray given) {
+    JsonObject spelling = new JsonObject();
+    spelling.addProperty("setting", "pandora.{}");
+    spelling.addProperty("check", "gradle pandoraCheck");
+    spelling.addProperty("prepare", "gradle classes");
+    spelling.addProperty("package", "gradle pandoraJar");
+    spelling.addProperty("dependencies", "gradle dependencies");
+    JsonObject settings = new JsonObject();
+    settings.add("given", given);
+    // Gradle itself refuses a name that the extension lacks.
+    settings.add("written", new JsonArray());
+    settings.add("known", Json.arrayOf(KNOWN));
+    json = new JsonObject();
+    json.addProperty("format", Binary.FACTS_FORMAT);
+    json.add("spelling", spelling);
+    json.add("project", project);
+    json.add("settings", settings);
+    json.add("graphs", new JsonArray());
+  }
+
+  JsonObject project() {
+    return json.getAsJsonObject("project");
+  }
+
+  File file(String name) {
+    return new File(Json.text(project(), name));
+  }
+
+  JsonArray given() {
+    return json.getAsJsonObject("settings").getAsJsonArray("given");
+  }
+
+  JsonArray graphs() {
+    return json.getAsJsonArray("graphs");
+  }
+
+  /** Sets "classes" or "test-classes". The first folder need not exist, but must be named. */
+  void setFolders(String name, Iterable<File> folders) {
+    List<String> paths = new ArrayList<>();
+    folders.forEach(each -> paths.add(each.getPath()));
+    project().addProperty(name, paths.isEmpty() ? "" : paths.remove(0));
+    project().add("more-" + name, Json.arrayOf(paths));
+  }
+
+  void setSpare(JsonObject graph) {
+    json.add(SPARE, graph);
+  }
+
+  /** Answers a request for single files from the spare ones. Null if they do not suffice. */
+  JsonObject answerFromSpare(JsonObject request) {
+    if (!Json.text(request, "kind").equals("files") || !json.has(SPARE)) {
+      return null;
+    }
+    List<String> wanted = Json.texts(request, "artifacts");
+    List<JsonObject> found = new ArrayList<>();
+    for (String each : wanted) {
+      Json.objects(json.getAsJsonObject(SPARE), "artifacts").stream()
+          .filter(node -> Json.text(node, "coordinates").equals(each))
+          .forEach(found::add);
+    }
+    boolean hasAll = found.size() == wanted.size();
+    return hasAll ? GraphFacts.graph(request, Collections.emptyList(), found) : null;
+  }
+
+  List<JsonObject> nodes() {
+    List<JsonObject> graphs = Json.objects(json, "graphs");
+    if (json.has(SPARE)) {
+      graphs.add(json.getAsJsonObject(SPARE));
+    }
+    return graphs.stream()
+        .flatMap(graph -> Json.objects(graph, "artifacts").stream())
+        .collect(Collectors.toList());
+  }
+
+  /** The files that come from a repository, and so from no task. */
+  List<File> downloads() {
+    return nodes().stream()
+        .filter(node -> Json.text(node, "path") != null && !node.has("module") && !isFile(node))
+        .map(node -> new File(Json.text(node, "path")))
+        .collect(Collectors.toList());
+  }
+
+  private static boolean isFile(JsonObject node) {
+    return Json.text(node, "coordinates").startsWith(Resolved.FILES + ":");
+  }
+
+  /** A file tree that a task fills was empty when the plan was made. Its files go to the app. */
+  void matchFiles(Set<File> runtimeClassPath) {
+    Set<String> paths = new HashSet<>();
+    Set<String> names = new HashSet<>();
+    for (JsonObject node : nodes()) {
+      String path = Json.text(node, "path");
+      paths.add(path);
+      names.add(Json.text(node, "coordinates"));
+      if (isFile(node) && path != null && !new File(path).exists()) {
+        node.remove("path");
+      }
+    }
+    for (File file : runtimeClassPath) {
+      if (!paths.contains(file.getPath()) && file.exists()) {
+        Coordinates name = Resolved.ofFile(file, each -> !names.add(each.toString()));
+        for (JsonObject graph : Json.objects(json, "graphs")) {
+          String kind = Json.text(graph.getAsJsonObject("request"), "kind");
+          if (kind.equals("project") || kind.equals("apart")) {
+            graph.getAsJsonArray("artifacts").add(GraphFacts.node(name, file, "runtime"));
+          }
+        }
+      }
+    }
+  }
+
+  /** As the binary takes them for a goal. Only a developer's run has what is for development. */
+  JsonObject forGoal(String goal) {
+    Facts copy = new Facts(toString());
+    copy.json.addProperty("goal", goal);
+    for (JsonObject node : copy.nodes()) {
+      if (Json.text(node, "scope").equals(GraphFacts.DEVELOPMENT)) {
+        node.addProperty("scope", goal.equals("run") ? "runtime" : "provided");
+      }
+    }
+    return copy.json;
+  }
+
+  /** Without what differs between two checkouts of one project, for the build cache. */
+  String withoutPaths() {
+    Facts copy = new Facts(toString());
+    copy.json.add("project", project().get("group"));
+    for (JsonObject node : copy.nodes()) {
+      node.remove("path");
+      node.addProperty("module", node.has("module"));
+    }
+    return copy.toString();
+  }
+
+  @Override
+  public String toString() {
+    return json.toString();
+  }
+}

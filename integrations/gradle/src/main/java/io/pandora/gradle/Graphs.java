@@ -1,0 +1,217 @@
+package io.pandora.gradle;
+
+import static io.pandora.gradle.Configurations.COMPILE;
+import static io.pandora.gradle.Configurations.RUNTIME;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.pandora.gradle.Resolved.Artifact;
+import io.pandora.protocol.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.gradle.api.GradleException;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.Configuration;
+import org.gradle.api.artifacts.Dependency;
+import org.gradle.api.artifacts.FileCollectionDependency;
+import org.gradle.api.artifacts.ModuleDependency;
+import org.gradle.api.artifacts.ResolveException;
+import org.gradle.api.plugins.ExtraPropertiesExtension;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.SourceSetContainer;
+
+/** Answers the binary's requests in the running Gradle, with the project's repositories. */
+final class Graphs {
+  /** The configuration of the dependencies that a plugin packs. */
+  static final String IN_PLUGIN = "inPlugin";
+
+  /** Spring Boot's class path without the dependencies that are for development only. */
+  private static final String PRODUCTION = "productionRuntimeClasspath";
+
+  /** An extra property of JDK types, since each project may have a class loader of its own. */
+  private static final String SETTINGS = "io.pandora.settings";
+
+  final Configurations configurations;
+
+  private final Project project;
+  private final PandoraExtension extension;
+
+  Graphs(Project project, PandoraExtension extension) {
+    this.project = project;
+    this.extension = extension;
+    this.configurations = new Configurations(project);
+    Function<UnaryOperator<String>, String> settings =
+        holderOf -> extension.toJson(holderOf).toString();
+    project.getExtensions().getExtraProperties().set(SETTINGS, settings);
+  }
+
+  /** The source sets of tests: those with "test" in their name. */
+  static List<SourceSet> testsOf(Project project) {
+    return project.getExtensions().getByType(SourceSetContainer.class).stream()
+        .filter(each -> each.getName().toLowerCase(Locale.ROOT).contains("test"))
+        .collect(Collectors.toList());
+  }
+
+  /** What the project asks to have isolated. */
+  JsonArray ownSettings() {
+    return extension.toJson(configurations.flat(RUNTIME)::holderOf);
+  }
+
+  JsonObject answer(JsonObject request) {
+    switch (Json.text(request, "kind")) {
+      case "project":
+      case "apart":
+        return ofProject(coordinates(request, "without")).answer(request);
+      case "alone":
+        return alone(request).answer(request);
+      case "files":
+        GraphFacts files = empty();
+        coordinates(request, "artifacts").forEach(each -> addFile(each, files));
+        return files.answer(request);
+      case "available":
+        return available(coordinates(request, "artifacts")).answer(request);
+      default:
+        throw new GradleException("this plugin cannot resolve " + request);
+    }
+  }
+
+  static List<Coordinates> coordinates(JsonObject request, String name) {
+    return Json.texts(request, name).stream().map(Coordinates::parse).collect(Collectors.toList());
+  }
+
+  /** Gradle resolves each class path by itself. The one that the app runs on comes first. */
+  private GraphFacts ofProject(List<Coordinates> without) {
+    Resolved runtime = configurations.apart(RUNTIME, without);
+    Resolved compile = configurations.apart(COMPILE, without);
+    Resolved production =
+        project.getConfigurations().findByName(PRODUCTION) == null
+            ? runtime
+            : configurations.apart(PRODUCTION, without);
+    Set<String> optional = extension.makesPlugin() ? inPlugin() : Collections.emptySet();
+    GraphFacts facts = new GraphFacts(this::settingsOf, optional::contains);
+    facts.add(
+        runtime,
+        each -> {
+          if (!hasAnyVersion(production, each)) {
+            return GraphFacts.DEVELOPMENT;
+          }
+          return hasAnyVersion(compile, each) ? "compile" : "runtime";
+        });
+    facts.add(compile, each -> hasAnyVersion(runtime, each) ? null : "provided");
+    for (SourceSet tests : testsOf(project)) {
+      String running = tests.getRuntimeClasspathConfigurationName();
+      Resolved run = configurations.apart(running, without);
+      facts.add(run, each -> "test");
+      configurations.otherClassifiers(running, without).forEach(each -> facts.add(each, "test"));
+      facts.add(
+          configurations.apart(tests.getCompileClasspathConfigurationName(), without),
+          each -> hasAnyVersion(run, each) ? null : "test");
+    }
+    // The plugin itself puts the listener on the class path of tests.
+    facts.add(new Artifact(OwnArtifacts.JUNIT, null, null), "test");
+    return facts;
+  }
+
+  private static boolean hasAnyVersion(Resolved resolved, Artifact artifact) {
+    return !resolved.versionsOf(artifact.coordinates, version -> true).isEmpty();
+  }
+
+  private Set<String> inPlugin() {
+    Set<String> modules = new HashSet<>();
+    for (Dependency each : project.getConfigurations().getByName(IN_PLUGIN).getAllDependencies()) {
+      if (each instanceof FileCollectionDependency) {
+        ((FileCollectionDependency) each)
+            .getFiles()
+            .forEach(file -> modules.add(Resolved.ofFile(file, taken -> false).module()));
+      } else {
+        modules.add(Coordinates.module(each.getGroup(), each.getName()));
+      }
+    }
+    return modules;
+  }
+
+  private GraphFacts alone(JsonObject request) {
+    List<Dependency> roots = new ArrayList<>();
+    for (JsonObject root : Json.objects(request, "roots")) {
+      Dependency dependency =
+          configurations.dependencyOn(Coordinates.parse(Json.text(root, "coordinates")));
+      if (dependency instanceof ModuleDependency) {
+        Json.texts(root, "exclusions").forEach(it -> exclude(it, (ModuleDependency) dependency));
+      }
+      roots.add(dependency);
+    }
+    List<Coordinates> overrides = coordinates(request, "overrides");
+    Resolved runtime;
+    try {
+      runtime = configurations.resolve(configurations.alone(RUNTIME, roots, overrides));
+    } catch (ResolveException e) {
+      String first = Json.text(Json.objects(request, "roots").get(0), "coordinates");
+      throw new GradleException("cannot resolve what " + first + " itself asks for", e);
+    }
+    Set<String> api = new HashSet<>();
+    configurations
+        .alone(COMPILE, roots, overrides)
+        .getIncoming()
+        .getResolutionResult()
+        .getAllComponents()
+        .forEach(each -> api.add(Coordinates.module(each.getModuleVersion())));
+    return empty()
+        .add(runtime, each -> api.contains(each.coordinates.module()) ? "compile" : "runtime");
+  }
+
+  private static void exclude(String exclusion, ModuleDependency dependency) {
+    String[] parts = exclusion.split(":", -1);
+    if (exclusion.equals("*:*")) {
+      dependency.setTransitive(false);
+    } else {
+      dependency.exclude(Coordinates.exclusion(parts[0], parts[1]));
+    }
+  }
+
+  private void addFile(Coordinates coordinates, GraphFacts facts) {
+    Dependency dependency = configurations.dependencyOn(coordinates);
+    if (dependency instanceof ModuleDependency) {
+      ((ModuleDependency) dependency).setTransitive(false);
+    }
+    Configuration alone = configurations.detached(RUNTIME, Collections.singletonList(dependency));
+    configurations.resolve(alone).artifacts.forEach(each -> facts.add(each, "runtime"));
+  }
+
+  GraphFacts available(List<Coordinates> artifacts) {
+    GraphFacts facts = empty();
+    for (Coordinates each : artifacts) {
+      try {
+        addFile(each, facts);
+      } catch (ResolveException ignored) {
+        // An old POM may ask for what no repository has any more.
+      }
+    }
+    return facts;
+  }
+
+  private GraphFacts empty() {
+    return new GraphFacts(this::settingsOf, module -> false);
+  }
+
+  @SuppressWarnings("unchecked") // The constructor has put it there.
+  private JsonArray settingsOf(Artifact artifact) {
+    Project other = configurations.projectOf(artifact);
+    ExtraPropertiesExtension extra =
+        other == null ? null : other.getExtensions().getExtraProperties();
+    if (extra == null || !extra.has(SETTINGS) || !artifact.coordinates.classifier.isEmpty()) {
+      return new JsonArray();
+    }
+    Function<UnaryOperator<String>, String> settings =
+        (Function<UnaryOperator<String>, String>) extra.get(SETTINGS);
+    String text = settings.apply(configurations.flat(RUNTIME)::holderOf);
+    return JsonParser.parseString(text).getAsJsonArray();
+  }
+}

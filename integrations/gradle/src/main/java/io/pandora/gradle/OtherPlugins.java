@@ -1,0 +1,138 @@
+package io.pandora.gradle;
+
+import com.google.gson.JsonArray;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.gradle.api.Action;
+import org.gradle.api.Project;
+import org.gradle.api.Task;
+import org.gradle.api.plugins.JavaApplication;
+import org.gradle.api.plugins.JavaPlugin;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.jvm.tasks.Jar;
+
+/** What the plugins java, application and Spring Boot say about the app's jar. */
+final class OtherPlugins {
+  private static final String SPRING_BOOT = "org.springframework.boot";
+
+  /** The tasks that pack the app with a flat class path. */
+  private static final List<String> PACKING_FLAT =
+      Arrays.asList(
+          "bootJar", "bootWar", "bootBuildImage", "shadowJar", "installDist", "distZip", "distTar");
+
+  private final Project project;
+
+  OtherPlugins(Project project) {
+    this.project = project;
+  }
+
+  boolean makeAnApp() {
+    return hasSpringBoot() || project.getPluginManager().hasPlugin("application");
+  }
+
+  boolean hasSpringBoot() {
+    return project.getPluginManager().hasPlugin(SPRING_BOOT);
+  }
+
+  /** The task whose jar ours takes the place of. */
+  private Jar model() {
+    return (Jar)
+        project.getTasks().getByName(hasSpringBoot() ? "bootJar" : JavaPlugin.JAR_TASK_NAME);
+  }
+
+  Provider<String> mainClass() {
+    if (hasSpringBoot()) {
+      return ((Provider<?>) model().property("mainClass")).map(Object::toString);
+    }
+    JavaApplication application = project.getExtensions().findByType(JavaApplication.class);
+    return application == null ? project.provider(() -> null) : application.getMainClass();
+  }
+
+  private boolean isPlainJarBuilt() {
+    return !hasSpringBoot() && model().getEnabled();
+  }
+
+  /** The app's classes and resources, without those that its jar leaves out. */
+  Object contents(SourceSet main) {
+    Jar model = model();
+    if (isPlainJarBuilt()) {
+      return project.files(project.zipTree(model.getArchiveFile())).builtBy(model);
+    }
+    return main.getOutput().getAsFileTree().matching(files -> files.exclude(model.getExcludes()));
+  }
+
+  /** Empty if the contents have the manifest. */
+  Map<String, String> manifestEntries() {
+    Map<String, String> entries = new TreeMap<>();
+    if (isPlainJarBuilt()) {
+      return entries;
+    }
+    entries.putAll(writtenEntries());
+    if (hasSpringBoot()) {
+      // These are for Spring Boot's launcher. Its task adds them as it runs.
+      entries
+          .keySet()
+          .removeIf(it -> it.matches("(Main|Start)-Class|Spring-Boot-.*|Build-Jdk-Spec"));
+      entries.putIfAbsent("Implementation-Title", project.getName());
+      if (!project.getVersion().toString().equals(Project.DEFAULT_VERSION)) {
+        entries.putIfAbsent("Implementation-Version", project.getVersion().toString());
+      }
+    }
+    return entries;
+  }
+
+  private Map<String, String> writtenEntries() {
+    Map<String, String> entries = new TreeMap<>();
+    model()
+        .getManifest()
+        .getEffectiveManifest()
+        .getAttributes()
+        .forEach(
+            (name, value) -> {
+              Object known = value instanceof Provider ? ((Provider<?>) value).getOrNull() : value;
+              if (known != null) {
+                entries.put(name, known.toString());
+              }
+            });
+    return entries;
+  }
+
+  /** The settings of bootJar, by the names that they have in Spring Boot's Maven plugin. */
+  JsonArray springBootSettings() {
+    JsonArray settings = new JsonArray();
+    if (hasSpringBoot()) {
+      if (writtenEntries().getOrDefault("Main-Class", "").endsWith(".PropertiesLauncher")) {
+        settings.add(CommonSettings.setting("layout", "ZIP"));
+      }
+      if (model().hasProperty("launchScript") && model().property("launchScript") != null) {
+        settings.add(CommonSettings.setting("executable", "true"));
+      }
+    }
+    return settings;
+  }
+
+  /** Their archives lie beside ours, and one must not be shipped for the other. */
+  void warnOfFlatArchives() {
+    project
+        .getTasks()
+        .configureEach(
+            task -> {
+              if (PACKING_FLAT.contains(task.getName())) {
+                task.doLast(new WarnOfFlatArchive());
+              }
+            });
+  }
+
+  private static final class WarnOfFlatArchive implements Action<Task> {
+    @Override
+    public void execute(Task task) {
+      task.getLogger()
+          .warn(
+              "pandora: warning: {} packs the app with no isolation. Ship the jar of pandoraJar.",
+              task.getPath());
+    }
+  }
+}

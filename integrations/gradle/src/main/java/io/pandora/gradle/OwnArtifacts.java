@@ -1,0 +1,93 @@
+package io.pandora.gradle;
+
+import io.pandora.protocol.Binary;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import org.gradle.api.GradleException;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.ConfigurationContainer;
+import org.gradle.api.artifacts.ResolveException;
+
+/** The binary and the JUnit listener, which come from where this plugin came from. */
+final class OwnArtifacts {
+  private static final String VERSION = version();
+
+  static final Coordinates JUNIT =
+      new Coordinates("io.pandora", "pandora-junit", "jar", "", VERSION);
+
+  private final Project project;
+  private File binary;
+  private Set<File> listener;
+
+  OwnArtifacts(Project project) {
+    this.project = project;
+  }
+
+  File binary() {
+    if (binary == null) {
+      Coordinates name =
+          new Coordinates("io.pandora", "pandora", "exe", Binary.platform(), VERSION);
+      binary = resolve(name).iterator().next();
+    }
+    return binary;
+  }
+
+  /** With what it needs. */
+  Set<File> listener() {
+    if (listener == null) {
+      listener = resolve(JUNIT);
+    }
+    return listener;
+  }
+
+  /** A repository holds files with no permissions. */
+  static File executable(File binary) {
+    if (!binary.canExecute() && !binary.setExecutable(true, false)) {
+      throw new GradleException("cannot make " + binary + " executable. Run `chmod +x` on it.");
+    }
+    return binary;
+  }
+
+  private Set<File> resolve(Coordinates coordinates) {
+    List<ConfigurationContainer> sources = new ArrayList<>();
+    sources.add(project.getBuildscript().getConfigurations());
+    // A convention plugin or a parent project may have brought this plugin in.
+    sources.add(project.getConfigurations());
+    for (Project above = project.getParent(); above != null; above = above.getParent()) {
+      sources.add(above.getBuildscript().getConfigurations());
+    }
+    ResolveException first = null;
+    for (ConfigurationContainer source : sources) {
+      try {
+        return source
+            .detachedConfiguration(coordinates.toDependency(project.getDependencies()))
+            .getFiles();
+      } catch (ResolveException e) {
+        first = first == null ? e : first;
+      }
+    }
+    throw new GradleException(
+        String.format(
+            "no repository of %s has %s. Run Pandora's maven-plugin-sim/install on such a machine,"
+                + " and add mavenLocal() to the project's repositories.",
+            project, coordinates),
+        first);
+  }
+
+  private static String version() {
+    String name = "/META-INF/maven/io.pandora/pandora-gradle-plugin/pom.properties";
+    try (InputStream in = OwnArtifacts.class.getResourceAsStream(name)) {
+      Properties properties = new Properties();
+      properties.load(in);
+      return properties.getProperty("version");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

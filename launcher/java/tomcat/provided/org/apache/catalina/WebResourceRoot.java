@@ -1,0 +1,5 @@
+package org.apache.catalina;
+
+public interface WebResourceRoot {
+  WebResource getResource(String path);
+}

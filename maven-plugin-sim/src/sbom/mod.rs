@@ -1,0 +1,129 @@
+//! Software bills of materials, in CycloneDX.
+
+mod boot;
+mod component;
+mod older;
+
+use std::path::Path;
+
+use pandora_sar::app::App;
+use pandora_sar::archive::Tree;
+use pandora_sar::digest::Digest;
+use pandora_sar::inspection::Opened;
+use pandora_sar::jar::Jar;
+use pandora_sar::sar::{self, Sar};
+use pandora_sar::{Error, ErrorKind, Result, app, selection};
+use serde_json::{Value, json};
+
+use self::component::{Component, property};
+use self::older::Older;
+use crate::coordinates::Coordinates;
+use crate::naming;
+use crate::resolver::Report;
+
+/// The last step of a build: lists the libraries that a plugin holds below their version in `flat`,
+/// the app's class path with nothing isolated, and completes the app's own SBOM.
+pub fn complete(app: &mut App, flat: &[Jar], report: &dyn Report) -> Result<()> {
+    let older = Older::all(&app.bundled.plugins, flat);
+    older.iter().for_each(|it| report.progress(&it.to_string()));
+    boot::complete(app, &older, report)
+}
+
+/// Of an app, a WAR, a sar or a plugin. An app with `location` is listed as it would run there.
+pub fn of_archive(path: &Path, location: Option<&Path>, report: &dyn Report) -> Result<Value> {
+    let opened = match App::open(path) {
+        Ok(app) => Opened::App(Box::new(app)),
+        Err(_) => Opened::open(path)?,
+    };
+    let mut subject = json!({ "type": "library", "name": name_of(path) });
+    let mut components = match (opened, location) {
+        (Opened::App(app), _) => {
+            subject["type"] = "application".into();
+            let sar = location.map(Sar::open_tree).transpose()?;
+            if let Some(files) = &sar {
+                subject["properties"] = sar_properties(files)?;
+            } else if !app.is_war() {
+                subject["properties"] =
+                    sar_properties(&App::open_tree(path)?.folder(app::BUNDLED))?;
+            }
+            of_app(&app, sar.as_ref().map(Sar::read).transpose()?.as_ref(), report)?
+        }
+        (_, Some(_)) => {
+            let message = format!("{} is no app, so it runs on no sar", path.display());
+            return Err(Error::new(message, "leave out --location"));
+        }
+        (Opened::Sar(sar), None) => {
+            subject["properties"] = sar_properties(&Sar::open_tree(path)?)?;
+            if let Some(release) = sar.release()? {
+                subject["version"] = release.into();
+            }
+            Component::all(&[], Some(&sar), &sar.plugins)?
+        }
+        (Opened::Plugin(plugin), None) => {
+            subject["version"] = plugin.version.clone().into();
+            Component::all(&[], None, &[*plugin])?
+        }
+    };
+    name_from_downloads(&mut components);
+    for component in &components {
+        component.jar.contents()?;
+    }
+    let tool =
+        json!({ "type": "application", "name": "pandora", "version": env!("CARGO_PKG_VERSION") });
+    Ok(json!({
+        "bomFormat": "CycloneDX",
+        "specVersion": "1.6",
+        "version": 1,
+        "metadata": { "tools": { "components": [tool] }, "component": subject },
+        "components": Vec::from_iter(components.iter().map(Component::to_json)),
+    }))
+}
+
+fn name_of(path: &Path) -> String {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn sar_properties(files: &Tree) -> Result<Value> {
+    let mut properties = vec![property("digest", &Digest::of_sar(files)?.to_string())];
+    properties.extend(sar::release_of(files)?.map(|it| property("release", &it)));
+    Ok(properties.into())
+}
+
+fn of_app(app: &App, location: Option<&Sar>, report: &dyn Report) -> Result<Vec<Component>> {
+    let plugins = match location {
+        Some(sar) => selection::select(app, Some(sar))?.plugins,
+        None => app.bundled.plugins.clone(),
+    };
+    let is_thin =
+        || selection::select(app, None).is_err_and(|it| it.kind == ErrorKind::MissingPlugin);
+    if location.is_none() && (app.is_war() || is_thin()) {
+        report
+            .warning(&format!("{} takes plugins from a sar; name it with --location", app.origin));
+    }
+    let sar = location.or((!app.is_war()).then_some(&app.bundled));
+    let mut components = Component::all(&app.jars, sar, &plugins)?;
+    let name_by_hash = boot::names_in(&app.classes);
+    for component in components.iter_mut().filter(|it| it.coordinates.is_none()) {
+        component.coordinates = name_by_hash(&component.sha256);
+    }
+    Ok(components)
+}
+
+/// Many jars, such as Spring's, do not say their group.
+fn name_from_downloads(components: &mut [Component]) {
+    let is_open = |it: &Component| it.coordinates.is_none() && it.jar.library().1.is_some();
+    let unnamed = Vec::from_iter(components.iter().filter(|it| is_open(it)).map(|it| &it.jar));
+    if unnamed.is_empty() {
+        return;
+    }
+    let groups = naming::groups_on_this_machine(&unnamed);
+    for component in components.iter_mut().filter(|it| is_open(it)) {
+        let (Some(group), (artifact, Some(version))) =
+            (groups.get(component.jar.file_name()), component.jar.library())
+        else {
+            continue;
+        };
+        component.coordinates = Coordinates::parse(&format!("{group}:{artifact}:{version}")).ok();
+    }
+}

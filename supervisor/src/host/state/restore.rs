@@ -1,0 +1,50 @@
+//! Keeps the roster up to date, and starts its apps again.
+
+use pandora_sar::Result;
+use pandora_sar::app::App;
+use pandora_sar::plugin::JvmNeeds;
+
+use super::Host;
+use crate::Events;
+use crate::host::jvm;
+use crate::host::roster::{Record, Roster};
+
+/// An app that cannot be read is reported when its turn comes.
+pub(super) fn needs_of(roster: &Roster, record: &Record) -> Vec<JvmNeeds> {
+    let apps = record.apps.iter().filter_map(|app| App::open(&roster.resolved(app).jar).ok());
+    apps.map(|app| app.jvm).collect()
+}
+
+impl Host {
+    /// One app that fails must not keep the others down.
+    pub(super) fn restore(&mut self, record: Record, events: &dyn Events) -> Result<()> {
+        let plugins = self.plugin_versions();
+        for had in record.plugins.iter().filter(|had| !plugins.contains(had)) {
+            let location = self.location.display();
+            events.warning(&format!("the host last ran the plugin {had}, which {location} lacks"));
+        }
+        for recorded in record.apps {
+            let Some(roster) = &self.roster else { break };
+            let Err(error) = self.deploy(roster.resolved(&recorded), events) else { continue };
+            if self.jvm.has_ended {
+                return Err(jvm::ended());
+            }
+            let name = &recorded.name;
+            events.warning(&format!("{name} does not run; deploy or undeploy it: {error}"));
+            self.dormant.push(recorded);
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_roster(&self) -> Result<()> {
+        let Some(roster) = &self.roster else { return Ok(()) };
+        let running = self.apps.iter().filter_map(|app| app.unit.recorded.as_ref());
+        let apps = running.chain(&self.dormant).cloned().collect();
+        let written = roster.write(&Record { apps, plugins: self.plugin_versions() });
+        written.map_err(|error| error.with_hint("the next start of the host will lack this change"))
+    }
+
+    fn plugin_versions(&self) -> Vec<String> {
+        self.plugins.iter().map(|it| format!("{} {}", it.unit.name, it.unit.version)).collect()
+    }
+}

@@ -1,0 +1,9 @@
+//! The Gradle plugin, on the builds in `tests/projects/gradle`: `cargo test --test gradle`. A run
+//! of Gradle takes many seconds, so there are few, and many tests read the result of each.
+
+mod apps;
+mod modules;
+mod project;
+#[expect(unused, reason = "the other tests use the rest")]
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,41 @@
+<!-- The sources of tests/apps/service, with DevTools and a test, as the app guide sets them up. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.springframework.boot</groupId>
+    <artifactId>spring-boot-starter-parent</artifactId>
+    <version>3.5.16</version>
+    <relativePath/>
+  </parent>
+  <groupId>test.pandora</groupId>
+  <artifactId>service</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter-web</artifactId></dependency>
+    <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter-data-jpa</artifactId></dependency>
+    <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter-actuator</artifactId></dependency>
+    <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-devtools</artifactId><scope>runtime</scope><optional>true</optional></dependency>
+    <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><scope>runtime</scope></dependency>
+    <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter-test</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>io.pandora</groupId><artifactId>pandora-junit</artifactId><version>${pandora.version}</version><scope>test</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <execution><id>repackage</id><phase>none</phase></execution>
+          <execution><goals><goal>build-info</goal></goals></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>io.pandora</groupId>
+        <artifactId>pandora-maven-plugin</artifactId>
+        <version>${pandora.version}</version>
+        <configuration><isolate>com.h2database:h2</isolate></configuration>
+        <executions><execution><goals><goal>prepare</goal><goal>repackage</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

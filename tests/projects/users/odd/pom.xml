@@ -1,0 +1,43 @@
+<!-- What a plain POM lacks: manifest entries, a moved jar, Kotlin, and the remote's odd artifacts. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>users</artifactId><version>1</version></parent>
+  <artifactId>odd</artifactId>
+  <repositories>
+    <repository><id>remote</id><url>file://${project.basedir}/../remote</url></repository>
+  </repositories>
+  <dependencies>
+    <dependency><groupId>test.pandora.remote</groupId><artifactId>pinned</artifactId><version>1-20240101.120000-1</version></dependency>
+    <dependency><groupId>test.pandora.remote</groupId><artifactId>before</artifactId><version>1</version></dependency>
+    <dependency><groupId>test.pandora.remote</groupId><artifactId>bound</artifactId><version>1</version></dependency>
+    <dependency><groupId>test.pandora.remote</groupId><artifactId>manual</artifactId><version>1</version><type>zip</type></dependency>
+    <dependency><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>1.9.25</version></dependency>
+    <dependency><groupId>io.pandora</groupId><artifactId>pandora-junit</artifactId><version>${pandora.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.12.2</version><scope>test</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/dist</outputDirectory>
+          <archive>
+            <manifestEntries>
+              <Main-Class>odd.Main</Main-Class>
+              <Launcher-Agent-Class>odd.Main</Launcher-Agent-Class>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>io.pandora</groupId>
+        <artifactId>pandora-maven-plugin</artifactId>
+        <configuration>
+          <isolate>test.pandora.remote:pinned, test.pandora.remote:before, test.pandora.remote:bound</isolate>
+          <override>test.pandora.remote:before:2</override>
+        </configuration>
+        <executions><execution><goals><goal>prepare</goal><goal>repackage</goal></goals></execution></executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

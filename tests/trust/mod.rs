@@ -1,0 +1,7 @@
+//! Knowing what runs: digests and pins, what a JVM says of its sar, and the inventory of jars.
+
+mod digest;
+mod rollout;
+mod running;
+mod sbom;
+mod search;
