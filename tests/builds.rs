@@ -3,5 +3,6 @@
 mod library_suite;
 mod maven;
 mod mojo;
+mod spring_boot;
 #[expect(unused, reason = "the other tests use the rest")]
 mod support;

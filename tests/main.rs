@@ -20,7 +20,7 @@ mod lifecycle;
 mod live;
 mod released;
 mod server;
-mod spring_boot;
+#[expect(unused, reason = "the tests of builds use the rest")]
 mod support;
 mod tomcat;
 mod train;

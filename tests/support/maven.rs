@@ -44,6 +44,16 @@ fn share(users: &Path, local: &Path) {
     }
 }
 
+/// Makes `view` a local repository with all that was downloaded, and none of the tests' projects.
+pub fn link_all_but_test_projects(view: &Path) {
+    fs_err::create_dir_all(view).unwrap();
+    for group in fs_err::read_dir(local_repository()).unwrap().flatten() {
+        if group.file_name() != "test" {
+            symlink(group.path(), view.join(group.file_name())).unwrap();
+        }
+    }
+}
+
 /// Maven in a folder of the sandbox. Its log is on stdout.
 pub fn mvn(sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Outcome {
     mvn_command(sandbox, folder, arguments).run()
