@@ -18,7 +18,7 @@ fn app() -> Sandbox {
     sandbox.write("probe/static/app.js", "let a");
     sandbox.jar("util.jar", &[class("util.Strings")]);
     sandbox.jar("next-1-SNAPSHOT.jar", &[class("next.Feature")]);
-    sandbox.jar("webjar.jar", &[text("META-INF/resources/page.css", "")]);
+    sandbox.jar("webjar.jar", &[text("console/page.css", "")]);
     sandbox.jar("rpc.jar", &[class("rpc.Client")]);
     let jars = "jars = ['util.jar', 'next-1-SNAPSHOT.jar', 'webjar.jar']";
     let config = format!("{PROBE_APP}{jars}\n[plugins.rpc]\njars = ['rpc.jar']");

@@ -14,6 +14,10 @@ const BOOT_4: &str = "4.0.10";
 
 const ISOLATED: &str = "org.apache.commons:commons-lang3";
 
+/// Spring Boot's plugin must be told, as its project generator does.
+const NO_LOMBOK: &str =
+    "<exclude><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId></exclude>";
+
 const FACTS: &str = "\
 greeting: external
 build info: 1.5
@@ -46,10 +50,12 @@ static BUILT: LazyLock<(Sandbox, String)> = LazyLock::new(|| {
             // Our goal also takes over from one of Spring Boot's that is left on.
             let phase = if packer == "boots" || boot == BOOT_2 { "package" } else { "none" };
             let script = if boot == BOOT_2 { "<executable>true</executable>" } else { "" };
+            let lombok = if packer == "boots" { NO_LOMBOK } else { "" };
             sandbox.write_all(&module, &project);
             let mut pom = sandbox.read_text(&format!("{module}/pom.xml"));
             let words = [("boot", boot), ("module", &module), ("phase", phase), ("script", script)];
-            for (word, text) in words.into_iter().chain([("pandora", pandora)]) {
+            for (word, text) in words.into_iter().chain([("pandora", pandora), ("lombok", lombok)])
+            {
                 pom = pom.replace(&format!("@{word}@"), text);
             }
             sandbox.write(&format!("{module}/pom.xml"), pom);
@@ -104,7 +110,14 @@ fn boot_2_7_agrees_and_a_launch_script_is_kept_or_its_loss_is_told() {
 
 #[test]
 fn boot_3_5_agrees() {
-    all_three_agree(BOOT_3);
+    let converted = all_three_agree(BOOT_3);
+    // These would be found beside an unpacked app, on the JVM's own class path.
+    for jar in [converted, format!("ours-{BOOT_3}/target/app.jar")] {
+        let files = jars::unzip(&BUILT.0.read(&jar));
+        let (_, manifest) = files.iter().find(|it| it.0 == "META-INF/MANIFEST.MF").unwrap();
+        let manifest = String::from_utf8_lossy(manifest).replace("\r\n ", "");
+        assert!(!manifest.contains("lib/spring-core"), "{manifest}");
+    }
 }
 
 #[test]

@@ -11,6 +11,7 @@ use pandora_sar::{Error, Result, container};
 use crate::resolver::Report;
 
 const AGENT: &str = "Launcher-Agent-Class";
+const CLASS_PATH: &str = "Class-Path";
 const START_CLASS: &str = "Start-Class";
 const SPRING_APPLICATION: &str = "org/springframework/boot/SpringApplication.class";
 
@@ -21,6 +22,9 @@ const OF_THE_LAYOUT: [&str; 4] = ["spring-boot-", "pandora-", "multi-release", "
 pub fn adopt_manifest(app: &mut App, own: &Manifest) {
     let is_kept = |name: &str| !OF_THE_LAYOUT.iter().any(|it| name.to_lowercase().starts_with(it));
     let mut manifest = own.main_section(is_kept);
+    if let Some(entries) = own.get(CLASS_PATH) {
+        manifest.set(CLASS_PATH, &not_packed(entries, app));
+    }
     if let Some(agent) = own.get(AGENT) {
         manifest.set("Pandora-Launcher-Agent", agent);
         manifest.set(AGENT, "io.pandora.launcher.LauncherAgent");
@@ -29,6 +33,13 @@ pub fn adopt_manifest(app: &mut App, own: &Manifest) {
     app.jvm.add_opens.extend(opens.map(str::to_owned));
     app.jvm.native_access |= own.get("Enable-Native-Access").is_some();
     app.launcher.add(manifest::PATH, manifest.to_blob());
+}
+
+/// An unpacked app has its libraries in `lib/`, where the JVM's own loader would find them too.
+fn not_packed(class_path: &str, app: &App) -> String {
+    let is_packed =
+        |entry: &&str| app.jars.iter().any(|jar| entry.rsplit('/').next() == Some(jar.file_name()));
+    Vec::from_iter(class_path.split_whitespace().filter(|it| !is_packed(it))).join(" ")
 }
 
 /// Has the launcher read `loader.path`, as Spring Boot's `PropertiesLauncher` does.

@@ -1,27 +1,68 @@
 //! Holds each `override` to its purpose. In an emergency, a patch that misses is worse than none.
 
-use pandora_sar::jar::Jar;
+use std::collections::HashSet;
+
+use pandora_sar::jar::{Jar, NEWEST_JAVA};
+use pandora_sar::plugin::Plugin;
 use pandora_sar::{Error, Result, versions};
 
+use crate::config::Config;
 use crate::coordinates::Coordinates;
 use crate::patches;
-use crate::resolver::Report;
+use crate::resolver::{Report, Resolver};
+
+/// The most slips of the hand by which a name that no repository has stands for another.
+const MAX_TYPOS: usize = 2;
+
+/// Judges each override of the config by what the build has packed.
+pub fn check(
+    config: &Config,
+    plugins: &[Plugin],
+    app_jars: &[Jar],
+    resolver: &Resolver,
+    report: &dyn Report,
+) -> Result<()> {
+    let own_overrides = |plugin: &Plugin| {
+        let table = config.plugins.iter().find(|it| it.name.value == plugin.name);
+        table.map_or(&[][..], |it| &it.inputs.patches.overrides)
+    };
+    for plugin in plugins {
+        let own = Patched { reached: plugin.jars.iter().collect(), beyond: &[], resolver, report };
+        for patch in own_overrides(plugin) {
+            if !own.check(patch)? {
+                let name = &plugin.name;
+                report
+                    .warning(&format!("the override {patch} matches no jar of the plugin {name}"));
+            }
+        }
+    }
+    for patch in &config.patches.overrides {
+        // A plugin's own override of an artifact wins there.
+        let has_own =
+            |plugin: &Plugin| own_overrides(plugin).iter().any(|it| it.same_artifact(patch));
+        let reached = plugins.iter().filter(|it| !has_own(it)).flat_map(|it| &it.jars).collect();
+        let is_applied = Patched { reached, beyond: app_jars, resolver, report }.check(patch)?;
+        if !is_applied && !plugins.iter().any(has_own) {
+            report.warning(&format!("the override {patch} matches no jar of any plugin"));
+        }
+    }
+    Ok(())
+}
 
 /// What a build has packed, once its overrides are applied.
-pub struct Patched<'a> {
+struct Patched<'a> {
     /// The jars that the override applies to.
-    pub reached: Vec<&'a Jar>,
+    reached: Vec<&'a Jar>,
     /// The app's jars, if it is an override for all plugins.
-    pub beyond: &'a [Jar],
-    /// Each artifact that Maven answered with another, and that one.
-    pub relocations: &'a [(Coordinates, Coordinates)],
-    pub report: &'a dyn Report,
+    beyond: &'a [Jar],
+    resolver: &'a Resolver<'a>,
+    report: &'a dyn Report,
 }
 
 impl Patched<'_> {
     /// Returns whether some jar is now the artifact that the override names.
-    pub fn check(&self, patch: &Coordinates) -> Result<bool> {
-        let moved = self.relocations.iter().find(|(old, _)| old.same_artifact(patch));
+    fn check(&self, patch: &Coordinates) -> Result<bool> {
+        let moved = self.resolver.relocations.iter().find(|(old, _)| old.same_artifact(patch));
         let mut is_applied = false;
         for jar in &self.reached {
             match patches::version_in(jar, patch)? {
@@ -54,24 +95,62 @@ impl Patched<'_> {
                 ));
             }
         }
-        if !is_applied {
-            self.refuse_other_group(patch)?;
-        }
-        Ok(is_applied)
+        Ok(is_applied || self.is_met_by_another_name(patch)?)
     }
 
-    fn refuse_other_group(&self, patch: &Coordinates) -> Result<()> {
-        let known = self.reached.iter().filter_map(|jar| jar.coordinates.as_deref());
-        let mut known = known.flat_map(Coordinates::parse);
-        let is_meant = |it: &Coordinates| {
-            it.artifact == patch.artifact && versions::compare(&it.version, &patch.version).is_lt()
+    /// True if Maven has followed a relocation. An error if a jar of another name was meant.
+    fn is_met_by_another_name(&self, patch: &Coordinates) -> Result<bool> {
+        self.refuse_near_name(patch, |held| held.artifact == patch.artifact)?;
+        if self.reached.is_empty() {
+            return Ok(false);
+        }
+        let Some(given) = self.resolver.available(patch)? else {
+            // A locked build may have no network, and then no name is known to be wrong.
+            let is_mistyped = |held: &Coordinates| {
+                let typos = strsim::damerau_levenshtein(&held.key(), &patch.key());
+                typos <= MAX_TYPOS && !self.resolver.is_frozen()
+            };
+            return self.refuse_near_name(patch, is_mistyped).map(|()| false);
         };
-        let Some(meant) = known.find(is_meant) else { return Ok(()) };
+        let replacement = given.jar()?;
+        let mut is_met = false;
+        for jar in &self.reached {
+            let is_older =
+                jar.library().1.is_some_and(|it| versions::compare(it, &patch.version).is_lt());
+            if is_older && have_the_same_classes(jar, &replacement)? {
+                let label = &jar.label;
+                return Err(Error::new(
+                    format!("the override {patch} changed nothing, and {label} has its classes"),
+                    "override that jar by its own name, or exclude it and add the new one",
+                ));
+            }
+            is_met |= patches::version_in(jar, &given.coordinates)?.is_some();
+        }
+        Ok(is_met)
+    }
+
+    fn refuse_near_name(
+        &self,
+        patch: &Coordinates,
+        is_near: impl Fn(&Coordinates) -> bool,
+    ) -> Result<()> {
+        let known = self.reached.iter().filter_map(|jar| jar.coordinates.as_deref());
+        let is_meant = |it: &Coordinates| {
+            is_near(it) && versions::compare(&it.version, &patch.version).is_lt()
+        };
+        let Some(meant) = known.flat_map(Coordinates::parse).find(is_meant) else { return Ok(()) };
         Err(Error::new(
             format!("the override {patch} changed nothing, and a plugin still has {meant}"),
-            format!("name it by its group there, {}", meant.group),
+            format!("name it as it is named there, {}", meant.key()),
         ))
     }
+}
+
+/// Most of each one's, as two releases of one library have.
+fn have_the_same_classes(one: &Jar, other: &Jar) -> Result<bool> {
+    let ones = HashSet::<&str>::from_iter(one.contents()?.classes(NEWEST_JAVA));
+    let others = HashSet::from_iter(other.contents()?.classes(NEWEST_JAVA));
+    Ok(2 * ones.intersection(&others).count() > ones.len().max(others.len()))
 }
 
 const REACH: &str = "an override reaches neither the app's jars nor a copy merged into another \

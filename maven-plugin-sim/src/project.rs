@@ -1,6 +1,8 @@
 //! Assembles the app, the sar or one plugin that a config describes.
 
 mod apart;
+mod assembling;
+mod checks;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -10,21 +12,20 @@ use pandora_check::Jdk;
 use pandora_sar::app::{App, Record};
 use pandora_sar::archive::Tree;
 use pandora_sar::jar::{Jar, NEWEST_JAVA};
-use pandora_sar::lookup::{ClassPath, Loader, Lookup};
+use pandora_sar::lookup::{ClassPath, Lookup};
 use pandora_sar::plugin::{JvmNeeds, Plugin};
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result, container, names, output, selection};
+use pandora_sar::{Error, Result, container, selection};
 
 use crate::config::{ANY_MAIN, AppConfig, Config, Patches, PluginConfig};
 use crate::coordinates::Coordinates;
 use crate::inputs::{Loaded, Reader};
 use crate::isolation::{Boundaries, Facts, FindJdk, Isolated, Tests};
-use crate::lock::{Lock, Request};
-use crate::overrides::Patched;
+use crate::lock::Lock;
 use crate::resolved::Artifact;
 use crate::resolver::{Backend, LockMode, Report, Resolver};
 use crate::toml_reader::{Text, closest, values};
-use crate::{boot_jar, bundles, exports, log_bridge, main_class, patches, sbom};
+use crate::{boot_jar, main_class, patches, sbom};
 use apart::{APART, Apart};
 
 /// Ends the name of the graph that says what a table's relocated dependencies have become.
@@ -333,164 +334,6 @@ impl<'a> Project<'a> {
         Ok(plugin)
     }
 
-    fn add_ready(&mut self, ready: Vec<Plugin>, plugins: &mut Vec<Plugin>) -> Result<()> {
-        for plugin in ready {
-            if let Some(twin) = plugins.iter().find(|other| other.name == plugin.name) {
-                let message = format!(
-                    "{} and {} both give the plugin {}",
-                    twin.source.origin, plugin.source.origin, plugin.name
-                );
-                return Err(Error::new(message, "remove one"));
-            }
-            plugins.push(self.patched(plugin, &Patches::default())?);
-        }
-        Ok(())
-    }
-
-    fn requests(&self, plugins: &[&PluginConfig]) -> Vec<Request> {
-        let request = |plugin: &&PluginConfig| {
-            let patches = self.config.patches.with(&plugin.inputs.patches);
-            self.resolver.request(
-                &table_of(&plugin.name.value),
-                values(&plugin.inputs.dependencies),
-                patches,
-            )
-        };
-        plugins.iter().map(request).collect()
-    }
-
-    fn assemble_all(
-        &mut self,
-        configs: &[&PluginConfig],
-        resolved: &[Vec<Artifact>],
-    ) -> Result<Vec<Plugin>> {
-        configs
-            .iter()
-            .zip(resolved)
-            .map(|(config, artifacts)| self.assemble(config, artifacts))
-            .collect()
-    }
-
-    /// The table, with each relocated dependency under the name that its graph has it by.
-    fn relocated(&mut self, config: &PluginConfig, graph: &[Artifact]) -> Result<PluginConfig> {
-        let mut config = config.clone();
-        let name = format!("{}{RELOCATED}", table_of(&config.name.value));
-        let overrides = self.config.patches.with(&config.inputs.patches).overrides;
-        let is_isolated = config.isolate.is_some();
-        let is_missing = |it: &Coordinates| {
-            // An isolated library has its name from the app's graph, so only an override moves it.
-            let may_move = !is_isolated || overrides.iter().any(|patch| patch.same_artifact(it));
-            let is_held = graph.iter().any(|held| held.coordinates.same_artifact(it));
-            may_move && it.is_on_class_path() && !is_held
-        };
-        let named = config.inputs.dependencies.iter_mut().map(|it| &mut it.value);
-        let missing = Vec::from_iter(named.filter(|it| is_missing(it)));
-        // With --locked, an older lock allows no further question.
-        if missing.is_empty() || self.resolver.is_frozen_without(&name) {
-            return Ok(config);
-        }
-        let as_asked = |it: &&mut Coordinates| {
-            let patch = overrides.iter().find(|patch| patch.same_artifact(it));
-            Coordinates { version: patch.unwrap_or(it).version.clone(), ..(**it).clone() }
-        };
-        let asked = Vec::from_iter(missing.iter().map(as_asked));
-        for (old, new) in
-            missing.into_iter().zip(self.resolver.following_relocations(&name, &asked)?)
-        {
-            *old = new.coordinates;
-        }
-        Ok(config)
-    }
-
-    fn assemble(&mut self, config: &PluginConfig, artifacts: &[Artifact]) -> Result<Plugin> {
-        let config = &self.relocated(config, artifacts)?;
-        let name = &config.name.value;
-        let Loaded { classes, mut jars, plugins, .. } =
-            self.reader.load(&config.inputs, artifacts)?;
-        if let Some(nested) = plugins.first() {
-            let message = format!(
-                "{} is a plugin, so it cannot go inside the plugin {name}",
-                nested.source.origin
-            );
-            return Err(self.config.error(
-                &config.name.span,
-                &message,
-                "list it under [app], or copy it into a sar's plugins/",
-            ));
-        }
-        if !classes.files.is_empty() {
-            let file = format!("{name}-classes.jar");
-            jars.insert(
-                0,
-                Jar::new(&file, output::zip_in_memory(&classes)?, &file).placed_among(&jars),
-            );
-        }
-        let all_from_maven = jars.iter().all(|jar| jar.coordinates.is_some());
-        let jars = bundles::with_embedded(jars)?;
-        let first = config.inputs.dependencies.first().map(|dependency| &dependency.value);
-        if let (None, Some(first), false) = (&config.exports, first, all_from_maven) {
-            self.report.warning(&format!(
-                "the plugin {name} has no `export`, so it exports its dependencies, such as {}, and hides its own jars; \
-                 for the reverse, add export.jars = [{:?}]",
-                first.artifact, jars[0].name
-            ));
-        }
-        let mut plugin = self.patched(
-            Plugin {
-                name: name.clone(),
-                version: String::new(),
-                exports: exports::of(config, &jars, self.config)?,
-                jars,
-                imports: config.imports.clone(),
-                requires: values(&config.requires),
-                ranges: config.ranges.clone(),
-                reasons: Default::default(),
-                is_hosted: false,
-                activator: config.activator.as_ref().map(|activator| activator.value.clone()),
-                priority: config.priority,
-                private: config.private,
-                always: config.always,
-                redirect: config.redirect,
-                jvm: config.jvm.clone(),
-                source: Tree::new(&self.config.file.label),
-            },
-            &config.inputs.patches,
-        )?;
-        let resolved = artifacts
-            .iter()
-            .find(|artifact| first.is_some_and(|first| first.same_artifact(&artifact.coordinates)));
-        let implied = resolved
-            .map(|artifact| &artifact.coordinates)
-            .or(first)
-            .map(|first| first.version.clone());
-        plugin.version = config.version.clone().or(implied).unwrap_or_else(|| "0".to_owned());
-        plugin.check_has_jars()?;
-        if config.isolate.is_none() {
-            log_bridge::add_to(&mut plugin)?;
-        }
-        if let Some(activator) = config.activator.as_ref().filter(|_| config.requires.is_empty()) {
-            let own = ClassPath::new(None, &plugin.jars, NEWEST_JAVA)?;
-            if own.first(&names::class_file(&activator.value)).is_none() {
-                return Err(self.missing_class(activator, &format!("the plugin {name}"), &own));
-            }
-        }
-        Ok(plugin)
-    }
-
-    fn patched(&mut self, mut plugin: Plugin, own: &Patches) -> Result<Plugin> {
-        let patches = self.config.patches.with(own);
-        let table = table_of(&plugin.name);
-        patches::apply(
-            &patches,
-            &mut plugin.jars,
-            &mut plugin.exports.jars,
-            &table,
-            &self.reader,
-            &mut self.resolver,
-        )?;
-        Ok(plugin)
-    }
-
     /// `None` if the sar is named by its path, or not at all.
     fn sar_coordinates(&self, config: &AppConfig) -> Result<Option<Coordinates>> {
         let Some(sar) =
@@ -513,104 +356,6 @@ impl<'a> Project<'a> {
             )
         };
         config.sar.as_ref().map(|sar| Sar::open(&path(sar))).transpose()
-    }
-
-    fn check_requires(&self, configs: &[&PluginConfig], plugins: &[Plugin]) -> Result<()> {
-        let mut required = configs.iter().flat_map(|config| &config.requires);
-        required.try_for_each(|name| {
-            self.check_known(name, plugins, "define it; for a sar, it must not be private")
-        })
-    }
-
-    fn check_known(&self, name: &Text, plugins: &[Plugin], otherwise: &str) -> Result<()> {
-        let known = || plugins.iter().map(|plugin| plugin.name.as_str());
-        if known().any(|known| known == name.value) {
-            return Ok(());
-        }
-        let hint = closest(&name.value, known())
-            .map_or(otherwise.to_owned(), |meant| format!("did you mean {meant}?"));
-        Err(self.config.error(&name.span, &format!("there is no plugin {}", name.value), &hint))
-    }
-
-    fn check_app(&self, app: &App, plugins: &[Plugin], main_class: &Text) -> Result<()> {
-        let lookup =
-            Lookup::new(ClassPath::new(Some(&app.classes), &app.jars, NEWEST_JAVA)?, plugins)?;
-        lookup.refuse_ties()?;
-        if main_class.value == ANY_MAIN {
-            return Ok(());
-        }
-        match lookup.locate(Loader::App, &names::class_file(&main_class.value)) {
-            Some(_) => Ok(()),
-            None => Err(self.missing_class(
-                main_class,
-                "the app or any plugin's exports",
-                lookup.class_path(Loader::App),
-            )),
-        }
-    }
-
-    fn missing_class(&self, class: &Text, place: &str, path: &ClassPath) -> Error {
-        let loose = path.classes.iter().flat_map(|tree| tree.files.keys().map(String::as_str));
-        let all = loose.chain(path.jars.iter().flat_map(|(_, contents)| contents.names()));
-        let held: Vec<String> =
-            all.filter(|name| names::is_plain_class(name)).map(names::class_name).collect();
-        let simple = |name: &str| name.rsplit('.').next().map(str::to_owned);
-        let moved =
-            held.iter().map(String::as_str).find(|name| simple(name) == simple(&class.value));
-        let hint = match moved.or_else(|| closest(&class.value, held.iter().map(String::as_str))) {
-            Some(meant) => format!("did you mean {meant}?"),
-            None => {
-                "compile it first, and list its folder in `classes` or its jar in `jars`".to_owned()
-            }
-        };
-        self.config.error(
-            &class.span,
-            &format!("the class {} is not in {place}", class.value),
-            &hint,
-        )
-    }
-
-    fn check_patched(&self, plugins: &[Plugin], app_jars: &[Jar]) -> Result<()> {
-        let relocations = &self.resolver.relocations;
-        let reached = Vec::from_iter(plugins.iter().flat_map(|plugin| &plugin.jars));
-        let all = Patched { reached, beyond: app_jars, relocations, report: self.report };
-        let mut own_overrides = Vec::new();
-        for plugin in plugins {
-            let table = self.config.plugins.iter().find(|it| it.name.value == plugin.name);
-            for patch in table.iter().flat_map(|it| &it.inputs.patches.overrides) {
-                let own = Patched { reached: plugin.jars.iter().collect(), beyond: &[], ..all };
-                if !own.check(patch)? {
-                    let name = &plugin.name;
-                    self.report.warning(&format!(
-                        "the override {patch} matches no jar of the plugin {name}"
-                    ));
-                }
-                own_overrides.push((plugin, patch));
-            }
-        }
-        for patch in &self.config.patches.overrides {
-            // A plugin's own override of an artifact wins there.
-            let has_own = |plugin: &&Plugin| {
-                own_overrides
-                    .iter()
-                    .any(|(it, own)| it.name == plugin.name && own.same_artifact(patch))
-            };
-            let reached =
-                plugins.iter().filter(|it| !has_own(it)).flat_map(|it| &it.jars).collect();
-            let is_applied = Patched { reached, ..all }.check(patch)?;
-            if !is_applied && !plugins.iter().any(|it| has_own(&it)) {
-                self.report.warning(&format!("the override {patch} matches no jar of any plugin"));
-            }
-        }
-        for jar in all.reached.iter().copied().chain(app_jars) {
-            if jar.contents()?.zip.has_foreign_names {
-                self.report.warning(&format!(
-                    "{} has a file whose name is not UTF-8, so a Java later than 8 may not open it",
-                    jar.label
-                ));
-            }
-        }
-        Ok(())
     }
 
     fn save_lock(&mut self) -> Result<()> {

@@ -35,6 +35,9 @@ pub trait Report {
 pub trait Backend {
     /// Fails with [`ErrorKind::NeedsResolving`](pandora_sar::ErrorKind) until the tool has answered.
     fn resolve(&self, requests: &[Request]) -> Result<Vec<Vec<Artifact>>>;
+
+    /// The artifact, or what it is relocated to, if some repository has it.
+    fn available(&self, artifact: &Coordinates) -> Result<Option<Artifact>>;
 }
 
 pub struct Resolver<'a> {
@@ -103,6 +106,19 @@ impl<'a> Resolver<'a> {
         let pairs = asked.iter().cloned().zip(places.iter().map(|at| given[*at].clone()));
         self.relocations.extend(pairs.filter(|(old, new)| !old.same_artifact(new)));
         Ok(places.into_iter().map(|at| answer[at].clone()).collect())
+    }
+
+    /// The artifact, or what it is relocated to, if it can be had. The lock does not record it.
+    pub fn available(&self, artifact: &Coordinates) -> Result<Option<Artifact>> {
+        if let Some(tool) = self.backend.or(self.in_place_of_maven) {
+            return tool.available(artifact);
+        }
+        let answers = self.ask_maven(&[self.exactly("override", vec![artifact.clone()])]);
+        Ok(answers.ok().and_then(|it| it.concat().pop()))
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.mode == LockMode::Frozen
     }
 
     /// Each request's artifacts. One run of Maven answers all that the lock does not.

@@ -168,14 +168,17 @@ pub fn write_folder(tree: &Tree, folder: &Path) -> Result<()> {
 /// keep the time at which they are written. `Extraction.java` is the twin.
 fn may_be_served(name: &str, blob: &Blob) -> Result<bool> {
     const FOLDERS: [&str; 4] = ["static/", "public/", "resources/", "META-INF/resources/"];
+    const ENDINGS: [&str; 4] = [".js", ".mjs", ".css", "index.html"];
     if name.starts_with("classes/") {
         return Ok(!name.ends_with(".class"));
     }
     if !name.ends_with(".jar") {
         return Ok(false);
     }
-    let is_served =
-        |entry: &str| !entry.ends_with('/') && FOLDERS.iter().any(|it| entry.starts_with(it));
+    let is_served = |entry: &str| {
+        !entry.ends_with('/') && FOLDERS.iter().any(|it| entry.starts_with(it))
+            || ENDINGS.iter().any(|it| entry.ends_with(it))
+    };
     let jar = Zip::open(blob.bytes()?, name);
     Ok(jar.is_ok_and(|jar| jar.entries.iter().any(|entry| is_served(&entry.name))))
 }

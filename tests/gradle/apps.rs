@@ -58,6 +58,8 @@ fn the_jar_has_what_boots_jar_has() {
     let manifest = project.text_in(SERVICE, "META-INF/MANIFEST.MF");
     assert_has(&manifest, &["Add-Opens: java.base/java.util", "Implementation-Version: 1"]);
     assert_has(log, &[":service:bootJar packs the app with no isolation"]);
+    assert_has(log, &["build.gradle.kts, and :service:pandoraJar does not", "four usual layers"]);
+    assert_eq!(log.matches("warning: bootJar packs").count(), 1, "{log}");
 }
 
 #[test]

@@ -168,6 +168,13 @@ fn a_thin_jar_runs_on_a_patched_sar() {
 }
 
 #[test]
+fn an_override_follows_a_relocation() {
+    let jars = BUILT.project.names_in("sar/build/libs/sar-1.sar", "plugins/driver/lib/");
+    assert_has(&jars, &["mysql-connector-j-8.0.33.jar"]);
+    assert_lacks(&format!("{jars}{}", BUILT.log), &["8.0.28", "matches no jar"]);
+}
+
+#[test]
 fn a_second_build_does_only_what_has_changed() {
     assert_has(
         &BUILT.again,

@@ -71,6 +71,25 @@ fn relocations_are_followed_with_the_projects_settings_and_wrapper() {
 }
 
 #[test]
+fn an_override_by_another_name_is_told_from_one_that_is_not_needed() {
+    let sandbox = project();
+    configure_maven(&sandbox);
+    let below = format!("<dependencies>{}</dependencies>", dependency("before", "1", ""));
+    remote::publish(&sandbox, "remote", "user", "1", &below);
+    sandbox.jar("earlier-1.jar", &[class("after.Api")]);
+    let with = |artifact: &str, plugin: &str| {
+        let config = format!("override = ['{GROUP}:{artifact}:2']\n[plugins.p]\n{plugin}");
+        sandbox.write("pandora.toml", config);
+        pandora(&sandbox, "sar")
+    };
+    let user = format!("dependencies = ['{GROUP}:user:1']");
+    let relocated = with("before", &user);
+    assert!(relocated.status == 0 && !relocated.stderr.contains("warning"), "{relocated:?}");
+    with("after", "jars = ['earlier-1.jar']").refused(&["changed nothing", "earlier-1.jar"]);
+    with("befroe", &user).refused(&["changed nothing", "before:1"]);
+}
+
+#[test]
 fn a_lock_is_met_on_a_fresh_machine() {
     let sandbox = project();
     configure_maven(&sandbox);
@@ -104,7 +123,9 @@ fn a_lock_is_met_on_a_fresh_machine() {
 fn init_and_build_keep_a_poms_repository_and_its_pinned_snapshot() {
     let sandbox = project();
     sandbox.write_all("target/classes", &jars::from_folder(&sandbox.path("probe")));
-    let needs = dependency("pinned", FIRST_BUILD, "") + &dependency("bound", "1", "");
+    let pins = format!("<dependencies>{}</dependencies>", dependency("pinned", FIRST_BUILD, ""));
+    remote::publish(&sandbox, "remote", "pinning", "1", &pins);
+    let needs = dependency("pinning", "1", "") + &dependency("bound", "1", "");
     let more =
         remote::repositories(&sandbox, "remote") + &format!("<dependencies>{needs}</dependencies>");
     sandbox.write("pom.xml", remote::pom("app", "1", &more));

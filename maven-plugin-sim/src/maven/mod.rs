@@ -24,6 +24,8 @@ const LIST_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:
 const TREE_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:tree";
 const EFFECTIVE_POM_GOAL: &str = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom";
 const LISTING: &str = "resolved.txt";
+/// Maven would copy each build of a snapshot to one file, and name that.
+const KEEP_BUILDS_APART: &str = "-Daether.artifactResolver.snapshotNormalization=false";
 const PROJECT: &str = "<project xmlns=\"http://maven.apache.org/POM/4.0.0\">\
     <modelVersion>4.0.0</modelVersion><groupId>io.pandora.resolve</groupId><version>1</version>";
 
@@ -55,10 +57,8 @@ pub fn resolve_in(folder: &Path, requests: &[Request], config: &str) -> Result<V
     requests.iter().zip(&answers).map(|(request, answer)| read(request, answer)).collect()
 }
 
-/// Maven would copy each build of a snapshot to one file, and name that.
 fn for_pinned_builds(pom: &str) -> Option<String> {
-    let option = "-Daether.artifactResolver.snapshotNormalization=false";
-    listing::builds_named_in(pom).next().map(|_| option.to_owned())
+    listing::builds_named_in(pom).next().map(|_| KEEP_BUILDS_APART.to_owned())
 }
 
 /// What the goals wrote for each graph. To learn the project's repositories costs a run of Maven,
@@ -203,11 +203,17 @@ fn tree_arguments(file: &Path) -> Vec<String> {
 /// The run-time class path of a user's own project.
 pub fn of_project(pom: &Path) -> Result<Vec<Artifact>> {
     let listing = tempfile::NamedTempFile::new()?;
-    let poms = Setup::of(output::parent_of(pom))?.poms_text();
     let mut arguments = listing_arguments(listing.path(), "runtime");
-    arguments.extend(for_pinned_builds(&poms));
+    arguments.push(KEEP_BUILDS_APART.to_owned());
     run_on_project(pom, &arguments)?;
-    artifacts_in(&fs_err::read_to_string(listing.path())?, &poms)
+    let answer = fs_err::read_to_string(listing.path())?;
+    // A library's POM may pin a build of a snapshot too.
+    let mut poms = Setup::of(output::parent_of(pom))?.poms_text();
+    for (library, _) in listed_in(&answer)? {
+        let own = fs_err::read(library.path.with_extension("pom")).unwrap_or_default();
+        poms += &String::from_utf8_lossy(&own);
+    }
+    artifacts_in(&answer, &poms)
 }
 
 fn run(

@@ -90,6 +90,11 @@ impl Backend for Answers<'_> {
         let answers = Vec::from_iter(requests.iter().map(|request| self.answer(request)));
         answers.into_iter().collect()
     }
+
+    fn available(&self, artifact: &Coordinates) -> Result<Option<Artifact>> {
+        let graph = self.graph(GraphRequest::Available { artifacts: vec![artifact.clone()] })?;
+        Ok(graph.artifacts.iter().find_map(|node| self.artifact(node)))
+    }
 }
 
 /// Only the classifiers that the app packs are left out, so tests keep theirs.

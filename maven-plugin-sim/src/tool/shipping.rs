@@ -9,7 +9,7 @@ use pandora_sar::{Result, versions};
 
 use super::facts::{Facts, Goal, Setting};
 use super::graph::{Graph, Node, Scope};
-use super::settings::{Settings, text_of};
+use super::settings::{Settings, text_of, words_of};
 use crate::artifact;
 use crate::resolved::jar_at;
 
@@ -125,7 +125,11 @@ impl<'a> Shipping<'a> {
                 && part("artifactId") == Some(&own.artifact)
                 && part("classifier").is_none_or(|it| it == own.classifier)
         };
-        self.boots.all("excludes").iter().flat_map(|it| &it.children).any(names_it)
+        // The property's form is a list of `group:artifact[:classifier]`.
+        let names = [node.key(), format!("{}:{}", node.key(), own.classifier)];
+        let excludes = self.boots.all("excludes");
+        excludes.iter().flat_map(|it| &it.children).any(names_it)
+            || excludes.iter().flat_map(|it| words_of(it)).any(|it| names.iter().any(|n| n == it))
             || self.boots.list("excludeGroupIds").iter().any(|it| it.value == own.group)
     }
 }
@@ -135,6 +139,6 @@ fn flag(settings: &Settings, name: &str) -> Option<bool> {
 }
 
 fn mentions(setting: &Setting, word: &str) -> bool {
-    super::settings::words_of(setting).any(|it| it == word)
+    words_of(setting).any(|it| it == word)
         || setting.children.iter().any(|child| mentions(child, word))
 }

@@ -12,13 +12,17 @@ use crate::boot_jar;
 
 const NO_SCRIPT: &str =
     "the jar has no launch script. `pandora isolate` of Spring Boot's jar keeps it";
+const USUAL_LAYERS: &str = "the jar has the four usual layers";
 
 /// The settings of Spring Boot's plugin that do nothing for our jar, each with what follows.
-const LOST: [(&str, &str); 5] = [
+const LOST: [(&str, &str); 8] = [
     ("executable", NO_SCRIPT),
     ("embeddedLaunchScript", NO_SCRIPT),
     ("includes", "the jar has every dependency"),
     ("layoutFactory", "the jar has Pandora's layout"),
+    ("layered", USUAL_LAYERS),
+    ("classifier", "only a classifier among Pandora's settings names the isolated jar"),
+    ("outputDirectory", "the isolated jar is written beside the project's own"),
     ("image", "an image that it builds has no isolation. Build it with a Dockerfile"),
 ];
 
@@ -44,7 +48,8 @@ pub fn finish(job: &Job, app: &mut App) -> Outcome<()> {
             format!("In {file}, {setting} of Spring Boot's plugin does not apply: {result}.");
         job.outbox.say(Diagnostic::new(Severity::Warning, "lost-setting", message));
     };
-    for (name, result) in LOST {
+    let is_ours_too = |name: &str| name == "classifier" && job.settings.text(name).is_some();
+    for (name, result) in LOST.into_iter().filter(|(name, _)| !is_ours_too(name)) {
         let given = boots.all(name);
         if given
             .iter()
@@ -54,7 +59,7 @@ pub fn finish(job: &Job, app: &mut App) -> Outcome<()> {
         }
     }
     if boots.all("layers").iter().flat_map(|it| &it.children).any(|it| it.name == "configuration") {
-        warn("layers", "the jar has the four usual layers");
+        warn("layers", USUAL_LAYERS);
     }
     warn_of_zips(job)?;
     let left_out = job.answers.shipping.optional_left_out(job.answers.flat()?);

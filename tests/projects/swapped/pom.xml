@@ -10,7 +10,10 @@
   <groupId>test.pandora</groupId>
   <artifactId>@module@</artifactId>
   <version>1.5</version>
-  <properties><java.version>17</java.version></properties>
+  <properties>
+    <java.version>17</java.version>
+    <spring-boot.repackage.layout>ZIP</spring-boot.repackage.layout>
+  </properties>
   <dependencies>
     <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-starter</artifactId></dependency>
     <dependency><groupId>org.springframework.boot</groupId><artifactId>spring-boot-devtools</artifactId><scope>runtime</scope></dependency>
@@ -27,6 +30,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>
+            <manifest><addClasspath>true</addClasspath><classpathPrefix>lib/</classpathPrefix></manifest>
             <manifestEntries>
               <Add-Opens>java.base/java.nio</Add-Opens>
               <Add-Exports>java.base/sun.security.x509</Add-Exports>
@@ -39,9 +43,8 @@
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <configuration>
-          <layout>ZIP</layout>
           <excludeDevtools>false</excludeDevtools>
-          <excludes><exclude><groupId>org.projectlombok</groupId><artifactId>lombok</artifactId></exclude></excludes>
+          <excludes>@lombok@</excludes>
           @script@
         </configuration>
         <executions>

@@ -25,6 +25,12 @@ springBoot { buildInfo { excludes = setOf("time") } }
 
 tasks.bootJar {
     exclude("local.properties")
+    from("build.gradle.kts")
+    layered {
+        application { intoLayer("own") }
+        dependencies { intoLayer("others") }
+        layerOrder = listOf("others", "own")
+    }
     manifest { attributes("Add-Opens" to "java.base/java.util") }
 }
 

@@ -36,7 +36,8 @@ final class Extraction {
 
   private static final int STAMP_STEPS = 43_200;
   private static final Pattern SERVED =
-      Pattern.compile("(static|public|resources|META-INF/resources)/.*[^/]");
+      Pattern.compile(
+          "(static|public|resources|META-INF/resources)/.*[^/]|.*(\\.m?js|\\.css|index\\.html)");
 
   File destination;
   String jarName;

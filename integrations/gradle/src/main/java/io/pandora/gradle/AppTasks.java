@@ -114,6 +114,7 @@ final class AppTasks {
     task.nameWith("-pandora.jar");
     task.getBaseline().set(extension.getBaseline());
     task.getContents().from((Callable<Object>) () -> others.contents(planner.main()));
+    task.getLeftOut().from((Callable<Object>) () -> others.extrasOfBootJar(planner.main()));
     task.getManifestEntries().set(project.provider(others::manifestEntries));
   }
 

@@ -15,9 +15,6 @@ import java.util.stream.Collectors;
 
 /** The facts of a project, as they grow from the plan to a task's goal. */
 final class Facts {
-  /** Spare artifacts, for requests that only a built project can cause. The binary skips it. */
-  private static final String SPARE = "spare";
-
   /** The settings that a message of the binary may point at. */
   private static final List<String> KNOWN =
       Arrays.asList(
@@ -75,32 +72,33 @@ final class Facts {
     project().add("more-" + name, Json.arrayOf(paths));
   }
 
-  void setSpare(JsonObject graph) {
-    json.add(SPARE, graph);
+  /** The request for one artifact, if some repository has it. */
+  static JsonObject availabilityOf(String coordinates) {
+    JsonObject request = new JsonObject();
+    request.addProperty("kind", "available");
+    request.add("artifacts", Json.arrayOf(Collections.singletonList(coordinates)));
+    return request;
   }
 
-  /** Answers a request for single files from the spare ones. Null if they do not suffice. */
-  JsonObject answerFromSpare(JsonObject request) {
-    if (!Json.text(request, "kind").equals("files") || !json.has(SPARE)) {
+  /** Answers a request for single files from those known to be available, or gives null. */
+  JsonObject answerFromAvailable(JsonObject request) {
+    if (!Json.text(request, "kind").equals("files")) {
       return null;
     }
     List<String> wanted = Json.texts(request, "artifacts");
     List<JsonObject> found = new ArrayList<>();
     for (String each : wanted) {
-      Json.objects(json.getAsJsonObject(SPARE), "artifacts").stream()
-          .filter(node -> Json.text(node, "coordinates").equals(each))
-          .forEach(found::add);
+      Json.objects(json, "graphs").stream()
+          .filter(graph -> graph.get("request").equals(availabilityOf(each)))
+          .findFirst()
+          .ifPresent(graph -> found.addAll(Json.objects(graph, "artifacts")));
     }
     boolean hasAll = found.size() == wanted.size();
     return hasAll ? GraphFacts.graph(request, Collections.emptyList(), found) : null;
   }
 
   List<JsonObject> nodes() {
-    List<JsonObject> graphs = Json.objects(json, "graphs");
-    if (json.has(SPARE)) {
-      graphs.add(json.getAsJsonObject(SPARE));
-    }
-    return graphs.stream()
+    return Json.objects(json, "graphs").stream()
         .flatMap(graph -> Json.objects(graph, "artifacts").stream())
         .collect(Collectors.toList());
   }

@@ -123,9 +123,9 @@ public abstract class GoalTask extends DefaultTask {
   }
 
   private JsonObject answer(JsonObject request, Facts facts) {
-    JsonObject spare = facts.answerFromSpare(request);
-    if (spare != null) {
-      return spare;
+    JsonObject known = facts.answerFromAvailable(request);
+    if (known != null) {
+      return known;
     } else if (live != null) {
       return live.answer(request);
     }

@@ -24,6 +24,8 @@ import org.gradle.api.artifacts.Dependency;
 import org.gradle.api.artifacts.FileCollectionDependency;
 import org.gradle.api.artifacts.ModuleDependency;
 import org.gradle.api.artifacts.ResolveException;
+import org.gradle.api.artifacts.result.ResolvedComponentResult;
+import org.gradle.api.artifacts.result.ResolvedDependencyResult;
 import org.gradle.api.plugins.ExtraPropertiesExtension;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
@@ -182,10 +184,31 @@ final class Graphs {
       ((ModuleDependency) dependency).setTransitive(false);
     }
     Configuration alone = configurations.detached(RUNTIME, Collections.singletonList(dependency));
-    configurations.resolve(alone).artifacts.forEach(each -> facts.add(each, "runtime"));
+    List<Artifact> artifacts = configurations.resolve(alone).artifacts;
+    boolean lacksFile = artifacts.stream().allMatch(each -> each.file == null);
+    Coordinates moved = lacksFile ? relocationOf(coordinates) : null;
+    if (moved == null) {
+      artifacts.forEach(each -> facts.add(each, "runtime"));
+    } else {
+      addFile(moved, facts);
+    }
   }
 
-  GraphFacts available(List<Coordinates> artifacts) {
+  /** To Gradle, a relocated module has no file and one dependency. Null for any other. */
+  private Coordinates relocationOf(Coordinates old) {
+    List<Dependency> roots = Collections.singletonList(configurations.dependencyOn(old));
+    ResolvedComponentResult root =
+        configurations.detached(RUNTIME, roots).getIncoming().getResolutionResult().getRoot();
+    List<ResolvedDependencyResult> below =
+        Resolved.edgesFrom(root).stream()
+            .flatMap(edge -> Resolved.edgesFrom(edge.getSelected()).stream())
+            .collect(Collectors.toList());
+    return below.size() == 1 && old.extension.equals("jar")
+        ? Coordinates.of(below.get(0).getSelected().getModuleVersion(), "jar", old.classifier)
+        : null;
+  }
+
+  private GraphFacts available(List<Coordinates> artifacts) {
     GraphFacts facts = empty();
     for (Coordinates each : artifacts) {
       try {

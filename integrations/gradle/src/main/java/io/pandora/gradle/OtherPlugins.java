@@ -5,9 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.codehaus.groovy.runtime.InvokerHelper;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
+import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaApplication;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
@@ -64,6 +66,18 @@ final class OtherPlugins {
     return main.getOutput().getAsFileTree().matching(files -> files.exclude(model.getExcludes()));
   }
 
+  /** The files that bootJar packs besides the class path, as by a {@code from} of its own. */
+  FileCollection extrasOfBootJar(SourceSet main) {
+    if (!hasSpringBoot()) {
+      return project.files();
+    }
+    return model()
+        .getSource()
+        .getAsFileTree()
+        .matching(files -> files.exclude("**/MANIFEST.MF"))
+        .minus(main.getRuntimeClasspath().getAsFileTree());
+  }
+
   /** Empty if the contents have the manifest. */
   Map<String, String> manifestEntries() {
     Map<String, String> entries = new TreeMap<>();
@@ -110,8 +124,19 @@ final class OtherPlugins {
       if (model().hasProperty("launchScript") && model().property("launchScript") != null) {
         settings.add(CommonSettings.setting("executable", "true"));
       }
+      if (hasOwnLayers()) {
+        settings.add(CommonSettings.setting("layered", "true"));
+      }
     }
     return settings;
+  }
+
+  /** Spring Boot demands an order of those who define layers. */
+  private boolean hasOwnLayers() {
+    Object order = InvokerHelper.getProperty(model().property("layered"), "layerOrder");
+    List<?> layers =
+        (List<?>) (order instanceof Provider ? ((Provider<?>) order).getOrNull() : order);
+    return layers != null && !layers.isEmpty();
   }
 
   /** Their archives lie beside ours, and one must not be shipped for the other. */

@@ -14,6 +14,7 @@ import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.CacheableTask;
 import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.InputFiles;
+import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.Optional;
 import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
@@ -35,8 +36,20 @@ public abstract class PandoraJar extends ArchiveTask {
   @Optional
   protected abstract Property<String> getMainClass();
 
+  /** What Spring Boot's jar has, and this one will not. */
+  @Internal
+  protected abstract ConfigurableFileCollection getLeftOut();
+
   @TaskAction
   void pack() throws IOException, InterruptedException {
+    for (File file : getLeftOut()) {
+      getLogger()
+          .warn(
+              "pandora: warning: bootJar packs {}, and {} does not. Make it a resource or a"
+                  + " dependency.",
+              file,
+              getPath());
+    }
     File classes = gather(getContents());
     if (!getManifestEntries().get().isEmpty()) {
       writeManifest(classes.toPath().resolve(JarFile.MANIFEST_NAME));

@@ -5,7 +5,6 @@ import com.google.gson.JsonObject;
 import io.pandora.protocol.Events;
 import io.pandora.protocol.Json;
 import java.io.File;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.gradle.api.GradleException;
@@ -107,7 +106,7 @@ final class Planner {
       facts.setFolders("classes", Collections.emptyList());
       facts.setFolders("test-classes", Collections.emptyList());
       events = isPlugin ? new Events("") : complete(facts);
-      addSpareOverrides();
+      fetchOverrides(Json.objects(facts.json.getAsJsonObject("settings"), "given"));
     } finally {
       isPlanning = false;
     }
@@ -141,19 +140,16 @@ final class Planner {
   }
 
   /** Which overrides reach a plugin that this build makes is known only once it is made. */
-  private void addSpareOverrides() {
-    List<Coordinates> overrides = new ArrayList<>();
-    for (JsonObject setting : Json.objects(facts.json.getAsJsonObject("settings"), "given")) {
+  private void fetchOverrides(List<JsonObject> settings) {
+    for (JsonObject setting : settings) {
+      fetchOverrides(Json.objects(setting, "children"));
       if (Json.text(setting, "name").equals("override")) {
         for (String word : Json.text(setting, "text").trim().split("[,\\s]+", -1)) {
           if (!word.isEmpty()) {
-            overrides.add(Coordinates.parse(word));
+            facts.graphs().add(graphs.answer(Facts.availabilityOf(word)));
           }
         }
       }
-    }
-    if (!overrides.isEmpty() && facts.nodes().stream().anyMatch(node -> node.has("module"))) {
-      facts.setSpare(graphs.available(overrides).answer(null));
     }
   }
 

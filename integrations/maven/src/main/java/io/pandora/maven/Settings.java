@@ -25,6 +25,16 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class Settings {
   static final String SPRING_BOOT = "org.springframework.boot:spring-boot-maven-plugin";
 
+  /** Each stands in for the setting of Spring Boot's plugin that its last word names. */
+  private static final String[] SPRING_BOOT_PROPERTIES = {
+    "spring-boot.excludeGroupIds",
+    "spring-boot.excludes",
+    "spring-boot.includes",
+    "spring-boot.repackage.excludeDevtools",
+    "spring-boot.repackage.excludeDockerCompose",
+    "spring-boot.repackage.layout"
+  };
+
   private final MojoExecution execution;
   private final PluginParameterExpressionEvaluator evaluator;
   private final Xpp3Dom declared;
@@ -80,9 +90,15 @@ final class Settings {
         }
       }
     }
-    return configuration == null
-        ? new JsonArray()
-        : toJson((Xpp3Dom) configuration).getAsJsonArray("children");
+    Xpp3Dom all = configuration == null ? new Xpp3Dom("all") : new Xpp3Dom((Xpp3Dom) configuration);
+    for (String property : SPRING_BOOT_PROPERTIES) {
+      Xpp3Dom setting = new Xpp3Dom(property.substring(property.lastIndexOf('.') + 1));
+      setting.setValue("${" + property + "}");
+      if (all.getChild(setting.getName()) == null && evaluate(setting.getValue()) != null) {
+        all.addChild(setting);
+      }
+    }
+    return toJson(all).getAsJsonArray("children");
   }
 
   private static Set<String> parametersOf(MojoDescriptor goal) {
