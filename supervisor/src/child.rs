@@ -17,7 +17,11 @@ static LAST_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
 /// Ends its process when dropped, so that no failure leaves a JVM behind.
 /// One runs at a time, since signal handlers belong to the whole process.
-pub struct ChildJvm(Child);
+pub struct ChildJvm {
+    process: Child,
+    /// How long it may take to shut down when dropped, before it is killed.
+    pub time_to_end: Duration,
+}
 
 impl ChildJvm {
     pub fn spawn(command: &mut Command) -> Result<Self> {
@@ -33,16 +37,16 @@ impl ChildJvm {
                 unsafe { libc::signal(number, libc::SIG_IGN) };
             }
         }
-        Ok(Self(child))
+        Ok(Self { process: child, time_to_end: TIME_TO_END })
     }
 
     pub fn pid(&self) -> u32 {
-        self.0.id()
+        self.process.id()
     }
 
     /// Its stdout and stderr, if both were piped.
     pub fn take_output(&mut self) -> Option<(ChildStdout, ChildStderr)> {
-        self.0.stdout.take().zip(self.0.stderr.take())
+        self.process.stdout.take().zip(self.process.stderr.take())
     }
 
     pub fn terminate(&self) {
@@ -52,7 +56,7 @@ impl ChildJvm {
     /// Its exit status as a shell gives it, once it has ended.
     pub fn status(&mut self) -> Result<Option<u8>> {
         let code = |status: ExitStatus| status.code().or(status.signal().map(|it| 128 + it));
-        let status = self.0.try_wait()?.and_then(code);
+        let status = self.process.try_wait()?.and_then(code);
         if status.is_some() {
             CHILD_PID.store(0, Ordering::SeqCst);
         }
@@ -68,13 +72,13 @@ impl ChildJvm {
 impl Drop for ChildJvm {
     fn drop(&mut self) {
         self.terminate();
-        let deadline = Instant::now() + TIME_TO_END;
+        let deadline = Instant::now() + self.time_to_end;
         while matches!(self.status(), Ok(None)) && Instant::now() < deadline {
             thread::sleep(Duration::from_millis(20));
         }
         CHILD_PID.store(0, Ordering::SeqCst);
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }
 

@@ -24,6 +24,7 @@ fn two_hosts_with_one_process_id_and_one_cache_each_run_their_own_plugin() {
         await_log(&sandbox, "up", version);
     }
     sandbox.pandora("cache prune").ok();
+    assert_fails(&sandbox.pandora("undeploy app"), "no host is running");
     sandbox.write("go", "");
     await_log(&sandbox, "LATE", 2);
     assert_eq!(sandbox.read_text("log").matches("LATE-1").count(), 1);
@@ -85,6 +86,7 @@ fn a_killed_training_takes_its_jvm_along() {
 #[test]
 fn a_jvm_that_dies_in_a_deploy_is_reported_and_its_apps_come_back_from_the_state() {
     let sandbox = project();
+    sandbox.write("state/deployed/users.jar", "");
     let first = host(&sandbox, "--state state");
     said(&sandbox, "deploy app.jar --name shop -- idle one");
     said(&sandbox, "deploy app.jar --name gone -- idle two");
@@ -107,6 +109,7 @@ fn a_jvm_that_dies_in_a_deploy_is_reported_and_its_apps_come_back_from_the_state
     second.signal(libc::SIGTERM);
     assert!(second.outcome().stderr.contains("last ran the plugin mw 2"));
 
+    fs_err::remove_file(sandbox.path("state/deployed/users.jar")).unwrap();
     let kept = files_under(&sandbox.path("state/deployed"));
     assert_eq!(kept.len(), 1);
     fs_err::write(&kept[0], "").unwrap();

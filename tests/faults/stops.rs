@@ -20,10 +20,25 @@ fn all_apps_drain_at_once() {
     }
     host.signal(libc::SIGTERM);
     await_log(&sandbox, "draining", 5);
+    assert_fails(&sandbox.pandora("deploy app.jar --name late -- idle"), "shutting down");
     assert!(!sandbox.read_text("log").contains("stop 1"));
     sandbox.write("go", "");
     assert!(!host.outcome().stderr.contains("cut off"));
     assert!(sandbox.read_text("log").ends_with("stop 1\n"));
+}
+
+#[test]
+fn the_next_host_waits_for_the_jvm_of_a_killed_one() {
+    let sandbox = project();
+    let first = host(&sandbox, "--state state");
+    said(&sandbox, "deploy app.jar -- drain");
+    first.signal(libc::SIGKILL);
+    await_log(&sandbox, "draining", 1);
+    let hasty = sandbox.pandora("host --location 1.sar --state state --stop-timeout 1");
+    assert_fails(&hasty, "still runs");
+    sandbox.write("go", "");
+    let _second = host(&sandbox, "--state state");
+    assert!(sandbox.read_text("log").ends_with("stop 1\nup drain\n"));
 }
 
 #[test]

@@ -52,6 +52,17 @@ fn a_jvm_names_the_sar_that_it_started_on_after_the_symlink_is_switched() {
 }
 
 #[test]
+fn a_folder_that_changes_under_a_jvm_is_not_shown_as_what_runs() {
+    let sandbox = project();
+    let launch = "-Dpandora.location=folder -jar app.jar wait:";
+    let mut app = sandbox.java_command(jdks::default(), launch).start();
+    app.until_waiting();
+    sandbox.write("folder/plugins/rpc/conf/patched", "");
+    assert!(listed(&sandbox, app.id()).starts_with("- - /"));
+    app.finish().ok();
+}
+
+#[test]
 fn an_app_with_no_sar_on_the_server_names_its_own() {
     let sandbox = project();
     sandbox.pandora("unpack app.jar -o out --location new.sar").ok();

@@ -95,12 +95,14 @@ fn connect(pid: Option<u32>) -> Result<UnixStream> {
     let is_named = |host: u32| pid.is_none() || [pid, jvms_parent].contains(&Some(host));
     let parent = Cache::usual()?.root().join(hosts::FOLDER);
     let deadline = Instant::now() + TIME_TO_APPEAR;
-    while Instant::now() < deadline {
+    loop {
+        let is_last_try = Instant::now() >= deadline;
         let named = hosts::all_in(&parent).into_iter().filter(|host| is_named(host.pid));
         let connected = |host: hosts::Listed| Some((hosts::connect(&host.folder).ok()?, host));
         let mut answering = Vec::from_iter(named.filter_map(connected));
-        // In a container, the host of that container is meant.
-        if answering.iter().any(|(_, host)| host.is_in_this_namespace) {
+        // In a container, the host of that container is meant. Another must be asked for by name.
+        let may_be_another = is_last_try && pid.is_some();
+        if !may_be_another || answering.iter().any(|(_, host)| host.is_in_this_namespace) {
             answering.retain(|(_, host)| host.is_in_this_namespace);
         }
         let answering = answering.into_iter().map(|(stream, host)| (host.pid, stream));
@@ -111,6 +113,9 @@ fn connect(pid: Option<u32>) -> Result<UnixStream> {
         }
         if let Some(stream) = streams.pop() {
             return Ok(stream);
+        }
+        if is_last_try {
+            break;
         }
         thread::sleep(POLL);
     }

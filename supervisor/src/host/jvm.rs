@@ -1,10 +1,12 @@
 //! The host's JVM, which takes one step at a time through a pipe. `HostLauncher.java` is its side.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsRawFd, RawFd};
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Bytes;
@@ -43,6 +45,8 @@ pub struct JvmSetup<'a> {
     pub user_options: &'a [OsString],
     /// For the shutdown hooks of one app or plugin.
     pub stop_seconds: u32,
+    /// A lock that the JVM is to hold until it ends.
+    pub state_lock: Option<&'a File>,
 }
 
 pub struct HostJvm {
@@ -93,8 +97,11 @@ impl HostJvm {
         }
         // If this process is killed, the apps still need their copies while they drain.
         pass_on(setup.folder.lock().as_raw_fd());
+        setup.state_lock.map(File::as_raw_fd).into_iter().for_each(pass_on);
+        let mut child = ChildJvm::spawn(&mut command)?;
+        child.time_to_end = time_to_drain(setup.stop_seconds);
         Ok(Self {
-            child: ChildJvm::spawn(&mut command)?,
+            child,
             opens: [setup.needs.add_opens.clone(), opened_by(setup.user_options)].concat(),
             has_ended: false,
             copies: setup.copies.clone(),
@@ -178,6 +185,11 @@ impl HostJvm {
         self.has_ended |= reply.is_err();
         step::results_of(reply.map_err(|_| ended())?)
     }
+}
+
+/// The apps stop and then the plugins, and each round takes a moment past its limit.
+pub fn time_to_drain(stop_seconds: u32) -> Duration {
+    2 * Duration::from_secs(u64::from(stop_seconds) + 3)
 }
 
 pub fn ended() -> Error {

@@ -4,6 +4,8 @@ use std::fs::{DirBuilder, File, TryLockError};
 use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{self, Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
@@ -16,6 +18,8 @@ use crate::cache;
 const FORMAT: u64 = 1;
 const RECORD: &str = "host.json";
 const FILES: &str = "deployed";
+const JVM_LOCK: &str = "jvm.lock";
+const POLL: Duration = Duration::from_millis(50);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Record {
@@ -29,10 +33,13 @@ pub struct Record {
 pub struct Roster {
     folder: PathBuf,
     _lock: File,
+    /// The host's JVM shares it, so it is held until that has ended too.
+    pub jvm_lock: File,
 }
 
 impl Roster {
-    pub fn open(folder: &Path) -> Result<Self> {
+    /// The JVM of a host that was killed may still be draining, and gets `patience` to end.
+    pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
         let cannot = |error: io::Error| {
             let message = format!("cannot use {}: {error}", folder.display());
             Error::new(message, "give --state a writable folder")
@@ -44,7 +51,17 @@ impl Roster {
             let message = format!("another host is using {}", folder.display());
             return Err(Error::new(message, "give each host a --state folder of its own"));
         }
-        Ok(Self { folder: path::absolute(folder)?, _lock: lock })
+        let jvm_lock = File::create(folder.join(JVM_LOCK)).map_err(cannot)?;
+        let deadline = Instant::now() + patience;
+        while let Err(TryLockError::WouldBlock) = jvm_lock.try_lock() {
+            if Instant::now() >= deadline {
+                let message =
+                    format!("the JVM of the last host of {} still runs", folder.display());
+                return Err(Error::new(message, "end it, and start the host again"));
+            }
+            thread::sleep(POLL);
+        }
+        Ok(Self { folder: path::absolute(folder)?, _lock: lock, jvm_lock })
     }
 
     pub fn read(&self) -> Result<Record> {
@@ -101,7 +118,7 @@ impl Roster {
         let apps = record.apps.iter().map(|app| self.resolved(app));
         let used = Vec::from_iter(apps.flat_map(|app| [Some(app.jar), app.options.baseline]));
         for file in self.folder.join(FILES).read_dir().into_iter().flatten().flatten() {
-            if !used.contains(&Some(file.path())) {
+            if is_kept_file(&file.path()) && !used.contains(&Some(file.path())) {
                 fs_err::remove_file(file.path())?;
             }
         }
@@ -121,4 +138,14 @@ impl Roster {
         })?;
         Ok(fs_err::File::open(output::parent_of(&path))?.sync_all()?)
     }
+}
+
+/// Whether `Roster::keep` gives such names. The folder may hold a user's files too.
+fn is_kept_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_hex = |word: &str| u64::from_str_radix(word, 16).is_ok();
+    // A key has sixteen digits, less any leading zeros, and `cafe.jar` is no key.
+    let is_app = name.strip_suffix(".jar").is_some_and(|key| key.len() > 8 && is_hex(key));
+    let baseline = name.strip_suffix(".baseline").and_then(|it| it.split_once('-'));
+    is_app || baseline.is_some_and(|(crc, size)| is_hex(crc) && size.parse::<u64>().is_ok())
 }

@@ -4,13 +4,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::{Blob, Bytes};
 use pandora_sar::digest::{Digest, Hashes, RECORD};
 use pandora_sar::sar::{self, Sar};
 use pandora_sar::{app, container};
+use walkdir::WalkDir;
 
+use super::process;
 use crate::identity::SarIdentity;
 
 /// Where the container leaves the sar's zip open.
@@ -47,7 +50,8 @@ impl OpenSars {
             return SarIdentity::default();
         };
         let digest_of = |folder: &Path| Digest::of_sar(&Sar::open_tree(folder).ok()?).ok();
-        self.identity(Some(&as_seen_by(pid, &folder)), &folder, digest_of)
+        let seen = Some(as_seen_by(pid, &folder)).filter(|it| !has_changed_under(pid, it));
+        self.identity(seen.as_deref(), &folder, digest_of)
     }
 
     fn identity(
@@ -67,6 +71,15 @@ impl OpenSars {
         }
         identity
     }
+}
+
+/// Whether a file of the sar's folder is newer than the process, which may then run other code.
+fn has_changed_under(pid: u32, folder: &Path) -> bool {
+    let Some(started) = process::start_of(pid) else { return false };
+    let files = ["lib", "plugins"].into_iter().flat_map(|part| WalkDir::new(folder.join(part)));
+    let mut changes = files.flatten().flat_map(|file| file.metadata());
+    changes
+        .any(|it| UNIX_EPOCH + Duration::new(it.ctime() as u64, it.ctime_nsec() as u32) > started)
 }
 
 fn open_files(pid: u32) -> Vec<OpenFile> {

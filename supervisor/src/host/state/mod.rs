@@ -28,6 +28,7 @@ use super::jvm::{self, HostJvm, JvmSetup};
 use super::plugins::in_starting_order;
 use super::roster::Roster;
 use super::step::{StepError, StepResult};
+use crate::child::ChildJvm;
 use crate::identity::SarIdentity;
 use crate::pin::Pin;
 use crate::{Events, jdk, port};
@@ -116,7 +117,8 @@ impl Running<Plugin> {
 impl Host {
     /// Starts the JVM, all of the sar's plugins, and then the apps.
     pub fn start(folder: HostFolder, setup: &HostSetup, events: &dyn Events) -> Result<Self> {
-        let roster = setup.state.map(Roster::open).transpose()?;
+        let patience = jvm::time_to_drain(setup.stop_seconds);
+        let roster = setup.state.map(|folder| Roster::open(folder, patience)).transpose()?;
         let record = roster.as_ref().map(Roster::read).transpose()?.unwrap_or_default();
         let real_path = setup.location.canonicalize().unwrap_or_else(|_| setup.location.to_owned());
         let files = Snapshots(folder.path()).sar(setup.location)?;
@@ -144,6 +146,7 @@ impl Host {
             needs: &joined(needs),
             user_options: setup.jvm_options,
             stop_seconds: setup.stop_seconds,
+            state_lock: roster.as_ref().map(|it| &it.jvm_lock),
         })?;
         let mut host = Self {
             jvm,
@@ -184,6 +187,9 @@ impl Host {
     }
 
     pub fn apply(&mut self, change: Change, events: &dyn Events) -> Result<()> {
+        if ChildJvm::was_signalled() {
+            return Err(Error::new("the host is shutting down", "try again when it has started"));
+        }
         let outcome = match change {
             Change::Deploy(deployment) => self.deploy(deployment, events),
             Change::Undeploy { name } => self.undeploy(&name, events),

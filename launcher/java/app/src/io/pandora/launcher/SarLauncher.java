@@ -111,7 +111,7 @@ public final class SarLauncher {
       call.recordTraining(new File(trainingOutput));
     } else if (trained != null) {
       call.readHotClasses(new File(trained));
-    } else if (cache.hotClasses != null) {
+    } else if (cache.hotClasses != null && !cache.isExact) {
       // A warm launch writes nothing, and of several cold ones, only one can make the folder.
       boolean isCold = unpackedByRun || cache.filesWritten > 0;
       if (isCold && PrivateFolder.claim(cache.hotClasses)) {
