@@ -77,7 +77,7 @@ impl OpenSars {
 fn has_changed_under(pid: u32, folder: &Path) -> bool {
     let Some(started) = process::start_of(pid) else { return false };
     let files = ["lib", "plugins"].into_iter().flat_map(|part| WalkDir::new(folder.join(part)));
-    let mut changes = files.flatten().flat_map(|file| file.metadata());
+    let mut changes = files.flatten().flat_map(|file| file.path().symlink_metadata());
     changes
         .any(|it| UNIX_EPOCH + Duration::new(it.ctime() as u64, it.ctime_nsec() as u32) > started)
 }
