@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.util.Collections;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.jar.Manifest;
 import org.springframework.boot.SpringApplication;
@@ -33,8 +34,8 @@ public class Main {
     show("lombok", Main.class.getResource("/lombok/Data.class") != null);
   }
 
-  private static TreeSet<String> buildNumbers() throws IOException {
-    TreeSet<String> numbers = new TreeSet<>();
+  private static Set<String> buildNumbers() throws IOException {
+    Set<String> numbers = new TreeSet<>();
     ClassLoader loader = Main.class.getClassLoader();
     for (URL url : Collections.list(loader.getResources("META-INF/MANIFEST.MF"))) {
       try (InputStream in = url.openStream()) {
