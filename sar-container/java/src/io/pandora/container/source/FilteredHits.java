@@ -105,6 +105,12 @@ public final class FilteredHits {
               public JarFile getJarFile() throws IOException {
                 return new ExportedEntries(jar, exports);
               }
+
+              /** Java 8 fails for the root, which has no entry. */
+              @Override
+              public JarEntry getJarEntry() throws IOException {
+                return getEntryName() == null ? null : super.getJarEntry();
+              }
             };
         // Tells the caller that the jar is its to close.
         connection.setUseCaches(false);
