@@ -22,9 +22,12 @@ import java.util.jar.Manifest;
 
 /**
  * The app's class folder. It has no index: the file system is one. In the cache, each class is
- * checked as it is read, and each resource before it is first handed out.
+ * checked as it is read, and each resource before it is handed out.
  */
 final class FolderSource extends Source {
+  /** A larger resource, or a folder, is checked only the first time. */
+  private static final int MAX_BYTES_CHECKED_AGAIN = 1 << 18;
+
   private final URL url;
 
   /** Makes resource URLs, so that odd names such as "a/../b" get exactly the JDK's answer. */
@@ -85,13 +88,13 @@ final class FolderSource extends Source {
     return new Hit(this, name) {
       @Override
       public URL url() {
-        checkOnce(name);
+        checkResource(name, entry);
         return resourceUrl(name);
       }
 
       @Override
       public InputStream open() throws IOException {
-        checkOnce(name);
+        checkResource(name, entry);
         // A folder's stream lists its files.
         return entry.isDirectory()
             ? url().openStream()
@@ -132,8 +135,9 @@ final class FolderSource extends Source {
     return expectedFolders.contains(name);
   }
 
-  private void checkOnce(String name) {
-    if (!checked.containsKey(name) && check(name)) {
+  private void checkResource(String name, File entry) {
+    boolean isSmall = expected.contains(name) && entry.length() <= MAX_BYTES_CHECKED_AGAIN;
+    if ((isSmall || !checked.containsKey(name)) && check(name)) {
       checked.put(name, true);
     }
   }
