@@ -12,7 +12,7 @@ use crate::support::jdks::{self, Jdk};
 use crate::support::named::{a_test_for_each, assert_all_listed};
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{class_path, jars, libraries, repository};
+use crate::support::{class_path, jars, libraries, repository, training};
 
 /// A module for each group, with a test for each of its folders. `_` stands for `-`.
 macro_rules! groups {
@@ -132,6 +132,8 @@ struct Test {
     release: Option<u32>,
     from_java: u32,
     every_mode: bool,
+    /// It is about what only Pandora's own loader does, and the JVM's does not.
+    differs_when_trained: bool,
     /// The app is broken on purpose.
     no_check: bool,
     /// By a descriptor's path under `plugins/`, lines that only `isolate` would write.
@@ -329,6 +331,10 @@ impl Case {
                 .args(args.split_whitespace());
             outcomes.push(("pandora run", run.run()));
         }
+        let may_train = self.test.every_mode || training::is_thorough();
+        if may_train && training::is_wanted_on(jdk) && !self.test.differs_when_trained {
+            outcomes.push(("trained", java(&[&self.train(jdk, &options, args)])));
+        }
         let flat =
             self.test.flat.as_ref().map(|_| java(&["-cp", &class_path(&self.flat), "app.Main"]));
         for (mode, outcome) in outcomes {
@@ -340,6 +346,29 @@ impl Case {
                 &format!("{context}\n{}{}", outcome.stdout, outcome.stderr),
             );
         }
+    }
+
+    /// Returns the `@file` that starts the app on the JVM's own loader.
+    fn train(&self, jdk: &Jdk, options: &[String], args: &str) -> String {
+        let mut train = self.sandbox.train_command(jdk, "trained.jar");
+        let rules_out_archive = |it: &String| {
+            ["-javaagent", "-Xboot", "-Djava.system"].iter().any(|s| it.starts_with(s))
+        };
+        let app = self.sandbox.read("app.jar");
+        if self.test.status == 0 && !options.iter().any(rules_out_archive) {
+            self.sandbox.write("trained.jar", &app);
+            train.args(options.iter().map(|option| format!("-J{option}")));
+            return training::argument_file(&train.arg("--").args(args.split_whitespace()).run());
+        }
+        // Such a run cannot be a training, so javac runs in its place, among the same jars.
+        self.sandbox.rezip("app.jar", "trained.jar", |entries| {
+            let (_, manifest) = entries.iter_mut().find(|it| it.0.ends_with(".MF")).unwrap();
+            let text = String::from_utf8_lossy(manifest);
+            *manifest = text.replace(": app.Main", ": com.sun.tools.javac.Main").into_bytes();
+        });
+        let file = training::argument_file(&train.args(["--", "--version"]).run());
+        self.sandbox.write("trained.jar", app);
+        file
     }
 
     fn judge(&self, outcome: &Outcome, flat: Option<&Outcome>, context: &str) {

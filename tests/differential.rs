@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use crate::support::jars::{self, Entries};
-use crate::support::jdks;
 use crate::support::process::Run;
 use crate::support::sandbox::Sandbox;
+use crate::support::{jdks, training};
 
 const SEEDS: u64 = 4;
 const PLUGINS: usize = 8;
@@ -62,6 +62,15 @@ fn our_loaders_agree_with_the_jdks() {
                 "seed {seed} on JDK {}:\n{report}",
                 jdk.version
             );
+            if training::is_wanted_on(jdk) {
+                let mut words = args.split(' ').skip(1);
+                let mut train = sandbox.train_command(jdk, words.next().unwrap());
+                let trained = train.arg("--").args(words.clone()).run();
+                let file = training::argument_file(&trained);
+                let again = sandbox.java_command(jdk, &file).args(words).run().ok();
+                let context = format!("seed {seed} on JDK {}, trained", jdk.version);
+                assert_eq!((&trained.stdout, &again), (&report, &report), "{context}");
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ mod doctor;
 mod faults;
 mod fuzz;
 mod host;
+mod jvm_loader;
 mod layers;
 mod layout;
 mod lifecycle;

@@ -13,6 +13,7 @@ const BOOT: Root = include!(concat!(env!("OUT_DIR"), "/boot.rs"));
 const TOMCAT: Root = include!(concat!(env!("OUT_DIR"), "/tomcat.rs"));
 const HOST: Root = include!(concat!(env!("OUT_DIR"), "/host.rs"));
 const AGENT: Root = include!(concat!(env!("OUT_DIR"), "/agent.rs"));
+const START: Root = include!(concat!(env!("OUT_DIR"), "/start.rs"));
 
 /// The root of a packaged app, fat or thin.
 pub fn app() -> Tree {
@@ -40,6 +41,11 @@ pub fn agent() -> Tree {
     jar_of(&[AGENT])
 }
 
+/// The classes of the jar that a trained app starts from.
+pub fn start() -> Tree {
+    jar_of(&[START])
+}
+
 fn jar_of(roots: &[Root]) -> Tree {
     let mut tree = Tree::default();
     for (name, bytes) in roots.concat() {
@@ -64,7 +70,8 @@ mod tests {
             let bytes = blob.bytes().unwrap();
             for text in ClassFile::parse(&bytes).unwrap().pool.texts() {
                 let names = text.mentioned_classes().chain([text]).map(|name| name.to_str());
-                let ours = names.filter(|name| name.starts_with("io/pandora/"));
+                // A name with an ending is a file's, and no link.
+                let ours = names.filter(|it| it.starts_with("io/pandora/") && !it.contains('.'));
                 linked.extend(ours.map(|name| format!("{name}.class")));
             }
         }
@@ -74,7 +81,7 @@ mod tests {
 
     #[test]
     fn each_jar_holds_every_class_of_ours_that_it_links_to() {
-        for jar in [app(), boot(), tomcat(), host(), agent()] {
+        for jar in [app(), boot(), tomcat(), host(), agent(), start()] {
             assert!(!jar.files.is_empty());
             assert_eq!(missing_from(&jar), BTreeSet::new());
         }
@@ -88,8 +95,9 @@ mod tests {
     #[test]
     fn roots_hold_only_our_classes_and_none_twice() {
         let mut seen = BTreeSet::new();
-        for (name, _) in [CORE, APP, BOOT, TOMCAT, HOST, AGENT].concat() {
-            assert!(name.starts_with("io/pandora/"), "{name} is a declaration");
+        for (name, _) in [CORE, APP, BOOT, TOMCAT, HOST, AGENT, START].concat() {
+            let is_ours = name.starts_with("io/pandora/") || name.contains("/Pandora");
+            assert!(is_ours, "{name} is a declaration");
             assert!(seen.insert(name), "{name} is in two roots");
         }
     }

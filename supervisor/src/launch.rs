@@ -36,6 +36,13 @@ impl LaunchRequest {
         self.property(property).or_else(|| environment::path_in(variable))
     }
 
+    /// Whether a training may have the JVM's own loader define the app's classes.
+    pub(crate) fn allows_jvm_loader(&self) -> bool {
+        let property = environment::jvm_property("pandora.jvm-loader", &self.jvm_options);
+        let value = property.or_else(|| environment::path_in("PANDORA_JVM_LOADER"));
+        !value.is_some_and(|it| it.to_string_lossy().trim().eq_ignore_ascii_case("false"))
+    }
+
     fn sar_path(&self) -> Option<PathBuf> {
         let property = || environment::jvm_property("pandora.location", &self.jvm_options);
         self.location.clone().or_else(property).or_else(|| environment::path_in("PANDORA_LOCATION"))

@@ -1,6 +1,7 @@
 //! A folder of `tests/libraries`: what its `case.toml` says, and how its app is started.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::Sandbox;
-use crate::support::{jdks, kept_folder, repository};
+use crate::support::{jdks, kept_folder, repository, training};
 
 /// The folder with the dependencies, classes and resources that every app has.
 pub const COMMON: &str = "_common";
@@ -116,15 +117,33 @@ impl Case {
     /// Runs a JVM in an empty home folder, where host names resolve to loopback or to nothing.
     pub fn java(&self, arguments: &[String]) -> Outcome {
         let sandbox = Sandbox::new();
+        let mut java = sandbox.java_command(jdks::default(), "");
+        let options = self.confine(&mut java, &sandbox);
+        java.args(options).args(arguments).run()
+    }
+
+    /// Trains the app, and starts it on the JVM's own loader. Each run has such a home.
+    pub fn java_trained(&self, app: &Path) -> Outcome {
+        let (first, second) = (Sandbox::new(), Sandbox::new());
+        let mut train = first.train_command(jdks::default(), app.to_str().unwrap());
+        let options = self.confine(&mut train, &first);
+        train.args(options.iter().map(|option| format!("-J{option}")));
+        let file = training::argument_file(&train.run());
+
+        let mut java = second.java_command(jdks::default(), "");
+        let options = self.confine(&mut java, &second);
+        java.env("PANDORA_CACHE", first.path("cache")).args(options).arg(file).run()
+    }
+
+    /// Sets the command's environment, and returns the JVM's options.
+    fn confine(&self, command: &mut Command, sandbox: &Sandbox) -> Vec<String> {
         let host = fs_err::read_to_string("/proc/sys/kernel/hostname").unwrap();
         sandbox.write("hosts", format!("127.0.0.1 localhost {host}"));
         let home = sandbox.path("");
-        let mut java = sandbox.java_command(jdks::default(), "");
-        java.env("HOME", &home).env("AWS_EC2_METADATA_DISABLED", "true");
-        java.env("NO_GCE_CHECK", "true");
-        java.arg(format!("-Duser.home={}", home.display()));
-        java.arg(format!("-Djava.io.tmpdir={}", home.display()));
-        java.args(self.jvm_options()).args(arguments).run()
+        command.env("HOME", &home).env("AWS_EC2_METADATA_DISABLED", "true");
+        command.env("NO_GCE_CHECK", "true");
+        let places = ["user.home", "java.io.tmpdir"].map(|it| format!("-D{it}={}", home.display()));
+        places.into_iter().chain(self.jvm_options()).collect()
     }
 }
 

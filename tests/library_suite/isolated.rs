@@ -7,6 +7,7 @@ use super::case::{Case, MAVEN_OPTIONS, maven_turn};
 use super::flat::Flat;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::training;
 
 /// How `app.Kit` names, on stderr, the jar that the app got a class from.
 const OWN_JAR: &str = "own jar: ";
@@ -33,6 +34,12 @@ pub fn judge(case: &Case, flat: &Flat) {
     } else if outcome.status == 0 {
         faults.extend(differences(&flat.stdout, &outcome.stdout));
         faults.extend(foreign_versions(case, flat, &outcome.stderr));
+        if training::is_thorough() {
+            let trained = case.java_trained(&app);
+            let differs = differences(&flat.stdout, &trained.stdout);
+            faults.extend(differs.map(|it| format!("TRAINED, it {it}\n{}", trained.stderr)));
+            faults.extend(foreign_versions(case, flat, &trained.stderr));
+        }
     } else {
         faults.push(format!("CRASH with status {} after:\n{}", outcome.status, outcome.stdout));
     }

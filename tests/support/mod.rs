@@ -11,6 +11,7 @@ pub mod process;
 pub mod remote;
 pub mod sandbox;
 pub mod schema;
+pub mod training;
 
 use std::path::{Path, PathBuf};
 

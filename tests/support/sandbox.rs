@@ -10,6 +10,9 @@ use super::jdks::{self, Jdk};
 use super::process::{Outcome, Run};
 use super::{kept_folder, repository};
 
+/// These only make short runs cheaper.
+const CHEAP_RUN: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+
 pub const PANDORA: &str = env!("CARGO_BIN_EXE_pandora");
 
 /// The start of a config whose app is `tests/fixtures/probe`.
@@ -127,9 +130,15 @@ impl Sandbox {
 
     pub fn java_command(&self, jdk: &Jdk, words: &str) -> Command {
         let mut command = self.command(jdk.tool("java"));
-        // These only make short runs cheaper.
-        command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]);
-        command.args(words.split_whitespace());
+        command.args(CHEAP_RUN).args(words.split_whitespace());
+        command
+    }
+
+    /// `pandora train`, with the JVM options of [`Self::java_command`].
+    pub fn train_command(&self, jdk: &Jdk, app: &str) -> Command {
+        let mut command = self.command(PANDORA);
+        command.env("JAVA_HOME", &jdk.home).args(["train", app]);
+        command.args(CHEAP_RUN.map(|option| format!("-J{option}")));
         command
     }
 

@@ -6,6 +6,7 @@ use pandora_supervisor::launch::LaunchRequest;
 use pandora_supervisor::training::{self, ArchiveOutcome, Until};
 
 use crate::cli::{RunArgs, TrainArgs};
+use crate::jars;
 use crate::terminal::{self, Terminal};
 
 pub fn run(args: &RunArgs) -> Result<()> {
@@ -21,7 +22,7 @@ pub fn train(args: &TrainArgs) -> Result<()> {
         spring_refresh: args.until_refresh,
         timeout_seconds: args.timeout,
     };
-    let kept = training::train(&request(&args.run), &until, &Terminal)?;
+    let kept = training::train(&request(&args.run), &until, &jars::start(), &Terminal)?;
     let mut what = "the hot classes".to_owned();
     match kept.archive {
         ArchiveOutcome::Made { kind, bytes } => {
@@ -35,6 +36,10 @@ pub fn train(args: &TrainArgs) -> Result<()> {
             Terminal.warning("no class archive goes with an agent, or with these JVM options");
         }
     }
+    terminal::note(&match kept.objection {
+        None => "the JVM's own loader defines the app's classes".to_owned(),
+        Some(objection) => format!("the JVM's own loader is not used: {objection}"),
+    });
     terminal::note(&format!("kept {what}; `pandora run` now uses them"));
     if let Some(file) = kept.argument_file {
         terminal::note(&format!("or start it with: java [OPTION]... @{} [ARGS]", file.display()));

@@ -14,6 +14,7 @@ const NOTES: &str = "recording";
 
 const FIRST_WITH_ARCHIVES: u16 = 11;
 const FIRST_TO_ARCHIVE_AT_EXIT: u16 = 13;
+const FIRST_FOR_OWN_LOADER: u16 = 17;
 const FIRST_WITH_AOT_CACHE: u16 = 25;
 
 /// A mismatch is harmless, and would otherwise be reported on the app's stdout.
@@ -59,6 +60,12 @@ impl Archiver {
 
     pub fn has_archives(&self) -> bool {
         self.release >= FIRST_WITH_ARCHIVES
+    }
+
+    /// Whether a training run can leave the classes of the JVM's own loader in an archive.
+    pub fn archives_own_loader(&self) -> bool {
+        self.release >= FIRST_WITH_AOT_CACHE
+            || (self.release >= FIRST_FOR_OWN_LOADER && self.has_own_archive)
     }
 
     /// Whether an archive of ours can go with these options, and those that the JVM adds to them.

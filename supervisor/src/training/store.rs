@@ -14,17 +14,29 @@ use pandora_sar::{Error, Result, app, output};
 
 use super::checksum::{self, Integrity};
 use super::class_archive::{ARCHIVE, Archiver};
+use super::probe::Plan;
+use super::start_jar;
 use crate::cache::trainings::{self, FOLDER, LAUNCHERS, ORIGIN};
 use crate::cache::{self, Cache};
 use crate::launch::{Launch, option};
 
 const APP_OPTION: &str = "-Dio.pandora.app=";
 
+/// Tells the launcher that the JVM runs a start jar.
+pub const START_OPTION: &str = "-Dio.pandora.start";
+
+/// In a training, the file that names its start jar's folder. The digit is its format's version.
+const START: &str = "start-1";
+const START_JAR: &str = "start.jar";
+
+/// In a training, the jar that stands for the app's class folder on the JVM's class path.
+const CLASSES_JAR: &str = "classes.jar";
+
 /// Enough for two JDKs, each before and after a rollback.
 const KEPT_PER_APP: usize = 4;
 
-/// The JVM compares the launcher's time, so writing it again must not change that.
-const LAUNCHER_TIME: Duration = Duration::from_secs(949_363_200);
+/// The JVM compares the times of its class path's jars, so writing one again must not change that.
+const CLASS_PATH_TIME: Duration = Duration::from_secs(949_363_200);
 
 /// One app's trainings: in the cache, or beside an unpacked app.
 pub struct Store {
@@ -39,6 +51,16 @@ pub struct Trained {
     pub options: Vec<OsString>,
     pub launcher: PathBuf,
     pub has_damaged_archive: bool,
+}
+
+impl Trained {
+    fn add_archive(&mut self, options: Vec<OsString>, start_jar: Option<PathBuf>) {
+        self.options.extend(options);
+        if let Some(jar) = start_jar {
+            self.options.push(START_OPTION.into());
+            self.launcher = jar;
+        }
+    }
 }
 
 impl Store {
@@ -60,16 +82,35 @@ impl Store {
             return None;
         }
         let archiver = Archiver::find().ok()?;
-        let folder = self.folder_for(launch, &archiver).ok().filter(|folder| folder.is_dir())?;
+        let folder =
+            self.folder_for(launch, &archiver).ok().filter(|it| !trainings::is_draft(it))?;
         let mut trained = self.without_archive(&folder, launch).ok()?;
-        if has_archive_for(&folder, launch, &archiver) {
-            match checksum::check(&folder) {
-                Integrity::Whole => trained.options.extend(Archiver::using(&folder)),
-                Integrity::Unknown => trained.options.extend(Archiver::using_if_whole(&folder)),
-                Integrity::Damaged => trained.has_damaged_archive = true,
-            }
+        // An archive that was made from a start jar fits no other class path.
+        let needs_start = folder.join(START).exists();
+        if !has_archive_for(&folder, launch, &archiver)
+            || (needs_start && !launch.request.allows_jvm_loader())
+        {
+            return Some(trained);
+        }
+        let start = self.whole_start_jar(&folder);
+        let using = match checksum::check(&folder) {
+            _ if needs_start && start.is_none() => None,
+            Integrity::Whole => Some(Archiver::using(&folder).into()),
+            Integrity::Unknown => Some(Archiver::using_if_whole(&folder)),
+            Integrity::Damaged => None,
+        };
+        match using {
+            Some(options) => trained.add_archive(options, start),
+            None => trained.has_damaged_archive = true,
         }
         Some(trained)
+    }
+
+    /// `None` if the training has no start jar, or if that is not as it was written.
+    fn whole_start_jar(&self, folder: &Path) -> Option<PathBuf> {
+        let name = fs_err::read_to_string(folder.join(START)).ok()?;
+        let path = self.home.join(LAUNCHERS).join(&name).join(START_JAR);
+        (hash_of_file(&fs_err::read(&path).ok()?).ok()? == name).then_some(path)
     }
 
     fn without_archive(&self, folder: &Path, launch: &Launch) -> Result<Trained> {
@@ -107,14 +148,47 @@ impl Store {
         root.files.retain(|name, _| !app::is_payload(name) && !name.ends_with('/'));
         let folder = self.home.join(format!("{LAUNCHERS}/{:x}", root.key()?));
         let path = folder.join("app.jar");
-        let content = output::zip_in_memory(&root)?.bytes()?;
-        if !fs_err::read(&path).is_ok_and(|known| known == *content) {
-            cache::write_inside(&path, |file| {
-                file.write_all(&content)?;
-                Ok(file.set_modified(UNIX_EPOCH + LAUNCHER_TIME)?)
-            })?;
-        }
+        write_class_path_jar(&path, &output::zip_in_memory(&root)?.bytes()?)?;
         Ok(path)
+    }
+
+    /// Writes the start jar for a plan, named by its content too. The jar of the class folder goes
+    /// where the training will lie. `None` if a manifest cannot name some source.
+    pub fn start_jar(
+        &self,
+        launch: &Launch,
+        archiver: &Archiver,
+        classes: &Tree,
+        plan: &Plan,
+    ) -> Result<Option<PathBuf>> {
+        let mut jars = vec![fs_err::canonicalize(self.launcher(launch)?)?];
+        for source in plan.paths() {
+            if source.is_dir() {
+                let path = self.folder_for(launch, archiver)?.join(CLASSES_JAR);
+                let tree = start_jar::of_class_folder(launch, &source)?;
+                write_class_path_jar(&path, &output::zip_in_memory(&tree)?.bytes()?)?;
+                jars.push(fs_err::canonicalize(path)?);
+            } else {
+                jars.push(source);
+            }
+        }
+        let any_folder = fs_err::canonicalize(self.home.join(LAUNCHERS))?.join("start");
+        let entries = jars.iter().map(|jar| start_jar::entry_for(&any_folder, jar));
+        let Some(class_path) = entries.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let tree = start_jar::of(launch, classes, plan, &class_path)?;
+        let content = output::zip_in_memory(&tree)?.bytes()?;
+        let path = self.home.join(LAUNCHERS).join(hash_of_file(&content)?).join(START_JAR);
+        write_class_path_jar(&path, &content)?;
+        Ok(Some(path))
+    }
+
+    /// Removes what [`Self::start_jar`] left for a training that was then not kept.
+    pub fn remove_unfinished(&self, launch: &Launch, archiver: &Archiver) -> Result<()> {
+        let folder = self.folder_for(launch, archiver)?;
+        if folder.exists() && trainings::is_draft(&folder) {
+            fs_err::remove_dir_all(folder)?;
+        }
+        Ok(())
     }
 
     pub fn draft(&self) -> Result<tempfile::TempDir> {
@@ -129,11 +203,23 @@ impl Store {
     }
 
     /// Makes the draft the training for this launch. Returns the argument file that names it.
-    pub fn keep(&self, draft: &Path, launch: &Launch, archiver: &Archiver) -> Result<PathBuf> {
+    pub fn keep(
+        &self,
+        draft: &Path,
+        start_jar: Option<&Path>,
+        launch: &Launch,
+        archiver: &Archiver,
+    ) -> Result<PathBuf> {
+        let folder = self.folder_for(launch, archiver)?;
+        if let Some(name) = start_jar.and_then(|jar| jar.parent()?.file_name()) {
+            fs_err::write(draft.join(START), name.as_bytes())?;
+            if folder.join(CLASSES_JAR).exists() {
+                fs_err::rename(folder.join(CLASSES_JAR), draft.join(CLASSES_JAR))?;
+            }
+        }
         checksum::record(draft)?;
         fs_err::write(draft.join(ORIGIN), self.origin())?;
         close_to_writers(draft)?;
-        let folder = self.folder_for(launch, archiver)?;
         if folder.exists() {
             fs_err::remove_dir_all(&folder)?;
         }
@@ -141,7 +227,7 @@ impl Store {
 
         let mut trained = self.without_archive(&folder, launch)?;
         if has_archive_for(&folder, launch, archiver) {
-            trained.options.extend(Archiver::using_if_whole(&folder));
+            trained.add_archive(Archiver::using_if_whole(&folder), start_jar.map(Path::to_owned));
         }
         let file = self.write_argument_file(trained, launch)?;
         self.remove_oldest()?;
@@ -186,6 +272,16 @@ impl Store {
     }
 }
 
+fn write_class_path_jar(path: &Path, content: &[u8]) -> Result<()> {
+    if fs_err::read(path).is_ok_and(|known| known == content) {
+        return Ok(());
+    }
+    cache::write_inside(path, |file| {
+        file.write_all(content)?;
+        Ok(file.set_modified(UNIX_EPOCH + CLASS_PATH_TIME)?)
+    })
+}
+
 fn has_archive_for(folder: &Path, launch: &Launch, archiver: &Archiver) -> bool {
     folder.join(ARCHIVE).is_file() && archiver.takes_archive(&launch.request.jvm_options)
 }
@@ -215,6 +311,10 @@ fn hash(bytes: &[u8]) -> Result<String> {
     let mut tree = Tree::default();
     tree.add(String::from_utf8_lossy(bytes), Blob::of([]));
     Ok(format!("{:016x}", tree.key()?))
+}
+
+fn hash_of_file(content: &[u8]) -> Result<String> {
+    Ok(Blob::of(content.to_vec()).sha256()?[..16].to_owned())
 }
 
 /// One line of an argument file of `java`.

@@ -32,7 +32,13 @@ pub struct Until {
     pub timeout_seconds: u32,
 }
 
-pub fn run(mut command: Command, until: &Until, events: &dyn Events) -> Result<()> {
+/// How a run that came to an end did so.
+pub enum Ending {
+    Done,
+    Failed(u8),
+}
+
+pub fn run(mut command: Command, until: &Until, events: &dyn Events) -> Result<Ending> {
     let waits_for_ready = until.port.is_some() || until.log.is_some();
     if !waits_for_ready && !until.spring_refresh {
         events.note("training until the app exits; for a server, press Ctrl-C once it is warm");
@@ -73,10 +79,14 @@ pub fn run(mut command: Command, until: &Until, events: &dyn Events) -> Result<(
         events.warning("the app ended by itself before it was seen to be ready");
     }
     if status == 0 || (was_stopped && STOPPED_STATUSES.contains(&status)) {
-        return Ok(());
+        return Ok(Ending::Done);
     }
+    Ok(Ending::Failed(status))
+}
+
+pub fn failure(status: u8) -> Error {
     let message = format!("the app ended with status {status}, so nothing was kept");
-    Err(Error::new(message, "make it work under `pandora run` first"))
+    Error::new(message, "make it work under `pandora run` first")
 }
 
 fn did_not_end() -> Error {

@@ -83,14 +83,17 @@ public final class Container
       listener = verbose.startListener();
     }
     Assembly assembly = new Assembly(options, defineHook, new Libraries());
-    AppClassLoader app = assembly.assemble(request, active, Collections.emptyList());
+    Map<String, Object> reply = new HashMap<>();
+    AppClassLoader app =
+        request.jvmLoaderSteps != null || request.asksForPlan
+            ? TrainedAssembly.assemble(assembly, request, active, reply)
+            : assembly.assemble(request, active, Collections.emptyList());
     app.exports.refuseTies();
     Registry.setPlugins(active);
     Lifecycle lifecycle = new Lifecycle(app, listener);
     Server server = options.isHost ? new Server(app, lifecycle, listener) : null;
     running = server != null ? server : app;
 
-    Map<String, Object> reply = new HashMap<>();
     reply.put("loader", app);
     reply.put("classPath", app.classPathProperty());
     reply.put("ahead", request.ahead);

@@ -34,13 +34,15 @@ public final class SarLauncher {
         JarMode.run(mode, fileOf(launcher), args);
         return;
       }
+      boolean isFromStartJar = System.clearProperty("io.pandora.start") != null;
+      TrainedStart trained = isFromStartJar ? new TrainedStart(launcher) : null;
       Installation installed = install(launcher);
       boolean isInDevelopment = useCompilersFolder(installed);
       call = ContainerCall.forPackagedApp(installed, launcher);
       if (isInDevelopment) {
         call.markAsDevelopment();
       }
-      main = prepare(installed, call);
+      main = prepare(installed, call, trained);
     } catch (Refusal refusal) {
       refusal.showAndExit();
       return;
@@ -63,7 +65,10 @@ public final class SarLauncher {
     return folder != null;
   }
 
-  private static MainMethod prepare(Installation installed, ContainerCall call) throws Throwable {
+  /** {@code trained} is null unless the JVM was started from a training's start jar. */
+  private static MainMethod prepare(
+      Installation installed, ContainerCall call, TrainedStart trained) throws Throwable {
+    String probe = System.clearProperty("io.pandora.probe");
     List<File> ahead = Collections.emptyList();
     if (System.clearProperty(READS_LOADER_PATH) != null
         || installed.manifest.getValue("Pandora-Loader-Path") != null) {
@@ -73,10 +78,18 @@ public final class SarLauncher {
       call.putAhead(ahead);
     }
     call.timeFrom(STARTED);
-    chooseHotClasses(installed.cache, call);
-    makeLoaders(call);
+    if (probe == null) {
+      chooseHotClasses(installed.cache, call);
+    } else {
+      call.askForPlan();
+    }
+    String objection = makeLoaders(installed, call, trained);
     if (!ahead.isEmpty() && !call.hasPutAhead()) {
       throw new Refusal("this sar's container is too old for loader.path. Use a newer sar.");
+    }
+    if (probe != null) {
+      MainMethod.find(installed, call.appLoader());
+      TrainedStart.answerProbe(new File(probe), installed, call, objection);
     }
     String agent = installed.manifest.getValue("Pandora-Launcher-Agent");
     if (agent != null) {
@@ -122,9 +135,16 @@ public final class SarLauncher {
     }
   }
 
-  /** Has the container make the loaders, and puts the app's in place of the JVM's own. */
-  private static void makeLoaders(ContainerCall call) throws Refusal {
+  /**
+   * Has the container make the loaders, and puts the app's in place of the JVM's own. Returns why a
+   * trained start does without the JVM's own loader, or null.
+   */
+  private static String makeLoaders(
+      Installation installed, ContainerCall call, TrainedStart trained) throws Refusal {
     ClassLoader system = ClassLoader.getSystemClassLoader();
+    if (trained != null && system == SarLauncher.class.getClassLoader()) {
+      return trained.makeLoaders(installed, call);
+    }
     // By name, which spares every other launch the loading of that class.
     if (system.getClass().getName().equals("io.pandora.launcher.SystemLoader")) {
       ((SystemLoader) system).becomeAppLoader(call);
@@ -132,6 +152,7 @@ public final class SarLauncher {
       call.send(system);
       call.makeAppCurrent();
     }
+    return trained == null ? null : "the JVM has another system loader";
   }
 
   /** For the JUnit listener; see {@code PlainLaunch.enter}. */

@@ -110,6 +110,26 @@ final class ContainerCall {
     request.put("definer", definer);
   }
 
+  /** Offers the steps by which the JVM's own loader can become the app's. */
+  void offerJvmLoader(BiFunction<String, Object[], Object> steps) {
+    request.put("jvmLoader", steps);
+  }
+
+  /** Asks which of the app's jars the JVM's own loader could take. See {@link #plan}. */
+  void askForPlan() {
+    request.put("plan", true);
+  }
+
+  /** Null after an objection. */
+  String plan() {
+    return (String) reply.get("plan");
+  }
+
+  /** Why the container does without the JVM's own loader, or null. */
+  String objectionToJvmLoader() {
+    return (String) reply.get("objection");
+  }
+
   /** Has a guest's {@code System.exit} and the like act on that guest alone. */
   void confineGuests() {
     request.put("guests", true);

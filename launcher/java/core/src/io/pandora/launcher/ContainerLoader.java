@@ -63,6 +63,20 @@ final class ContainerLoader extends URLClassLoader {
     }
   }
 
+  /** Whether that container knows of a trained start on the JVM's own loader. */
+  static boolean takesJvmLoader(Installation installed) {
+    for (File file : jarsOf(installed.location != null ? installed.location : installed.bundled)) {
+      try (ZipFile jar = new ZipFile(file)) {
+        if (jar.getEntry("io/pandora/container/TrainedAssembly.class") != null) {
+          return true;
+        }
+      } catch (IOException refusedWhenLoaded) {
+        return false;
+      }
+    }
+    return false;
+  }
+
   private static List<File> jarsOf(Tree sar) {
     Map<String, File> byName = new TreeMap<>();
     for (Map.Entry<String, File> file : sar.files.entrySet()) {

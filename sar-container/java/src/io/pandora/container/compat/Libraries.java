@@ -15,6 +15,8 @@ import java.util.List;
 public final class Libraries implements Workarounds {
   private static final String SLF4J = "org/slf4j/**";
 
+  private static final String DEV_TOOLS = "org/springframework/boot/devtools/restart";
+
   private static final String SPRING_SCANNER =
       "org.springframework.core.io.support.PathMatchingResourcePatternResolver";
 
@@ -100,6 +102,14 @@ public final class Libraries implements Workarounds {
     if (app.classPath.packages().contains(BootHome.PACKAGE) && jar.isFile()) {
       BootHome.show(app, jar);
     }
+  }
+
+  /** DevTools takes a loader whose class is named AppClassLoader for a developer's. */
+  @Override
+  public String objectionToJvmLoader(AppClassLoader app) {
+    boolean seesDevTools =
+        app.classPath.packages().contains(DEV_TOOLS) || app.exports.packages().contains(DEV_TOOLS);
+    return seesDevTools ? "Spring Boot's DevTools would switch itself on" : null;
   }
 
   @Override

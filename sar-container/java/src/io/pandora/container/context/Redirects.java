@@ -49,8 +49,10 @@ public final class Redirects {
         : loader.getParent();
   }
 
+  /** A strict plugin comes here only where the JVM's own loader would show it the app. */
   public static ClassLoader getSystemClassLoader(Class<?> stub) {
-    return SystemView.of(pluginOf(stub));
+    ModuleClassLoader plugin = pluginOf(stub);
+    return plugin.isOpen() ? SystemView.of(plugin) : Platform.SYSTEM;
   }
 
   public static URL getSystemResource(String name, Class<?> stub) {

@@ -25,8 +25,8 @@ import java.util.function.Function;
  * An app's loader: the export table, then its own classes and jars. A host has one too, over its
  * own libraries, from which the shared plugins import.
  *
- * <p>Usually the app's code meets this loader, and it defines the app's classes. Under Tomcat and
- * in system-loader mode another loader does both, and asks this one for the rules.
+ * <p>Usually the app's code meets this loader, and it defines the app's classes. Under Tomcat, in
+ * system-loader mode and in a trained start another loader does both, and asks for the rules.
  *
  * <p>{@link #connect} runs before any code of the app. Only a host's own loader is connected again,
  * on a reload, and lookups on other threads then see the old table or the new one, whole.
@@ -60,12 +60,13 @@ public class AppClassLoader extends IsolatedLoader {
   /** Made on first use. Two threads may each make an equal list. */
   private volatile List<Source> itself;
 
-  AppClassLoader(Assembly assembly, ClassPath classPath, AppRequest request) {
+  /** {@code other} is the loader that the app's code meets in place of this one, or null. */
+  AppClassLoader(Assembly assembly, ClassPath classPath, AppRequest request, ClassLoader other) {
     super(Platform.SYSTEM, assembly, classPath);
     this.mainClass = request.mainClass;
     this.guestName = request.guestName;
     this.definer = request.definer;
-    this.visibleLoader = request.visibleLoader != null ? request.visibleLoader : this;
+    this.visibleLoader = other != null ? other : this;
     if (visibleLoader != this) {
       BY_VISIBLE_LOADER.put(visibleLoader, this);
     }
@@ -87,6 +88,11 @@ public class AppClassLoader extends IsolatedLoader {
     exports = new ExportTable(this, active);
     copies.clear();
     providers.clear();
+  }
+
+  /** Whether the JVM's own loader defines the app's classes. */
+  public boolean isOnJvmLoader() {
+    return false;
   }
 
   public boolean isGuest() {
@@ -196,7 +202,7 @@ public class AppClassLoader extends IsolatedLoader {
   }
 
   /** A class that a library generated beside an export goes with that export. */
-  private Class<?> generatedByPlugin(String name) {
+  final Class<?> generatedByPlugin(String name) {
     for (ModuleClassLoader plugin : exports.openPlugins) {
       Class<?> found = plugin.generatedForApp(name);
       if (found != null) {
@@ -213,6 +219,11 @@ public class AppClassLoader extends IsolatedLoader {
     if (name.indexOf('/') >= 0 || locateWithLastResort(Names.classFile(name)) != null) {
       return null;
     }
+    return generatedByApp(name);
+  }
+
+  /** The same, for a name that no jar holds. */
+  Class<?> generatedByApp(String name) {
     if (visibleLoader != this) {
       return Platform.loadOrNull(visibleLoader, name);
     }

@@ -1,6 +1,7 @@
 package io.pandora.container.loader;
 
 import io.pandora.container.model.AppRequest;
+import io.pandora.container.model.JvmLoader;
 import io.pandora.container.model.LaunchOptions;
 import io.pandora.container.model.Platform;
 import io.pandora.container.model.Plugin;
@@ -8,6 +9,7 @@ import io.pandora.container.source.ClassPath;
 import io.pandora.container.source.HotClasses;
 import java.io.File;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,16 +44,34 @@ public final class Assembly {
    */
   public AppClassLoader assemble(
       AppRequest request, List<Plugin> plugins, Collection<ModuleClassLoader> shared) {
-    ClassPath classPath =
-        request.classPath != null
-            ? ClassPath.of(request.classPath)
-            : ClassPath.read(request.tree, request.descriptor, "conf/app.index")
-                .behind(request.ahead);
-    boolean isPackaged = request.classPath == null && !request.isInDevelopment;
     AppClassLoader app =
-        isPackaged
-            ? new PackagedLoader(this, classPath, request)
-            : new AppClassLoader(this, classPath, request);
+        isPackaged(request)
+            ? new PackagedLoader(this, classPathOf(request), request)
+            : new AppClassLoader(this, classPathOf(request), request, request.visibleLoader);
+    return join(app, request, plugins, shared);
+  }
+
+  /** The same for a lone app, with a {@link JvmBackedLoader}. */
+  public AppClassLoader assembleOn(JvmLoader jvm, AppRequest request, List<Plugin> plugins) {
+    AppClassLoader app = JvmBackedLoader.of(this, classPathOf(request), request, jvm);
+    return join(app, request, plugins, Collections.emptyList());
+  }
+
+  private static boolean isPackaged(AppRequest request) {
+    return request.classPath == null && !request.isInDevelopment;
+  }
+
+  private static ClassPath classPathOf(AppRequest request) {
+    return request.classPath != null
+        ? ClassPath.of(request.classPath)
+        : ClassPath.read(request.tree, request.descriptor, "conf/app.index").behind(request.ahead);
+  }
+
+  private AppClassLoader join(
+      AppClassLoader app,
+      AppRequest request,
+      List<Plugin> plugins,
+      Collection<ModuleClassLoader> shared) {
     Map<String, ModuleClassLoader> loaders = new LinkedHashMap<>();
     for (Plugin plugin : plugins) {
       ModuleClassLoader loader = loaderOf(plugin, shared);
@@ -59,7 +79,7 @@ public final class Assembly {
           plugin.name(), loader != null ? loader : new ModuleClassLoader(plugin, app, loaders));
     }
     app.connect(loaders.values());
-    if (isPackaged && !app.isGuest()) {
+    if (isPackaged(request) && !app.isGuest()) {
       workarounds.showHome(app, new File(request.tree.origin));
     }
     return app;

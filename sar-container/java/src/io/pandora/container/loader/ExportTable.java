@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** The exports of several plugins, by package, best claim first. It never changes. */
@@ -33,6 +34,11 @@ public final class ExportTable {
         }
       }
     }
+  }
+
+  /** The packages in which some plugin may claim a class. */
+  public Set<String> packages() {
+    return byPackage.keySet();
   }
 
   List<ModuleClassLoader> exportersOf(String folder) {

@@ -127,7 +127,17 @@ public abstract class IsolatedLoader extends URLClassLoader {
 
   /** Whether some class of this loader has needed that one. */
   public final boolean hasResolved(String name) {
-    return findLoadedClass(name) != null;
+    return loaded(name) != null;
+  }
+
+  /** What the loader that defines this one's classes has loaded under this name, or null. */
+  Class<?> loaded(String name) {
+    return findLoadedClass(name);
+  }
+
+  /** That loader's lock for this name. */
+  Object lockOf(String name) {
+    return getClassLoadingLock(name);
   }
 
   /** The classes that generated stubs call, which are all that a loader sees of the container. */
@@ -183,8 +193,8 @@ public abstract class IsolatedLoader extends URLClassLoader {
   }
 
   private Class<?> defineLocked(String name, Hit hit) throws IOException {
-    synchronized (getClassLoadingLock(name)) {
-      Class<?> loaded = findLoadedClass(name);
+    synchronized (lockOf(name)) {
+      Class<?> loaded = loaded(name);
       if (loaded != null) {
         return loaded;
       }
@@ -193,21 +203,24 @@ public abstract class IsolatedLoader extends URLClassLoader {
   }
 
   /** Defines the class's package, and gives its domain. The hit's bytes must have been read. */
-  public final ProtectionDomain prepareDomain(String name, Hit hit) throws IOException {
+  public ProtectionDomain prepareDomain(String name, Hit hit) throws IOException {
     definePackageOf(name, hit.source);
     // Until Java 24 a new thread keeps the domains on its maker's stack. If they named their
-    // loader,
-    // each thread of a shared plugin would keep the guest that first called it.
+    // loader, each thread of a shared plugin would keep the guest that first called it.
     return hit.source.domain(hit.signers(), options.confinesGuests ? null : this);
   }
 
   /** For the {@link DefineHook} alone. The bytes are the hit's, perhaps rewritten. */
   public final Class<?> defineFrom(String name, Hit hit, byte[] bytes, ProtectionDomain domain) {
     try {
-      return defineClass(name, bytes, 0, bytes.length, domain);
+      return defineBytes(name, hit, bytes, domain);
     } catch (UnsupportedClassVersionError e) {
       throw tooNew(name, hit, bytes, e);
     }
+  }
+
+  Class<?> defineBytes(String name, Hit hit, byte[] bytes, ProtectionDomain domain) {
+    return defineClass(name, bytes, 0, bytes.length, domain);
   }
 
   private UnsupportedClassVersionError tooNew(

@@ -13,6 +13,6 @@ final class PackagedLoader extends AppClassLoader {
   }
 
   PackagedLoader(Assembly assembly, ClassPath classPath, AppRequest request) {
-    super(assembly, classPath, request);
+    super(assembly, classPath, request, request.visibleLoader);
   }
 }

@@ -40,6 +40,9 @@ public interface Workarounds {
   /** Tells a library that asks where the app lies of its jar. No class is defined yet. */
   void showHome(AppClassLoader app, File jar);
 
+  /** Why a library of this app would act differently in the JVM's own loader, or null. */
+  String objectionToJvmLoader(AppClassLoader app);
+
   /** Whether the code that asks for a loader's URLs lists their files, and takes a jar: URL. */
   boolean isScanningRoots();
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -47,6 +48,12 @@ public final class AppRequest {
   /** Defines the app's classes in another loader. Null if the container's loader defines them. */
   public final Function<String, Class<?>> definer;
 
+  /** The steps of a {@link JvmLoader}, if a training's start jar offers one. Otherwise null. */
+  public final BiFunction<String, Object[], Object> jvmLoaderSteps;
+
+  /** Whether {@code pandora train} asks what the JVM's own loader could take. */
+  public final boolean asksForPlan;
+
   @SuppressWarnings("unchecked") // The protocol fixes the types.
   public AppRequest(Map<String, Object> request) {
     guestName = (String) request.get("name");
@@ -66,6 +73,8 @@ public final class AppRequest {
     pluginNames = (List<String>) request.get("plugins");
     visibleLoader = (ClassLoader) request.get("face");
     definer = (Function<String, Class<?>>) request.get("definer");
+    jvmLoaderSteps = (BiFunction<String, Object[], Object>) request.get("jvmLoader");
+    asksForPlan = request.containsKey("plan");
   }
 
   /** Those of a server's plugins that a web app has, in starting order. */

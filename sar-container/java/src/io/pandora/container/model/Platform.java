@@ -56,8 +56,15 @@ public final class Platform {
     return Integer.parseInt(version.substring(0, version.indexOf('.'))) - CLASS_VERSION_OFFSET;
   }
 
-  /** Where the app's loader poses as the system loader, its parent holds the agents. */
+  /**
+   * The loader that holds the launcher and the agents. Where the system loader is the app's, that
+   * is its parent, or a view that the container has for a parent.
+   */
   private static ClassLoader systemLoader() {
+    ClassLoader above = Platform.class.getClassLoader().getParent();
+    if (above != null && above.getClass().getName().equals("io.pandora.start.LauncherView")) {
+      return above;
+    }
     ClassLoader loader = ClassLoader.getSystemClassLoader();
     boolean isApps = loader.getClass().getName().equals("io.pandora.launcher.SystemLoader");
     return isApps ? loader.getParent() : loader;

@@ -88,18 +88,29 @@ public final class StoredFile {
     }
   }
 
+  /** Its size and CRC in one number. A user's own file is read for it. */
+  public long stamp() throws IOException {
+    return stamp != null ? stamp : stampOfContent();
+  }
+
   private boolean isWhole() {
+    try {
+      return stamp == stampOfContent();
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  private long stampOfContent() throws IOException {
     CRC32 crc = new CRC32();
     long size = 0;
-    byte[] buffer = new byte[(int) Math.min((stamp >>> Integer.SIZE) + 1, BUFFER_BYTES)];
+    byte[] buffer = new byte[(int) Math.min(file.length() + 1, BUFFER_BYTES)];
     try (InputStream in = new FileInputStream(file)) {
       for (int count; (count = in.read(buffer)) >= 0; size += count) {
         crc.update(buffer, 0, count);
       }
-    } catch (IOException gone) {
-      return false;
     }
-    return matches(size, crc.getValue());
+    return size << Integer.SIZE | crc.getValue();
   }
 
   private boolean matches(long size, long crc) {

@@ -3,6 +3,8 @@ package io.pandora.container.rewrite;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Just enough of a class file to find calls (JVMS 4). Damage shows as IndexOutOfBounds. */
 public final class ClassFile {
@@ -140,6 +142,43 @@ public final class ClassFile {
 
   public String superName() {
     return text(first(u2(poolEnd + SUPER_CLASS)));
+  }
+
+  /** The superclass, if there is one, and the interfaces. */
+  public List<String> supertypes() {
+    List<String> names = new ArrayList<>();
+    if (u2(poolEnd + SUPER_CLASS) != 0) {
+      names.add(superName());
+    }
+    int interfaces = poolEnd + INTERFACES;
+    for (int i = 1; i <= u2(interfaces); i++) {
+      names.add(text(first(u2(interfaces + U2 * i))));
+    }
+    return names;
+  }
+
+  /** Each class constant, and each class in a descriptor. Text that looks like one counts too. */
+  public List<String> namedTypes() {
+    List<String> names = new ArrayList<>();
+    for (int i = 1; i < constants.length; i++) {
+      if (tag(i) == CLASS) {
+        names.add(text(first(i)));
+      } else if (tag(i) == UTF8 && textLength(i) > 0) {
+        char start = (char) u1(constants[i] + SECOND_FIELD);
+        if (start == '(' || start == '[' || start == 'L') {
+          addTypesIn(text(i), names);
+        }
+      }
+    }
+    return names;
+  }
+
+  private static void addTypesIn(String descriptor, List<String> names) {
+    int start = descriptor.indexOf('L');
+    for (int end; start >= 0 && (end = descriptor.indexOf(';', start)) >= 0; ) {
+      names.add(descriptor.substring(start + 1, end));
+      start = descriptor.indexOf('L', end);
+    }
   }
 
   Member member(int index) {

@@ -12,8 +12,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +30,9 @@ import java.util.jar.Manifest;
 final class FolderSource extends Source {
   /** A larger resource, or a folder, is checked only the first time. */
   private static final int MAX_BYTES_CHECKED_AGAIN = 1 << 18;
+
+  /** Any large odd number would do. */
+  private static final long MIXER = 0x9e3779b97f4a7c15L;
 
   private final URL url;
 
@@ -48,6 +54,9 @@ final class FolderSource extends Source {
   private volatile Set<String> expectedFolders;
 
   private Manifest manifest;
+
+  /** Made on first use, which only a trained start has. */
+  private Map<String, Long> stamps;
 
   private FolderSource(String name, File folder, Tree app) {
     super(name, folder);
@@ -186,6 +195,63 @@ final class FolderSource extends Source {
       }
     }
     return false;
+  }
+
+  /** The stamp of each class and of the manifest. A folder that is the user's own is read. */
+  private synchronized Map<String, Long> stamps() throws IOException {
+    if (stamps == null) {
+      Map<String, Long> found = new HashMap<>();
+      List<String> names = new ArrayList<>(expected);
+      if (names.isEmpty()) {
+        listInto(names, "");
+      }
+      for (String name : names) {
+        if (Names.isPlainClass(name) || name.equals(JarFile.MANIFEST_NAME)) {
+          found.put(name, app.inClassFolder(name).stamp());
+        }
+      }
+      stamps = found;
+    }
+    return stamps;
+  }
+
+  private void listInto(List<String> names, String folder) {
+    String[] children = new File(file, folder).list();
+    for (int i = 0; children != null && i < children.length; i++) {
+      String name = folder.concat(children[i]);
+      if (!Names.isClass(name) && new File(file, name).isDirectory()) {
+        listInto(names, name.concat("/"));
+      } else {
+        names.add(name);
+      }
+    }
+  }
+
+  @Override
+  public Set<String> packages() throws IOException {
+    Set<String> folders = new HashSet<>();
+    for (String name : stamps().keySet()) {
+      if (Names.isClass(name)) {
+        folders.add(Names.folderOf(name));
+      }
+    }
+    return folders;
+  }
+
+  @Override
+  public long contentStamp() throws IOException {
+    long sum = 0;
+    for (Map.Entry<String, Long> each : stamps().entrySet()) {
+      long mixed = (each.getKey().hashCode() * MIXER + each.getValue()) * MIXER;
+      sum += mixed ^ (mixed >>> Integer.SIZE);
+    }
+    return sum;
+  }
+
+  /** The JVM is given a jar of its classes. */
+  @Override
+  public boolean fitsJvmClassPath() {
+    return app != null;
   }
 
   @Override

@@ -131,6 +131,30 @@ public final class JarSource extends Source {
   }
 
   @Override
+  public Set<String> packages() {
+    return index.packages();
+  }
+
+  @Override
+  public long contentStamp() throws IOException {
+    return stored.stamp();
+  }
+
+  /** HotSpot does not decode a name in a manifest. Folder 0 has the jars of {@code pandora.lib}. */
+  @Override
+  public boolean fitsJvmClassPath() throws IOException {
+    Manifest manifest = manifest();
+    String more = manifest == null ? null : manifest.getMainAttributes().getValue("Class-Path");
+    for (String entry : more == null ? new String[0] : more.trim().split(" +", -1)) {
+      if (!entry.isEmpty()
+          && (entry.contains(":") || file.toPath().resolveSibling(entry).toFile().exists())) {
+        return false;
+      }
+    }
+    return name.matches("[\\w./+-]+") && !name.startsWith("0/");
+  }
+
+  @Override
   public Manifest manifest() throws IOException {
     return jar().getManifest();
   }

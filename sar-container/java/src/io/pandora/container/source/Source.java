@@ -11,6 +11,7 @@ import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.security.Permissions;
 import java.security.ProtectionDomain;
+import java.util.Set;
 import java.util.jar.Manifest;
 
 /**
@@ -55,6 +56,15 @@ public abstract class Source {
   public abstract Hit find(String entry);
 
   abstract boolean holdsPackage(String folder);
+
+  /** The folders that hold classes. */
+  public abstract Set<String> packages() throws IOException;
+
+  /** A number that changes with any class, and with the manifest. */
+  public abstract long contentStamp() throws IOException;
+
+  /** Whether the JVM, with this on its class path, would read the same classes and no others. */
+  public abstract boolean fitsJvmClassPath() throws IOException;
 
   /** Null if there is none. */
   public abstract Manifest manifest() throws IOException;

@@ -1,0 +1,86 @@
+package jdk.internal.loader;
+
+import java.lang.reflect.AccessibleObject;
+import java.net.URL;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Takes the place of the JVM's class path. It holds the launcher and the agents, as the class path
+ * of an untrained start does. Once it is connected, the container answers for resources.
+ *
+ * <p>It is defined into {@code java.base}, and so can also open that module's members.
+ */
+public final class PandoraClassPath extends URLClassPath implements Consumer<AccessibleObject> {
+  private final boolean takesCheck;
+
+  /** Set while a thread asks for what is held here, and not for the app's resources. */
+  private final ThreadLocal<Boolean> asksForOwn;
+
+  /** From a name and whether the first is enough, to the app's resources. Null until connected. */
+  private volatile BiFunction<String, Boolean, List<URL>> resources;
+
+  private volatile Supplier<URL[]> urls;
+
+  /** {@code takesCheck} says which signature this JDK's methods have. */
+  public PandoraClassPath(List<URL> held, ThreadLocal<Boolean> asksForOwn, boolean takesCheck) {
+    super((String) null, /* skipCanonicalization= */ true);
+    this.asksForOwn = asksForOwn;
+    this.takesCheck = takesCheck;
+    for (URL url : held) {
+      addURL(url);
+    }
+  }
+
+  /** Hands the lookups to the container. */
+  public void connect(BiFunction<String, Boolean, List<URL>> resources, Supplier<URL[]> urls) {
+    this.urls = urls;
+    this.resources = resources;
+  }
+
+  @Override
+  public void accept(AccessibleObject member) {
+    member.setAccessible(true);
+  }
+
+  private boolean answersForApp() {
+    return resources != null && asksForOwn.get() == null;
+  }
+
+  /** Scanners read this by reflection. */
+  @Override
+  public URL[] getURLs() {
+    return answersForApp() ? urls.get() : super.getURLs();
+  }
+
+  @Override
+  public URL findResource(String name) {
+    return findResource(name, /* check= */ false);
+  }
+
+  @Override
+  public URL findResource(String name, boolean check) {
+    if (!answersForApp()) {
+      return takesCheck ? super.findResource(name, check) : super.findResource(name);
+    }
+    List<URL> found = resources.apply(name, true);
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  @Override
+  public Enumeration<URL> findResources(String name) {
+    return findResources(name, /* check= */ false);
+  }
+
+  @Override
+  public Enumeration<URL> findResources(String name, boolean check) {
+    if (!answersForApp()) {
+      return takesCheck ? super.findResources(name, check) : super.findResources(name);
+    }
+    return Collections.enumeration(resources.apply(name, false));
+  }
+}

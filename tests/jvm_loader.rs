@@ -1,0 +1,166 @@
+//! A trained start on the JVM's own loader: when it is taken, and that it never runs old code.
+
+use crate::support::jars::{self, text};
+use crate::support::jdks::{self, Jdk};
+use crate::support::process::{Outcome, Run};
+use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::training::{self, ON_JVM_LOADER};
+use crate::support::{class_path, compiler, files_under};
+
+const CONFIG: &str = "[app]\nmain-class = 'app.Main'\nclasses = ['app']\njars = ['own.jar']
+    [plugins.p]\njars = ['plugin.jar']\n";
+
+/// It prints its library's word, directly and through the system loader, then what the plugin has.
+const MAIN: &str = r#"package app;
+public class Main {
+  public static void main(String[] args) throws Exception {
+    ClassLoader system = ClassLoader.getSystemClassLoader();
+    String seen;
+    try {
+      seen = system.loadClass("own.Word").getMethod("get").invoke(null).toString();
+    } catch (ClassNotFoundException e) {
+      seen = "-";
+    }
+    Runnable print = () -> System.out.print(own.Word.get());
+    print.run();
+    System.out.println(seen + Caller.call());
+    if (args.length > 0) ((java.net.URLClassLoader) Main.class.getClassLoader()).getURLs();
+  }
+}
+class Caller {
+  static String call() {
+    p.Api api = new Subclass();
+    return api.seesApp();
+  }
+}
+class Subclass extends p.Api {}"#;
+
+const API: &str = r#"package p;
+public class Api {
+  public String seesApp() {
+    return ClassLoader.getSystemClassLoader().getResource("own/Word.class") == null ? "." : "!";
+  }
+}"#;
+
+fn compile(sandbox: &Sandbox, folder: &str, file: &str, source: &str) {
+    let path = format!("{folder}/{file}");
+    sandbox.write(&path, source);
+    let visible = class_path(&["own", "plugin"].map(|it| sandbox.path(it)));
+    compiler::compile_unlinted(&sandbox.path(path), &visible);
+    sandbox.jar(&format!("{folder}.jar"), &jars::from_folder(&sandbox.path(folder)));
+}
+
+/// Every version has the same length.
+fn compile_word(sandbox: &Sandbox, folder: &str, word: char) {
+    let source = format!(
+        "package own; public class Word {{ public static char get() {{ return '{word}'; }} }}"
+    );
+    compile(sandbox, folder, "own/Word.java", &source);
+}
+
+fn built() -> Sandbox {
+    let sandbox = Sandbox::new();
+    compile_word(&sandbox, "own", 'a');
+    compile(&sandbox, "plugin", "p/Api.java", API);
+    compile(&sandbox, "app", "app/Main.java", MAIN);
+    sandbox.pandora_on(CONFIG, "build").ok();
+    sandbox
+}
+
+fn run(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> Outcome {
+    sandbox.command(PANDORA).env("JAVA_HOME", &jdk.home).arg("run").args(words.split(' ')).run()
+}
+
+#[track_caller]
+fn assert_falls_back(outcome: &Outcome, stdout: &str, reason: &str) {
+    assert_eq!((outcome.status, &*outcome.stdout), (0, stdout), "{outcome:?}");
+    let line = outcome.stderr.lines().find(|it| it.contains("own loader is not used: "));
+    assert!(line.is_some_and(|it| it.contains(reason)), "{outcome:?}");
+}
+
+#[test]
+fn the_archive_is_used_until_a_jar_an_export_or_the_jdk_changes() {
+    for jdk in jdks::all().iter().filter(|it| it.version == 25 || training::is_wanted_on(it)) {
+        let sandbox = built();
+        let file = training::argument_file(&sandbox.train_command(jdk, "app.jar").run());
+        let by_file = |jdk: &Jdk, options: &str| {
+            sandbox.java_command(jdk, &format!("-Dpandora.verbose {options} {file}")).run()
+        };
+        let started = by_file(jdk, "");
+        assert!(started.stdout == "aa.\n" && started.stderr.contains(ON_JVM_LOADER), "{started:?}");
+        let log = run(&sandbox, jdk, "app.jar -J-XX:+UseSerialGC -J-verbose:class").ok();
+        for class in ["app.Main", "own.Word"] {
+            assert!(log.contains(&format!(" {class} source: shared objects file")), "{log}");
+        }
+        let lambda = log.lines().find(|it| it.contains(" app.Main$$Lambda")).unwrap();
+        assert!(lambda.contains("shared objects file"), "{lambda}");
+
+        assert_falls_back(&by_file(jdk, "-Dpandora.jvm-loader=false"), "a-.\n", "is false");
+        assert_eq!(run(&sandbox, jdk, "app.jar -J-Dpandora.jvm-loader=false").ok(), "a-.\n");
+        for other in jdks::all().iter().filter(|it| it.version > 8 && it.version != jdk.version) {
+            assert_falls_back(&by_file(other, ""), "a-.\n", "another JDK");
+        }
+
+        // A later sar exports a class that the app has too, and the JVM has archived.
+        compile_word(&sandbox, "plugin", 'x');
+        sandbox.pandora("sar -o later.sar").ok();
+        assert_falls_back(&by_file(jdk, "-Dpandora.location=later.sar"), "x-.\n", "own.jar");
+
+        fs_err::remove_dir_all(sandbox.path("plugin/own")).unwrap();
+        compile(&sandbox, "plugin", "p/Api.java", &API.replace("\".\"", "\",\""));
+        sandbox.pandora("build").ok();
+        let started = by_file(jdk, "");
+        assert!(started.stdout == "aa,\n" && started.stderr.contains(ON_JVM_LOADER), "{started:?}");
+
+        compile_word(&sandbox, "own", 'b');
+        sandbox.pandora("build").ok();
+        assert_falls_back(&by_file(jdk, ""), "b-,\n", "own.jar has changed");
+    }
+}
+
+#[test]
+fn an_unpacked_file_that_keeps_its_size_and_time_is_seen_to_change() {
+    let (sandbox, jdk) = (built(), jdks::default());
+    sandbox.pandora("unpack app.jar -o out").ok();
+    let file = training::argument_file(&sandbox.train_command(jdk, "out").run());
+    let start = || sandbox.java(&format!("-Dpandora.verbose {file}"));
+    assert_eq!(start().stdout, "aa.\n");
+
+    let class = sandbox.path("out/classes/app/Main.class");
+    let time = class.metadata().unwrap().modified().unwrap();
+    let mut bytes = fs_err::read(&class).unwrap();
+    let dash = bytes.windows(4).position(|it| it == b"\x01\0\x01-").unwrap() + 3;
+    bytes[dash] = b'+';
+    fs_err::write(&class, bytes).unwrap();
+    std::fs::File::open(&class).unwrap().set_modified(time).unwrap();
+    assert_falls_back(&start(), "a+.\n", "classes has changed");
+    assert_eq!(run(&sandbox, jdk, "out").ok(), "a+.\n");
+}
+
+#[test]
+fn a_training_that_cannot_take_the_path_keeps_the_other_and_says_why() {
+    let (sandbox, jdk) = (built(), jdks::default());
+    let train = |words: &str| sandbox.train_command(jdk, "app.jar").args(words.split(' ')).run();
+    assert_falls_back(&train("-J-Dpandora.jvm-loader=false"), "a-.\n", "is false");
+    assert_falls_back(&train("-- cast"), "aa.\na-.\n", "status 1");
+    assert_eq!(run(&sandbox, jdk, "app.jar -- cast").ok(), "a-.\n");
+
+    let restarter = jars::class("org.springframework.boot.devtools.restart.Restarter");
+    sandbox.jar("tools.jar", &[restarter, text("unused", "")]);
+    sandbox.pandora_on(&CONFIG.replace("'own.jar'", "'own.jar', 'tools.jar'"), "build").ok();
+    assert_falls_back(&train("--timeout 60"), "a-.\n", "DevTools");
+}
+
+#[test]
+fn a_damaged_start_jar_is_not_run() {
+    let (sandbox, jdk) = (built(), jdks::default());
+    training::argument_file(&sandbox.train_command(jdk, "app.jar").run());
+    let files = files_under(&sandbox.path("cache"));
+    let jar = files.iter().find(|it| it.ends_with("start.jar")).unwrap();
+    let mut bytes = fs_err::read(jar).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    fs_err::write(jar, bytes).unwrap();
+    let started = run(&sandbox, jdk, "app.jar -J-Dpandora.verbose");
+    assert!(started.stdout == "a-.\n" && started.stderr.contains("damaged"), "{started:?}");
+}
