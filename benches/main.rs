@@ -14,10 +14,16 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use startup::Length;
+
 const PANDORA: &str = env!("CARGO_BIN_EXE_pandora");
 
 fn main() {
-    let named = Vec::from_iter(env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let mut named = Vec::from_iter(env::args().skip(1).filter(|word| !word.starts_with('-')));
+    let length = if named.iter().any(|it| it == "short") { Length::Short } else { Length::Whole };
+    if length == Length::Short {
+        named.extend(["hello", "service", "scale"].map(str::to_owned));
+    }
     let wanted = |name: &str| named.is_empty() || named.iter().any(|it| it == name);
     let jdks: Vec<PathBuf> = match env::var_os("BENCH_JDKS") {
         Some(homes) => env::split_paths(&homes).collect(),
@@ -41,7 +47,7 @@ fn main() {
     let mut tables = Vec::new();
     for jdk in &jdks {
         for workload in startup::WORKLOADS.iter().filter(|it| wanted(it.name)) {
-            tables.push(startup::compare(workload, jdk));
+            tables.push(startup::compare(workload, jdk, length));
         }
         wanted("cold").then(|| cold::compare(jdk));
         (may_compare && wanted("release")).then(|| release::hello(jdk));

@@ -110,14 +110,37 @@ impl<'a> Setting<'a> {
     }
 }
 
-pub fn compare(workload: &Workload, jdk: &Path) -> Table {
+/// The peers that the short run leaves out. They take half of the time, and never come first.
+const SLOW_PEERS: [&str; 3] = ["Spring Boot", "Spring Boot, own archive", "SOFAArk"];
+
+const EXTRACTED: &str = "Spring Boot, extracted, own archive";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Length {
+    Short,
+    Whole,
+}
+
+pub fn compare(workload: &Workload, jdk: &Path, length: Length) -> Table {
     let setting = &Setting::new(workload, jdk);
     let folder = apps().join(workload.name);
     let _ = fs_err::remove_dir_all(folder.join("cache"));
     let class_path = fs_err::read_to_string(folder.join("flat.path")).unwrap();
     let (flat, boot) = (["-cp", class_path.trim(), workload.main], ["-jar", "boot.jar"]);
-    let (flat_archive, boot_archive) =
-        (setting.archive("flat.jsa", &flat), setting.archive("boot.jsa", &boot));
+    let extracted = ["-jar", "extracted/boot.jar"];
+    let only = std::env::var("BENCH_ONLY").ok();
+    let is_wanted = |row: &str| {
+        only.as_ref().is_none_or(|only| only.split(';').any(|it| it == row))
+            && !(length == Length::Short && SLOW_PEERS.contains(&row))
+            && (row != EXTRACTED || folder.join("extracted").exists())
+    };
+    let archive = |row: &str, name: &str, launch: &[&str]| match is_wanted(row) {
+        true => setting.archive(name, launch),
+        false => String::new(),
+    };
+    let flat_archive = archive("flat, own archive", "flat.jsa", &flat);
+    let boot_archive = archive("Spring Boot, own archive", "boot.jsa", &boot);
+    let extracted_archive = archive(EXTRACTED, "extracted.jsa", &extracted);
     let mut first = setting.java(&["-jar", "app.jar"], "cache");
     measure::time(&mut first, setting.goal, Then::Kill).expect("the first launch must work");
     let mut train = setting.pandora("train");
@@ -148,6 +171,13 @@ pub fn compare(workload: &Workload, jdk: &Path) -> Table {
             "Spring Boot, own archive",
             Box::new(|| java(&[&boot_archive, boot[0], boot[1]], &["boot.jar", "boot.jsa"])),
         ),
+        (
+            EXTRACTED,
+            Box::new(|| {
+                let words = [&extracted_archive, extracted[0], extracted[1]];
+                java(&words, &["extracted", "extracted.jsa"])
+            }),
+        ),
         ("SOFAArk", Box::new(|| java(&["-jar", "ark.jar"], &["ark.jar"]))),
         ("Pandora, empty cache", Box::new(cold)),
         ("Pandora", Box::new(|| java(&["-jar", "app.jar"], &cached))),
@@ -156,9 +186,7 @@ pub fn compare(workload: &Workload, jdk: &Path) -> Table {
             Box::new(|| time(setting.pandora("run"), &[cached[0], "cache/v1/training"])),
         ),
     ];
-    if let Ok(only) = std::env::var("BENCH_ONLY") {
-        contenders.retain(|(name, _)| only.split(';').any(|it| it == *name));
-    }
+    contenders.retain(|(name, _)| is_wanted(name));
     let title = format!("{} on JDK {}", workload.name, measure::version_of(jdk));
     measure::race(title, workload.rounds, &contenders)
 }

@@ -1,9 +1,12 @@
 //! The speed of `build`, `check` and `diff`. None of them keeps anything between runs.
 
+use std::io::Write;
 use std::process::Command;
 
 use crate::measure::{self, Contender, Goal, Sample, Then};
 use crate::{PANDORA, apps, repository};
+
+const MOST_APPS: usize = 500;
 
 pub fn shell(app: &str, script: &str) -> Command {
     let mut command = Command::new("sh");
@@ -45,24 +48,53 @@ pub fn check() {
     measure::race("checking Spark".to_owned(), 3, &contenders);
 }
 
-/// The apps are copies of the Spring Boot service, which records no sar and so gets every plugin.
+/// Each app is the Spring Boot service, unpacked, with a class and a jar of its own. It records no
+/// sar, and so gets every plugin. The jars that they share are links, to spare the disk.
 pub fn diff() {
     let prepare = "\"$PANDORA\" sar --locked -f \"$REPOSITORY/plugins/previous/pandora.toml\" -o old.sar
         \"$PANDORA\" sar --locked -f \"$REPOSITORY/plugins/pandora.toml\" -o new.sar
         printf '[app]\\nmain-class = \"service.Main\"\\nclasses = [\"out/classes\"]\\njars = [\"out/lib/*.jar\"]\\n' >thin.toml
         \"$PANDORA\" build -f thin.toml -o thin.jar
-        mkdir -p many; for n in $(seq 100); do ln -f thin.jar many/$n.jar; done";
+        rm -rf many; mkdir many; \"$PANDORA\" unpack thin.jar -o many/thin";
     measure::quietly(&mut shell("service", prepare));
+    (1..=MOST_APPS).for_each(copy_with_own_code);
     let diff = |apps: usize| {
-        time(
-            "service",
-            &format!("exec \"$PANDORA\" diff old.sar new.sar $(seq -f many/%g.jar {apps})"),
-        )
+        time("service", &format!("exec \"$PANDORA\" diff old.sar new.sar $(seq -f many/%g {apps})"))
     };
     let contenders: [Contender; 3] = [
         ("1 app", Box::new(|| diff(1))),
         ("10 apps", Box::new(|| diff(10))),
-        ("100 apps", Box::new(|| diff(100))),
+        ("500 apps", Box::new(|| diff(MOST_APPS))),
     ];
-    measure::race("diff of the standard sar's releases".to_owned(), 1, &contenders);
+    measure::race("diff of the standard sar's releases".to_owned(), 3, &contenders);
+}
+
+/// The app's classes get a package of their own, and a jar has a copy in yet another.
+fn copy_with_own_code(number: usize) {
+    let many = apps().join("service/many");
+    let app = many.join(number.to_string());
+    measure::quietly(Command::new("cp").arg("-al").arg(many.join("thin")).arg(&app));
+    let mut jar = zip::ZipWriter::new(fs_err::File::create(app.join("lib/own.jar")).unwrap());
+    for entry in fs_err::read_dir(app.join("classes/service")).unwrap().flatten() {
+        let (name, bytes) = (entry.file_name().into_string().unwrap(), fs_err::read(entry.path()));
+        let bytes = bytes.unwrap();
+        let [own, library] = ["app", "lib"].map(|kind| format!("{kind}{number:04}"));
+        fs_err::create_dir_all(app.join("classes").join(&own)).unwrap();
+        fs_err::write(app.join(format!("classes/{own}/{name}")), moved(&bytes, &own)).unwrap();
+        let options = zip::write::SimpleFileOptions::default();
+        jar.start_file(format!("{library}/{name}"), options).unwrap();
+        jar.write_all(&moved(&bytes, &library)).unwrap();
+    }
+    jar.finish().unwrap();
+}
+
+/// The class in a package whose name is as long as `service`.
+fn moved(class: &[u8], package: &str) -> Vec<u8> {
+    let mut bytes = class.to_vec();
+    for at in 0..bytes.len() {
+        if bytes[at..].starts_with(b"service/") {
+            bytes[at..at + package.len()].copy_from_slice(package.as_bytes());
+        }
+    }
+    bytes
 }
