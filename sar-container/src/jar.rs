@@ -86,6 +86,19 @@ impl Jar {
         self.contents.get_or_init(open).as_ref().map_err(Clone::clone)
     }
 
+    /// Takes what an equal jar has read and inflated. Returns false if their bytes differ.
+    pub(crate) fn share_contents_of(&mut self, other: &Self) -> bool {
+        let (Ok(bytes), Some(Ok(theirs))) = (self.blob.bytes(), other.contents.get()) else {
+            return false;
+        };
+        let is_equal = *bytes == *theirs.zip.bytes();
+        bytes.release_pages();
+        if is_equal {
+            self.contents = other.contents.clone();
+        }
+        is_equal
+    }
+
     /// Every jar in `lib/`: those that the descriptor lists, in order, then the rest by name.
     pub fn read_all(tree: &Tree, descriptor: &Properties) -> Vec<Self> {
         let lib = tree.folder("lib/");

@@ -13,6 +13,7 @@ mod fails_once;
 pub mod index;
 pub mod inspection;
 pub mod jar;
+pub mod jar_pool;
 pub mod library;
 pub mod lookup;
 pub mod manifest;

@@ -94,6 +94,10 @@ impl Zip {
         Ok(Self { label: label.to_owned(), entries, has_foreign_names, archive, prelude })
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.archive.get_ref()
+    }
+
     /// A zip that has lost its end reads as the last zip that is stored in it, with the rest in
     /// front. A script in front is harmless, and has no entry's header.
     pub fn check_is_whole_file(&self) -> Result<()> {

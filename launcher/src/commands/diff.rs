@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use pandora_check::Severity;
 use pandora_check::baseline::Baseline;
 use pandora_check::diff::{Diff, PluginDiff, Status, Unreadable, Verdict};
+use pandora_sar::jar_pool::JarPool;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result};
 use pandora_supervisor::jdk;
@@ -29,11 +30,13 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
     let mut diff = Diff::of_sars(&old, &new, jdk.release())?;
     let mut libraries = Libraries::default();
     let apps = Apps::new(args.tomcat.as_deref());
+    let mut pool = JarPool::default();
     // One app at a time, so that memory does not grow with their number.
     for (index, path) in args.apps.iter().enumerate() {
         let label = format!("checking {} of {}", index + 1, count(args.apps.len(), "app"));
         let verdict = progress::during(label, || {
-            let app = apps.open(path, Some(&new))?;
+            let mut app = apps.open(path, Some(&new))?;
+            pool.share_with(&mut app.jars);
             libraries.add(&app.origin, &app.jars);
             Verdict::of(&app, &old, &new, &jdk, &baseline)
         });
