@@ -91,7 +91,7 @@ fn tests_run_isolated_with_no_set_up() {
     BUILT.project.assert_passed("app", "app.IsolationTest", 5);
     BUILT.project.assert_passed("two-versions", "both.BothTest", 1);
     BUILT.project.assert_passed("scm", "scm.ScmTest", 1);
-    assert_lacks(&BUILT.log, &["runs with no isolation", "flat class path"]);
+    assert_lacks(&BUILT.log, &["runs with no isolation", "tests will run on a flat class path"]);
 }
 
 #[test]

@@ -132,7 +132,8 @@ final class Resolved {
       return "jar.plugin";
     }
     int dot = name.lastIndexOf('.');
-    return dot < 0 || file.isDirectory() ? "jar" : name.substring(dot + 1);
+    // The configuration cache is dropped when a file that was asked about is built.
+    return dot < 0 || name.endsWith(".jar") || file.isDirectory() ? "jar" : name.substring(dot + 1);
   }
 
   private static String stemOf(String name, String extension) {
