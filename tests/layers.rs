@@ -1,5 +1,6 @@
 //! What Spring Boot's Dockerfiles do with a jar: its jar modes, and starts from what they extract.
 
+use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, SystemTime};
 
 use crate::support::jars::{self, class, text};
@@ -116,6 +117,11 @@ fn files_that_a_server_sends_have_the_time_of_unpacking() {
         let files = ["classes/static/app.js", "lib/webjar.jar", "lib/util.jar"];
         assert_eq!(files.map(is_new), [true, true, false], "{folder}");
     }
+    let second_of = |folder: &str| {
+        sandbox.pandora(&format!("unpack application.jar -o {folder}")).ok();
+        sandbox.path(folder).join("classes/static/app.js").metadata().unwrap().mtime()
+    };
+    assert!(second_of("one") < second_of("next"));
     let payload = |folder: &str| {
         let mut files = jars::from_folder(&sandbox.path(folder));
         files.retain(|(name, _)| name.contains('/'));

@@ -5,6 +5,7 @@ use std::fs::Permissions;
 use std::io::{self, BufWriter, Cursor, Seek, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
 
 use rayon::prelude::*;
@@ -152,33 +153,48 @@ pub fn write_folder(tree: &Tree, folder: &Path) -> Result<()> {
         fs_err::create_dir_all(folder.join(name))?;
         fs_err::set_permissions(folder.join(name), Permissions::from_mode(0o755))?;
     }
-    tree.files.par_iter().filter(|(name, _)| !name.ends_with('/')).try_for_each(|(name, blob)| {
+    let files = tree.files.par_iter().filter(|(name, _)| !name.ends_with('/'));
+    let write = |(name, blob): (&String, &Blob)| -> Result<bool> {
         let mut file = fs_err::File::create_new(folder.join(name))?;
         blob.copy_to(&mut file)?;
         file.set_permissions(Permissions::from_mode(0o644))?;
         if may_be_served(name, blob)? {
-            return Ok(());
+            return Ok(name.strip_prefix("classes/").is_none_or(is_web_file));
         }
         let seconds = STAMP_EPOCH + u64::from(seconds_after_epoch(blob.fingerprint()?));
-        Ok(file.file().set_modified(UNIX_EPOCH + Duration::from_secs(seconds))?)
-    })
+        file.file().set_modified(UNIX_EPOCH + Duration::from_secs(seconds))?;
+        Ok(false)
+    };
+    if files.map(write).try_reduce(|| false, |a, b| Ok(a || b))? {
+        await_next_second();
+    }
+    Ok(())
+}
+
+/// HTTP's times are whole seconds, so the next release must not be written in the same one.
+fn await_next_second() {
+    // The kernel stamps files by a clock that lags by up to one tick.
+    const TICK: Duration = Duration::from_millis(10);
+    let into_second = UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
+    thread::sleep(Duration::from_secs(1) - Duration::from_nanos(into_second.into()) + TICK);
+}
+
+fn is_web_file(entry: &str) -> bool {
+    const FOLDERS: [&str; 4] = ["static/", "public/", "resources/", "META-INF/resources/"];
+    const ENDINGS: [&str; 4] = [".js", ".mjs", ".css", "index.html"];
+    !entry.ends_with('/') && FOLDERS.iter().any(|it| entry.starts_with(it))
+        || ENDINGS.iter().any(|it| entry.ends_with(it))
 }
 
 /// A web server sends a file's time, or its jar's, and answers 304 unless that has risen. So these
 /// keep the time at which they are written. `Extraction.java` is the twin.
 fn may_be_served(name: &str, blob: &Blob) -> Result<bool> {
-    const FOLDERS: [&str; 4] = ["static/", "public/", "resources/", "META-INF/resources/"];
-    const ENDINGS: [&str; 4] = [".js", ".mjs", ".css", "index.html"];
     if name.starts_with("classes/") {
         return Ok(!name.ends_with(".class"));
     }
     if !name.ends_with(".jar") {
         return Ok(false);
     }
-    let is_served = |entry: &str| {
-        !entry.ends_with('/') && FOLDERS.iter().any(|it| entry.starts_with(it))
-            || ENDINGS.iter().any(|it| entry.ends_with(it))
-    };
     let jar = Zip::open(blob.bytes()?, name);
-    Ok(jar.is_ok_and(|jar| jar.entries.iter().any(|entry| is_served(&entry.name))))
+    Ok(jar.is_ok_and(|jar| jar.entries.iter().any(|entry| is_web_file(&entry.name))))
 }
