@@ -27,6 +27,8 @@ pub struct World {
     durations: BTreeMap<&'static str, Duration>,
     /// The argument file of a training, with the versions of its app and plugin.
     trained: Option<(String, u8, u8)>,
+    /// The files that were cut since that training.
+    cut_files: Vec<PathBuf>,
     host: Option<Running>,
     port: u16,
     /// What the host may run. After a change that was cut short, that is the old or the new.
@@ -42,6 +44,7 @@ impl World {
             tally: BTreeMap::new(),
             durations: BTreeMap::new(),
             trained: None,
+            cut_files: Vec::new(),
             host: None,
             port: free_port(),
             host_apps: vec![1],
@@ -82,7 +85,10 @@ impl World {
         match kind {
             _ if bytes.is_empty() => return,
             0 => fs_err::remove_file(file).unwrap(),
-            1 => cut(file, place % bytes.len()),
+            1 => {
+                cut(file, place % bytes.len());
+                self.cut_files.push(file.clone());
+            }
             2 => flip_at(file, &bytes, place % bytes.len()),
             _ => {
                 let windows = bytes.windows(MARK.len() + 1).enumerate();
@@ -134,14 +140,28 @@ impl World {
             (4, Some((file, ..))) => java(format!("{file} {part}")),
             _ => self.pandora(&format!("run {app}.jar --location {plugin}.sar {FAST} -- {part}")),
         };
-        if let Some(outcome) = self.run_or_kill("launches", command) {
-            assert_eq!(outcome.ok(), answer(app, plugin));
+        let may_crash = way == 4 && self.names_cut_archive();
+        match self.run_or_kill("launches", command) {
+            Some(outcome) if may_crash && outcome.stdout.contains("SIGBUS") => {
+                assert!(outcome.status != 0 && !outcome.stdout.contains(MARK), "{outcome:?}");
+                self.count("JVMs that died checking a cut archive");
+            }
+            Some(outcome) => assert_eq!(outcome.ok(), answer(app, plugin)),
+            None => {}
         }
+    }
+
+    /// With an argument file only the JVM checks the archive, and JDK 17 reads past its end.
+    fn names_cut_archive(&self) -> bool {
+        let Some((file, ..)) = &self.trained else { return false };
+        let words = fs_err::read_to_string(&file[1..]).unwrap();
+        self.cut_files.iter().any(|cut| words.contains(&*cut.to_string_lossy()))
     }
 
     pub fn train(&mut self) {
         let (app, plugin) = (self.version(), self.version());
         let command = self.pandora(&format!("train {app}.jar --location {plugin}.sar {FAST} -- 0"));
+        self.cut_files.clear();
         self.trained = self.run_or_kill("trainings", command).map(|outcome| {
             let file = outcome.stderr.split(' ').find(|word| word.starts_with('@'));
             let file = file.map(str::to_owned);
