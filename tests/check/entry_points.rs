@@ -1,4 +1,4 @@
-//! Code of a library that a server starts, with no call from the app.
+//! Code of a library that a server or Spring Boot starts, with no call from the app.
 
 use super::*;
 use crate::support::libraries;
@@ -64,4 +64,33 @@ fn a_war_with_no_entry_point_is_not_judged() {
     let outcome = war(PLAIN, &[], &[("WEB-INF/web.xml", "<web-app/>")]).pandora(DIFF);
     assert_has(&outcome.stderr, &["could not judge shop.war"]);
     assert_eq!(outcome.status, 2);
+}
+
+#[test]
+fn a_loader_of_boots_config_counts_if_the_app_has_its_kind_of_file() {
+    let sandbox = Sandbox::new();
+    compile(&sandbox, "new", &[], &[("yaml.Yaml", "public class @ { public static void a() {} }")]);
+    compile(&sandbox, "old", &[], &[("yaml.Yaml", "public class @ {}")]);
+    let loader = r#"public class @ {
+        public String[] getFileExtensions() { return new String[] {"yml"}; }
+        static boolean isPresent(String name) {
+            try { return Class.forName(name) != null; } catch (Throwable e) { return false; } }
+        public void load() {
+            if (!isPresent("yaml.Yaml")) throw new IllegalStateException();
+            yaml.Yaml.a(); } }"#;
+    compile(&sandbox, "boot", &["new"], &[("boot.Loader", loader)]);
+    let factories = "org.springframework.boot.env.PropertySourceLoader=boot.Loader";
+    sandbox.rezip("boot.jar", "boot.jar", |all| {
+        all.push(jars::text("META-INF/spring.factories", factories));
+    });
+    let main = "public class @ { public static void main(String[] args) {} }";
+    compile(&sandbox, "app", &[], &[("app.Main", main)]);
+    let config =
+        "[app]\nmain-class = 'app.Main'\nclasses = ['app']\njars = ['boot.jar', 'old.jar']";
+    let findings_with = |file: &str| {
+        sandbox.write(&format!("app/{file}"), "");
+        kinds(&json(sandbox.pandora_on(config, "check --format json"), 0))
+    };
+    assert!(findings_with("application.properties").is_empty());
+    assert_eq!(findings_with("application.yml"), ["warning missing-method"]);
 }

@@ -1,4 +1,4 @@
-//! Spring Boot's auto-configurations whose conditions may hold.
+//! Spring Boot's auto-configurations whose conditions may hold, and its loaders of config files.
 //!
 //! Conditions on classes are decided, and those on properties by the app's config files. Any other
 //! is taken to hold, so the link checker rates what only these lead to as a warning.
@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use pandora_linkage::RootKind;
-use pandora_linkage::classfile::{Annotation, Attributes, ClassFile};
+use pandora_linkage::classfile::{Annotation, Attributes, ClassFile, Name};
 use pandora_sar::app::App;
 use pandora_sar::lookup::{Loader, Lookup};
 use pandora_sar::properties::Properties;
@@ -15,6 +15,7 @@ use pandora_sar::{Result, names, service_file};
 use super::entry::{Entry, ReadClass, root};
 
 const SWITCH: &str = "org.springframework.boot.autoconfigure.EnableAutoConfiguration";
+const CONFIG_LOADER: &str = "org.springframework.boot.env.PropertySourceLoader";
 const FACTORIES: &str = "META-INF/spring.factories";
 const IMPORTS: &str =
     "META-INF/spring/org.springframework.boot.autoconfigure.AutoConfiguration.imports";
@@ -53,6 +54,20 @@ pub fn configurations(
     Ok(entries)
 }
 
+/// The loaders that read the app's config files at every start, such as the one for YAML.
+pub fn config_loaders(app: &App, lookup: &Lookup, read: ReadClass) -> Result<Vec<Entry>> {
+    let files = app.classes.files.keys().filter(|name| is_config(name));
+    let endings = BTreeSet::from_iter(files.filter_map(|name| Some(name.rsplit_once('.')?.1)));
+    let reads_one = |class: &String| {
+        let Some(bytes) = read(class) else { return false };
+        let is_ending = |text: Name| endings.contains(&*text.to_str());
+        ClassFile::parse(&bytes).is_ok_and(|file| file.pool.texts().any(is_ending))
+    };
+    let kind = RootKind::Configuration { skipped: Vec::new() };
+    let loaders = factories(lookup, CONFIG_LOADER)?.into_iter().filter(reads_one);
+    Ok(loaders.map(|class| root(Loader::App, &class, kind.clone())).collect())
+}
+
 fn annotations<'a>(file: &ClassFile<'a>, of: Attributes<'a>) -> Vec<Annotation<'a>> {
     file.annotations_with_values(of).unwrap_or_default()
 }
@@ -69,14 +84,21 @@ fn switched_on(own: &[&str], read: ReadClass) -> Option<Vec<String>> {
 }
 
 fn listed(lookup: &Lookup) -> Result<Vec<String>> {
-    let mut classes = Vec::new();
+    let mut classes = factories(lookup, SWITCH)?;
     for path in lookup.loaders().map(|loader| lookup.class_path(loader)) {
         for source in path.holding(IMPORTS) {
             classes.extend(service_file::providers(&path.read(source, IMPORTS)?));
         }
+    }
+    Ok(classes)
+}
+
+fn factories(lookup: &Lookup, key: &str) -> Result<Vec<String>> {
+    let mut classes = Vec::new();
+    for path in lookup.loaders().map(|loader| lookup.class_path(loader)) {
         for source in path.holding(FACTORIES) {
             let factories = Properties::parse(&path.read(source, FACTORIES)?, String::new());
-            classes.extend(factories.iter().flat_map(|it| it.list(SWITCH)));
+            classes.extend(factories.iter().flat_map(|it| it.list(key)));
         }
     }
     Ok(classes)
@@ -100,14 +122,16 @@ fn nested_configurations(file: &ClassFile, read: ReadClass) -> Vec<String> {
 /// The text of the app's config files, in the form that [`relaxed`] gives.
 fn settings_of(app: &App) -> Result<String> {
     let mut text = String::new();
-    for (name, blob) in &app.classes.files {
-        let file = name.strip_prefix("config/").unwrap_or(name);
-        let is_config = [".properties", ".yml", ".yaml"].iter().any(|end| file.ends_with(end));
-        if is_config && file.starts_with("application") {
-            text += &relaxed(&String::from_utf8_lossy(&blob.bytes()?));
-        }
+    for (_, blob) in app.classes.files.iter().filter(|(name, _)| is_config(name)) {
+        text += &relaxed(&String::from_utf8_lossy(&blob.bytes()?));
     }
     Ok(text)
+}
+
+fn is_config(name: &str) -> bool {
+    let file = name.strip_prefix("config/").unwrap_or(name);
+    file.starts_with("application")
+        && [".properties", ".yml", ".yaml"].iter().any(|end| file.ends_with(end))
 }
 
 /// Spring takes `open-in-view`, `openInView` and `OPEN_IN_VIEW` for one word.

@@ -31,6 +31,7 @@ pub fn of(subject: Subject, lookup: &Lookup, read: ReadClass) -> Result<Vec<Entr
         roots.extend(web::components(subject.app, lookup, read)?);
     }
     roots.extend(boot::configurations(subject.app, &own, lookup, read)?);
+    roots.extend(boot::config_loaders(subject.app, lookup, read)?);
     let extra = subject.extra_roots.iter();
     roots.extend(extra.map(|class| root(Loader::App, class, RootKind::Reflective)));
     for loader in lookup.loaders() {

@@ -107,7 +107,13 @@ impl<'w> Walk<'_, 'w> {
                 && presence.is_test(member)
             {
                 let throws_otherwise = sides.iter().any(|&side| !body.can_return(side));
-                tested_until = tested_until.max(Some(if throws_otherwise { u32::MAX } else { 0 }));
+                // Code that insists on a class, and gets it, goes on for certain.
+                if !(throws_otherwise
+                    && presence.ends_succeeding_probe(self.class, &body, position))
+                {
+                    let until = if throws_otherwise { u32::MAX } else { 0 };
+                    tested_until = tested_until.max(Some(until));
+                }
             } else if presence.is_failing_probe(self.class, &body, position) {
                 let until = body.recovery_after(offset).unwrap_or(u32::MAX);
                 tested_until = tested_until.max(Some(until));

@@ -28,29 +28,32 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
     /// Whether the instruction at `position` names a class that is absent, for a call such as
     /// `Class.forName` or `isPresent`. A probe that succeeds protects nothing.
     pub fn is_failing_probe(&self, class: &Class<'w>, body: &Body, position: usize) -> bool {
+        self.probe_finds(class, body, position) == Some(false)
+    }
+
+    /// Whether the call at `position` is given the name of a class that is there.
+    pub fn ends_succeeding_probe(&self, class: &Class<'w>, body: &Body, position: usize) -> bool {
+        let mut arguments = (position.saturating_sub(PROBE_ARGUMENTS)..position).rev();
+        arguments.find_map(|at| self.probe_finds(class, body, at)) == Some(true)
+    }
+
+    /// `None` if no probe starts at `position`.
+    fn probe_finds(&self, class: &Class<'w>, body: &Body, position: usize) -> Option<bool> {
         let pool = &class.file.pool;
-        let [first, following @ ..] = &body.instructions[position..] else {
-            return false;
-        };
-        let Op::Constant(index) = first.op else {
-            return false;
-        };
-        let Ok(Constant::String(text)) = pool.constant(index) else {
-            return false;
-        };
+        let (first, following) = body.instructions[position..].split_first()?;
+        let Op::Constant(index) = first.op else { return None };
+        let Ok(Constant::String(text)) = pool.constant(index) else { return None };
         let looks_up = |op: &Op| {
             matches!(*op, Op::Member(_, index) if pool.member(index).is_ok_and(|callee| {
                 callee.descriptor.0.starts_with(b"(Ljava/lang/String;")
                     && mentions(callee.name, &PROBE_WORDS)
             }))
         };
-        is_class_name(text)
-            && following.iter().take(PROBE_ARGUMENTS).any(|it| looks_up(&it.op))
-            && self
-                .jvm
-                .program
-                .locate(class.site.loader, &text.to_str().replace('.', "/"))
-                .is_none()
+        let is_probe = is_class_name(text)
+            && following.iter().take(PROBE_ARGUMENTS).any(|it| looks_up(&it.op));
+        let locate =
+            || self.jvm.program.locate(class.site.loader, &text.to_str().replace('.', "/"));
+        is_probe.then(|| locate().is_some())
     }
 
     /// Whether a static field or method tells if a dependency or a Java version is there.
