@@ -45,6 +45,8 @@ final class PlainLaunch {
   private PlainLaunch(PlainClassPath path, File module, String mainClass, Purpose purpose)
       throws Refusal {
     refuseNamedModules();
+    // Updating the notes starts a process, and with that the JDK makes its common pool.
+    CommonPoolThreads.install(ClassLoader.getSystemClassLoader());
     BuildNotes prepared = BuildNotes.ofLaunch(module);
     prepared.warnIfStale();
     BuildNotes notes = prepared.upToDate();

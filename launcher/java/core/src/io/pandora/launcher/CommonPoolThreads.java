@@ -34,8 +34,13 @@ public final class CommonPoolThreads
     }
   }
 
+  /** A second call only changes the loader. */
   static void install(ClassLoader loader) {
+    boolean isInstalled = appLoader != null;
     appLoader = loader;
+    if (isInstalled) {
+      return;
+    }
     usersFactoryName = System.setProperty(PROPERTY, CommonPoolThreads.class.getName());
     if (jdkWorkersReset()) {
       // Loaded now, because the app's jar may be overwritten before the pool is first used.

@@ -10,6 +10,7 @@ import billing.Billing;
 import io.pandora.launcher.PandoraBootstrap;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
@@ -48,8 +49,10 @@ class IsolationTest {
   @ValueSource(classes = {Main.class, IsolationTest.class})
   void otherThreadsHaveTheAppsLoader(Class<?> type) {
     PandoraBootstrap.markStartupAndWait();
-    assertSame(
-        type.getClassLoader(),
-        CompletableFuture.supplyAsync(() -> Thread.currentThread().getContextClassLoader()).join());
+    // With two cores, supplyAsync would start a thread, and joining a task might run it here.
+    CompletableFuture<ClassLoader> seen = new CompletableFuture<>();
+    ForkJoinPool.commonPool()
+        .execute(() -> seen.complete(Thread.currentThread().getContextClassLoader()));
+    assertSame(type.getClassLoader(), seen.join());
   }
 }
