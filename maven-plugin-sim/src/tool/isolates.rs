@@ -110,7 +110,8 @@ fn with_lists<'a>(
 fn check_is_library(job: &Job, artifact: &str, flat: &Graph) -> Outcome<()> {
     let Some(node) = flat.packed().find(|node| node.key() == artifact) else {
         let name = artifact.split_once(':').map_or(artifact, |(_, name)| name);
-        let hint = match flat.packed().find(|node| node.coordinates.artifact == name) {
+        let is_meant = |other: &str| strsim::damerau_levenshtein(other, name) <= 1;
+        let hint = match flat.packed().find(|node| is_meant(&node.coordinates.artifact)) {
             Some(meant) => format!("Did you mean {}?", meant.key()),
             None => format!("`{}` lists them.", job.facts.spelling.dependencies),
         };

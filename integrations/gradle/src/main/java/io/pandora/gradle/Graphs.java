@@ -156,7 +156,8 @@ final class Graphs {
       runtime = configurations.resolve(configurations.alone(RUNTIME, roots, overrides));
     } catch (ResolveException e) {
       String first = Json.text(Json.objects(request, "roots").get(0), "coordinates");
-      throw new GradleException("cannot resolve what " + first + " itself asks for", e);
+      String patched = overrides.isEmpty() ? "" : ", under pandora.override " + overrides;
+      throw new GradleException("cannot resolve what " + first + " itself asks for" + patched, e);
     }
     Set<String> api = new HashSet<>();
     configurations
