@@ -134,6 +134,8 @@ struct Test {
     every_mode: bool,
     /// It is about what only Pandora's own loader does, and the JVM's does not.
     differs_when_trained: bool,
+    /// Text that only a trained start prints, and what every other prints in its place.
+    when_trained: BTreeMap<String, String>,
     /// The app is broken on purpose.
     no_check: bool,
     /// By a descriptor's path under `plugins/`, lines that only `isolate` would write.
@@ -333,7 +335,9 @@ impl Case {
         }
         let may_train = self.test.every_mode || training::is_thorough();
         if may_train && training::is_wanted_on(jdk) && !self.test.differs_when_trained {
-            outcomes.push(("trained", java(&[&self.train(jdk, &options, args)])));
+            let mut outcome = java(&[&self.train(jdk, &options, args)]);
+            outcome.stdout = self.as_if_untrained(&outcome.stdout);
+            outcomes.push(("trained", outcome));
         }
         let flat =
             self.test.flat.as_ref().map(|_| java(&["-cp", &class_path(&self.flat), "app.Main"]));
@@ -369,6 +373,16 @@ impl Case {
         let file = training::argument_file(&train.args(["--", "--version"]).run());
         self.sandbox.write("trained.jar", app);
         file
+    }
+
+    /// The JVM's own loader has a name of its own, and shows the launcher's classes.
+    fn as_if_untrained(&self, stdout: &str) -> String {
+        let mut parts = stdout.split("jdk.internal.loader.ClassLoaders$AppClassLoader@");
+        let mut text = parts.next().unwrap().to_owned();
+        for rest in parts {
+            text = text + "the app" + rest.trim_start_matches(|it: char| it.is_ascii_hexdigit());
+        }
+        self.test.when_trained.iter().fold(text, |text, (from, to)| text.replace(from, to))
     }
 
     fn judge(&self, outcome: &Outcome, flat: Option<&Outcome>, context: &str) {

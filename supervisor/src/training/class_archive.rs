@@ -89,6 +89,8 @@ impl Archiver {
                 "-XX:AOTMode=record".into(),
                 option("-XX:AOTConfiguration=", folder.join(NOTES)),
                 "-Xlog:aot*=off".into(),
+                // It says where it has put its notes, which is no output of the app.
+                "-XX:+DisplayVMOutputToStderr".into(),
             ],
             FIRST_TO_ARCHIVE_AT_EXIT.. if self.has_own_archive => {
                 vec![option("-XX:ArchiveClassesAtExit=", folder.join(ARCHIVE)), QUIET.into()]

@@ -24,15 +24,30 @@ final class Archivable implements Predicate<byte[]> {
   private final Set<Source> shared;
   private final Map<String, Boolean> foreignTypes = new ConcurrentHashMap<>();
 
-  Archivable(AppClassLoader app, Collection<Source> shared) {
+  /**
+   * Such a package gets the version of the jar that is used first, and the JVM has its own order.
+   */
+  private final Set<String> splitPackages = new HashSet<>();
+
+  Archivable(AppClassLoader app, Collection<Source> shared) throws IOException {
     this.app = app;
     this.shared = new HashSet<>(shared);
+    Set<String> seen = new HashSet<>();
+    for (Source source : shared) {
+      for (String folder : source.packages()) {
+        if (!seen.add(folder)) {
+          splitPackages.add(folder);
+        }
+      }
+    }
   }
 
   @Override
   public boolean test(byte[] classFile) {
     try {
-      return !anyIsForeign(new ClassFile(classFile).namedTypes(), new HashSet<>());
+      ClassFile file = new ClassFile(classFile);
+      return !splitPackages.contains(Names.folderOf(file.name().concat(Names.CLASS)))
+          && !anyIsForeign(file.namedTypes(), new HashSet<>());
     } catch (IOException | IndexOutOfBoundsException unreadable) {
       return false;
     }

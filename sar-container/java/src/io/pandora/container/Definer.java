@@ -5,6 +5,7 @@ import io.pandora.container.hosting.GuestCalls;
 import io.pandora.container.loader.DefineHook;
 import io.pandora.container.loader.IsolatedLoader;
 import io.pandora.container.model.LaunchOptions;
+import io.pandora.container.model.Platform;
 import io.pandora.container.rewrite.Telltales;
 import io.pandora.container.source.Hit;
 import io.pandora.container.startup.Recorder;
@@ -17,12 +18,15 @@ import java.util.List;
 
 /** Defines each class: it rewrites the redirected calls, and tells the recorder and the linker. */
 final class Definer implements DefineHook {
+  /** It links each loader's classes by itself when it records for an AOT cache. */
+  private static final int FIRST_JAVA_TO_LINK_ALL = 25;
+
   private final LaunchOptions options;
 
   /** Null unless this launch stores the classes that it loads. */
   private final Recorder recorder;
 
-  /** Null unless this is a training run. */
+  /** Null unless this is a training run on an earlier Java. */
   private final TrainingLinker linker;
 
   /** Made at the first class that may need rewriting. Two threads may each make an equal one. */
@@ -32,7 +36,8 @@ final class Definer implements DefineHook {
     this.options = options;
     File folder = options.hotClassesToWrite;
     this.recorder = folder == null ? null : new Recorder(folder);
-    this.linker = options.isTraining ? new TrainingLinker() : null;
+    this.linker =
+        options.isTraining && Platform.JAVA < FIRST_JAVA_TO_LINK_ALL ? new TrainingLinker() : null;
   }
 
   @Override

@@ -31,7 +31,7 @@ public final class Main {
               () -> {
                 gate.await();
                 for (String file : own) {
-                  String name = file.replace(".class", "").replace('/', '.');
+                  String name = nameOf(file);
                   ClassLoader loader = Main.class.getClassLoader();
                   Class<?> type =
                       byHand ? loader.loadClass(name) : Class.forName(name, false, loader);
@@ -43,10 +43,19 @@ public final class Main {
               }));
     }
     gate.countDown();
+    if (args.length > 1) {
+      for (String file : files) {
+        Class.forName(nameOf(file), false, Main.class.getClassLoader());
+      }
+    }
     for (Future<?> task : tasks) {
       task.get(90, TimeUnit.SECONDS);
     }
     System.out.println("done");
+  }
+
+  private static String nameOf(String file) {
+    return file.replace(".class", "").replace('/', '.');
   }
 
   private static List<String> classFilesBeside(Class<?> type)

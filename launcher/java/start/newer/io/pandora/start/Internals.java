@@ -80,13 +80,14 @@ final class Internals {
   void connect(
       Function<String, Object> classes,
       BiFunction<String, Boolean, List<URL>> resources,
-      Supplier<URL[]> urls)
+      Supplier<URL[]> urls,
+      Function<String, URL> sources)
       throws ReflectiveOperationException {
     Object parent = parentType.getConstructors()[0].newInstance(classes);
     classPath
         .getClass()
-        .getMethod("connect", BiFunction.class, Supplier.class)
-        .invoke(classPath, resources, urls);
+        .getMethod("connect", BiFunction.class, Supplier.class, Function.class)
+        .invoke(classPath, resources, urls, sources);
     loaderField(builtIn, "parent").set(loader, parent);
   }
 

@@ -13,6 +13,14 @@ public class URLClassPath {
     return null;
   }
 
+  public Resource getResource(String name) {
+    return null;
+  }
+
+  public Resource getResource(String name, boolean check) {
+    return null;
+  }
+
   public URL findResource(String name) {
     return null;
   }

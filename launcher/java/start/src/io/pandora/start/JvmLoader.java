@@ -109,7 +109,8 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
         internals.connect(
             (Function<String, Object>) with[0],
             (BiFunction<String, Boolean, List<URL>>) with[1],
-            (Supplier<URL[]>) with[2]);
+            (Supplier<URL[]>) with[2],
+            (Function<String, URL>) with[3]);
         return null;
       case "lock":
         return view.lockOf((String) with[0]);

@@ -51,7 +51,7 @@ final class LauncherView extends ClassLoader {
       synchronized (lockOf(name)) {
         found = loaded(name);
         if (found == null) {
-          found = (Class<?>) JvmLoader.call(findOnClassPath, internals.loader, name);
+          found = (Class<?>) askForOwn(findOnClassPath, name);
         }
       }
     }

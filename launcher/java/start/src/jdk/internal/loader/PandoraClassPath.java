@@ -5,8 +5,11 @@ import java.net.URL;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -26,6 +29,11 @@ public final class PandoraClassPath extends URLClassPath implements Consumer<Acc
 
   private volatile Supplier<URL[]> urls;
 
+  /** From a class file's name to the app's jar or folder that has it, or null. */
+  private volatile Function<String, URL> sources;
+
+  private final Map<String, URLClassPath> bySource = new ConcurrentHashMap<>();
+
   /** {@code takesCheck} says which signature this JDK's methods have. */
   public PandoraClassPath(List<URL> held, ThreadLocal<Boolean> asksForOwn, boolean takesCheck) {
     super((String) null, /* skipCanonicalization= */ true);
@@ -37,7 +45,11 @@ public final class PandoraClassPath extends URLClassPath implements Consumer<Acc
   }
 
   /** Hands the lookups to the container. */
-  public void connect(BiFunction<String, Boolean, List<URL>> resources, Supplier<URL[]> urls) {
+  public void connect(
+      BiFunction<String, Boolean, List<URL>> resources,
+      Supplier<URL[]> urls,
+      Function<String, URL> sources) {
+    this.sources = sources;
     this.urls = urls;
     this.resources = resources;
   }
@@ -55,6 +67,29 @@ public final class PandoraClassPath extends URLClassPath implements Consumer<Acc
   @Override
   public URL[] getURLs() {
     return answersForApp() ? urls.get() : super.getURLs();
+  }
+
+  @Override
+  public Resource getResource(String classFile) {
+    return getResource(classFile, /* check= */ false);
+  }
+
+  /**
+   * The loader comes here without asking its parent for a package-info, and for a module's class.
+   */
+  @Override
+  public Resource getResource(String classFile, boolean check) {
+    URL source = answersForApp() ? sources.apply(classFile) : null;
+    if (source == null) {
+      return takesCheck ? super.getResource(classFile, check) : super.getResource(classFile);
+    }
+    URLClassPath alone = bySource.get(source.toString());
+    if (alone == null) {
+      alone = new URLClassPath((String) null, /* skipCanonicalization= */ true);
+      alone.addURL(source);
+      bySource.put(source.toString(), alone);
+    }
+    return alone.getResource(classFile);
   }
 
   @Override

@@ -71,7 +71,7 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
     }
     archivable = archivableInTraining;
     Resources resources = new Resources();
-    jvm.connect(this, resources, resources);
+    jvm.connect(this, resources, resources, new OwnSources());
   }
 
   @Override
@@ -145,6 +145,24 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
     }
     return jvm.defineFrom(
         name, bytes, domain, archivable.test(bytes) ? jars.get(hit.source) : null);
+  }
+
+  /** For the few classes that the JVM's loader reads by itself, such as a package-info. */
+  private final class OwnSources implements Function<String, URL> {
+    @Override
+    public URL apply(String classFile) {
+      Hit hit = locate(classFile);
+      if (hit == null || hit.source.owner() != JvmBackedLoader.this) {
+        return null;
+      }
+      try {
+        // This checks it, and has it repaired.
+        hit.bytes();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      return hit.source.url();
+    }
   }
 
   /** The resources that follow the JDK's, which the JVM's loader finds by itself. */

@@ -44,12 +44,14 @@ public final class JvmLoader {
    *
    * @param classes gives a class or a {@code ClassNotFoundException}
    * @param resources takes a name, and whether the first is enough
+   * @param sources gives the app's own jar or folder that has a class file, or null
    */
   public void connect(
       Function<String, Object> classes,
       BiFunction<String, Boolean, List<URL>> resources,
-      Supplier<URL[]> urls) {
-    take("connect", classes, resources, urls);
+      Supplier<URL[]> urls,
+      Function<String, URL> sources) {
+    take("connect", classes, resources, urls, sources);
   }
 
   public Object lockOf(String className) {

@@ -136,7 +136,7 @@ public final class ClassFile {
     return false;
   }
 
-  String name() {
+  public String name() {
     return text(first(u2(poolEnd + THIS_CLASS)));
   }
 

@@ -121,8 +121,16 @@ public final class JarSource extends Source {
 
   @Override
   public Hit find(String name) {
-    JarEntry entry = jar().getJarEntry(name);
+    JarEntry entry = Pinning.isNeeded() ? pinnedEntry(name) : jar().getJarEntry(name);
     return entry == null ? null : new JarHit(name, entry);
+  }
+
+  private JarEntry pinnedEntry(String name) {
+    try {
+      return Pinning.run(() -> jar().getJarEntry(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

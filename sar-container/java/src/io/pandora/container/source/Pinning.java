@@ -10,7 +10,7 @@ import java.io.IOException;
  * <p>From Java 24 a virtual thread leaves its carrier when it waits for a monitor, even while it
  * holds another. One that loads a class for the JVM cannot leave. So if a thread that has left
  * holds a jar or a class's name, and loading threads wait for that on every carrier, none ever runs
- * again.
+ * again. Nor may it wait for such a lock: the JVM wakes it and no other, and it finds no carrier.
  */
 public final class Pinning {
   private static final int FIRST_JAVA_TO_UNMOUNT_IN_MONITORS = 24;
