@@ -25,7 +25,7 @@ pub struct LibraryCopy {
 
 /// What to look for.
 pub struct Wanted<'a> {
-    /// Any part of a jar's name or coordinates, in any case.
+    /// Any part of a jar's name or coordinates, in any case. A star stands for any text.
     pub library: &'a str,
     /// Such as `>=2` and `<2.17.1`. A copy that does not tell its version meets them all.
     pub bounds: &'a [String],
@@ -124,7 +124,9 @@ impl Search<'_> {
     }
 
     fn matches(&self, text: &str) -> bool {
-        text.to_lowercase().contains(&self.needle)
+        let text = text.to_lowercase();
+        let after = |at: usize, part: &str| Some(at + text[at..].find(part)? + part.len());
+        self.needle.split('*').try_fold(0, after).is_some()
     }
 
     fn is_in_range(&self, version: &str) -> bool {

@@ -26,7 +26,7 @@ pub(crate) fn jvm_property(name: &str, options: &[OsString]) -> Option<PathBuf> 
 }
 
 /// Splits at white space outside quotes, and drops the quotes.
-fn words(text: &str) -> Vec<OsString> {
+pub(crate) fn words(text: &str) -> Vec<OsString> {
     let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
     for letter in text.chars().chain([' ']) {
         match (quote, letter) {

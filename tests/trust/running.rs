@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::digest::{digest_of, project};
 use crate::server::sar;
-use crate::support::jdks;
+
 use crate::support::process::Run;
 use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::{jdks, training};
 
 /// As the probe app prints it.
 fn line_of(answer: &Value) -> String {
@@ -52,6 +53,22 @@ fn a_jvm_names_the_sar_that_it_started_on_after_the_symlink_is_switched() {
 }
 
 #[test]
+fn a_jvm_from_an_argument_file_is_listed_by_its_app_and_sar() {
+    let sandbox = project();
+    let mut train = sandbox.train_command(jdks::default(), "app.jar");
+    let file = training::argument_file(&train.args(["--location", "new.sar", "--", "word"]).run());
+    let mut app = sandbox.java_command(jdks::default(), &format!("{file} wait:")).start();
+    app.until_waiting();
+    assert_eq!(listed(&sandbox, app.id()), expected(&sandbox, "2026.2", "new.sar"));
+    let table = sandbox.pandora("ps").ok();
+    let row = table.lines().find(|it| it.starts_with(&format!("{} ", app.id()))).unwrap();
+    assert!(row.contains("/app.jar ") && row.matches("/new.sar").count() == 2, "{row}");
+    let status = sandbox.pandora(&format!("status {} probe.Main", app.id())).ok();
+    assert!(status.contains("rpc") && status.contains("probe.Main"), "{status}");
+    app.finish().ok();
+}
+
+#[test]
 fn a_folder_that_changes_under_a_jvm_is_not_shown_as_what_runs() {
     let sandbox = project();
     let launch = "-Dpandora.location=folder -jar app.jar wait:";
@@ -88,10 +105,9 @@ fn a_host_claims_its_sar_only_while_it_runs_that_sars_plugins() {
     let mixed = shown();
     assert!(mixed.starts_with("- sha256:") && !mixed.contains(&digest_of(&sandbox, "new.sar")));
     sandbox.pandora("deploy app.jar --name first -- sar").ok();
-    sandbox.pandora("undeploy first").ok();
+    // This starts the app again, which then asks again.
     sandbox.pandora("reload rpc").ok();
     assert_eq!(shown(), own);
-    sandbox.pandora("deploy app.jar -- sar").ok();
     host.signal(libc::SIGTERM);
     assert_eq!(host.outcome().stdout, mixed + &own);
 }

@@ -13,6 +13,7 @@ fn find_takes_a_range_and_can_fail_a_job() {
     assert_eq!((gate.status, &*gate.stdout), (1, old));
     assert_eq!(find("--versions <2.1 --fail-if-found new.sar").ok(), "");
     find("--versions 2.1 new.sar").refused(&["write bounds"]);
+    assert_eq!(sandbox.pandora("inspect --find r*-2.0* app.jar new.sar").ok(), old);
 
     let pom = text("META-INF/maven/g/rpc/pom.properties", "groupId=g\nartifactId=rpc\nversion=1");
     sandbox.jar("shaded.jar", &[class("a.B"), pom]);

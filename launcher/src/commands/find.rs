@@ -1,7 +1,8 @@
 //! `pandora inspect --find`.
 
 use pandora_check::copies::{self, LibraryCopy, Wanted};
-use pandora_sar::{Error, Result};
+use pandora_sar::app::App;
+use pandora_sar::{Error, Result, selection};
 use serde::Serialize;
 
 use crate::cli::{Format, InspectArgs};
@@ -24,6 +25,11 @@ pub fn run(library: &str, args: &InspectArgs) -> Result<()> {
         match result {
             Ok(copy) => copies.push(copy),
             Err(error) => errors.push(error),
+        }
+    }
+    for app in args.archives.iter().filter_map(|archive| App::open(archive).ok()) {
+        if !app.is_war() && selection::select(&app, None).is_err() {
+            terminal::note(&format!("{} takes plugins from a sar; search that too", app.origin));
         }
     }
     let what = format!("{library} {}", bounds.join(","));

@@ -11,7 +11,9 @@ const DEFAULT: u64 = 10 << 30;
 pub fn of(setting: Option<&str>, events: &dyn Events) -> u64 {
     let Some(text) = setting else { return DEFAULT };
     parse(text).unwrap_or_else(|| {
-        events.warning(&format!("the cache's limit, {text}, is no size such as 500m or 4g"));
+        events.warning(&format!(
+            "the cache's limit, {text}, is no size such as 500m or 4g; using 10g"
+        ));
         DEFAULT
     })
 }

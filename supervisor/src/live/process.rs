@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::command_line::CommandLine;
 pub use super::command_line::JvmKind;
 use super::open_sar::OpenSars;
+use crate::environment;
 use crate::identity::SarIdentity;
 
 const CONTAINER: &str = "/pandora-container.jar";
@@ -77,13 +78,15 @@ impl Process {
         if !holds_container(pid) || !is_jvm(pid) {
             return None;
         }
-        let command_line = CommandLine(words(pid, "cmdline"));
+        let command_line = CommandLine(with_argument_files(pid));
         let (kind, name) = command_line.kind_and_name();
         let named = match kind {
             JvmKind::Host => Some(name),
             _ => command_line.property("pandora.location"),
         };
         let location = named.map(str::to_owned).or_else(|| variable(pid, "PANDORA_LOCATION"));
+        let trained = || command_line.property("io.pandora.location").map(str::to_owned);
+        let location = location.or_else(trained);
         let parent = status(pid, "PPid")?.parse().ok()?;
         Some(Self { pid, kind, name: name.to_owned(), location, parent })
     }
@@ -135,6 +138,20 @@ fn path(pid: u32, file: &str) -> PathBuf {
 fn words(pid: u32, file: &str) -> Vec<String> {
     let bytes = fs_err::read(path(pid, file)).unwrap_or_default();
     String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect()
+}
+
+/// The command line, with the words of a training's argument file in place of its name.
+fn with_argument_files(pid: u32) -> Vec<String> {
+    let read = |word: &str| {
+        let name = word.strip_prefix('@').filter(|name| name.ends_with(".args"))?;
+        let base = if name.starts_with('/') { "root" } else { "cwd/" };
+        let file = Some(path(pid, &format!("{base}{name}"))).filter(|it| it.is_file())?;
+        let words = environment::words(&fs_err::read_to_string(file).ok()?);
+        Some(Vec::from_iter(words.iter().filter_map(|it| it.to_str()).map(str::to_owned)))
+    };
+    let words = words(pid, "cmdline").into_iter();
+    let words = words.flat_map(|word| read(&word).unwrap_or_else(|| vec![word]));
+    words.filter(|word| !word.is_empty()).collect()
 }
 
 fn variable(pid: u32, name: &str) -> Option<String> {

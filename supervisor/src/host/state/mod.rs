@@ -230,8 +230,8 @@ impl Host {
     }
 
     /// While a plugin differs from the first sar's, the digest is that of a sar of those that run.
-    fn publish_identity(&self) -> Result<()> {
-        let running = Digest::of_sar(&self.sar().to_tree()?)?;
+    fn publish_identity(&self, sar: &Sar) -> Result<()> {
+        let running = Digest::of_sar(&sar.to_tree()?)?;
         let mut identity = self.identity.clone();
         if running != Digest::of_sar(&self.first_sar.to_tree()?)? {
             (identity.release, identity.digest) = (None, Some(running.to_string()));

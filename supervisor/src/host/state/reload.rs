@@ -61,6 +61,8 @@ impl Host {
         }
         self.stop(&plan.old_apps, events);
         self.stop(&plan.old_plugins, events);
+        // Before the apps start again, since that is when they ask.
+        let published = self.publish_identity(&plan.after);
         if let Err(failed) = self.start_the_rest(&mut plan, options) {
             self.roll_back(plan, options, events);
             let hint = format!("the host is back on the old version of {name}");
@@ -69,7 +71,7 @@ impl Host {
         self.plugins = renewed(&plan.all_plugins, &plan.new_plugins, Running::<Plugin>::name);
         self.apps = renewed(&self.apps, &plan.new_apps, Running::<Guest>::name);
         events.note(&plan.summary(&plugin));
-        self.publish_identity()
+        published
     }
 
     fn plan_reload(
@@ -152,6 +154,9 @@ impl Host {
     fn roll_back(&mut self, mut plan: Plan, options: &ChangeOptions, events: &dyn Events) {
         self.stop(&plan.new_apps, events);
         self.stop(&plan.new_plugins, events);
+        if let Err(error) = self.publish_identity(&plan.before) {
+            events.warning(&format!("the host still shows the digest of the new version: {error}"));
+        }
         let restarted = self.start_plugins(&mut plan.old_plugins, options.timeout_seconds);
         if let Err(StepError { error, .. }) = restarted {
             events.warning(&format!("the old version failed too: {error}"));

@@ -103,7 +103,9 @@ final class CachePruner {
     long limit = text == null ? DEFAULT_LIMIT : parseSize(text);
     if (limit < 0) {
       System.err.println(
-          "pandora: warning: the cache's limit, " + text + ", is no size such as 500m or 4g");
+          "pandora: warning: the cache's limit, "
+              + text
+              + ", is no size such as 500m or 4g; using 10g");
     }
     return limit < 0 ? DEFAULT_LIMIT : limit;
   }

@@ -133,6 +133,16 @@ final class Installation {
       pin = new SarPin(digest, isSet(System.getProperty(DIGEST)) ? "-D" + DIGEST : DIGEST_VARIABLE);
       cache.isExact = true;
     }
+    // That is what a template gives for a variable that it lacks.
+    if (digest == null
+        && (System.getProperty(DIGEST) != null || System.getenv(DIGEST_VARIABLE) != null)) {
+      System.err.println(
+          "pandora: warning: -D"
+              + DIGEST
+              + " or "
+              + DIGEST_VARIABLE
+              + " is empty, so nothing is pinned.");
+    }
   }
 
   private boolean pinsBundledSar() {
