@@ -13,7 +13,10 @@ public final class CommonPoolThreads
     implements ForkJoinPool.ForkJoinWorkerThreadFactory, Supplier<ClassLoader> {
   private static final String PROPERTY = "java.util.concurrent.ForkJoinPool.common.threadFactory";
 
-  private static volatile ClassLoader appLoader;
+  /** A build tool may have the pool make this factory before there is an app. */
+  private static volatile ClassLoader appLoader = ClassLoader.getSystemClassLoader();
+
+  private static boolean isInstalled;
   private static volatile String usersFactoryName;
 
   private final ForkJoinPool.ForkJoinWorkerThreadFactory usersFactory;
@@ -35,13 +38,14 @@ public final class CommonPoolThreads
   }
 
   /** A second call only changes the loader. */
-  static void install(ClassLoader loader) {
-    boolean isInstalled = appLoader != null;
+  static synchronized void install(ClassLoader loader) {
     appLoader = loader;
     if (isInstalled) {
       return;
     }
-    usersFactoryName = System.setProperty(PROPERTY, CommonPoolThreads.class.getName());
+    isInstalled = true;
+    String named = System.setProperty(PROPERTY, CommonPoolThreads.class.getName());
+    usersFactoryName = CommonPoolThreads.class.getName().equals(named) ? null : named;
     if (jdkWorkersReset()) {
       // Loaded now, because the app's jar may be overwritten before the pool is first used.
       Objects.requireNonNull(ResettingWorker.class);

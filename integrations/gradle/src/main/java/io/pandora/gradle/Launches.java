@@ -22,6 +22,9 @@ import org.gradle.process.CommandLineArgumentProvider;
 
 /** Serves the JVMs that start on a plain class path: tests, and the runs of an IDE. */
 final class Launches {
+  private static final String POOL_FACTORY =
+      "java.util.concurrent.ForkJoinPool.common.threadFactory";
+
   private Launches() {}
 
   static void wire(Project project, Planner planner, TaskProvider<PandoraPrepare> prepare) {
@@ -32,6 +35,8 @@ final class Launches {
         .configureEach(
             test -> {
               test.getJvmArgumentProviders().add(new JvmOptions(options));
+              // Gradle's worker makes the common pool before JUnit's listener could name this.
+              test.systemProperty(POOL_FACTORY, "io.pandora.launcher.CommonPoolThreads");
               // A launch derives the boundary from these, and the class path does not show them.
               test.getInputs()
                   .property(
