@@ -26,6 +26,7 @@ final class TrainedStart {
       jvmLoader =
           (BiFunction<String, Object[], Object>)
               Class.forName("io.pandora.start.JvmLoader")
+                  .asSubclass(BiFunction.class)
                   .getConstructor(URL.class)
                   .newInstance(launcher);
     } catch (ReflectiveOperationException | LinkageError e) {
@@ -54,7 +55,7 @@ final class TrainedStart {
       call.offerJvmLoader(jvmLoader);
     } else {
       // Before the call, since an older container asks the JVM for the system loader.
-      jvmLoader.apply("stand-aside", null);
+      standAside();
     }
     call.send((ClassLoader) jvmLoader.apply("view", null));
     if (objection == null) {
@@ -63,10 +64,15 @@ final class TrainedStart {
         System.setProperty("java.class.path", call.appClassPath());
         return null;
       }
-      jvmLoader.apply("stand-aside", null);
+      standAside();
     }
     call.makeAppCurrent();
     return objection;
+  }
+
+  /** Leaves the JVM's own loader out of the app's sight. */
+  private void standAside() {
+    Object unused = jvmLoader.apply("stand-aside", null);
   }
 
   private static String objection(Installation installed) throws Refusal {
