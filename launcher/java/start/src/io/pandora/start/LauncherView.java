@@ -62,7 +62,7 @@ final class LauncherView extends ClassLoader {
   }
 
   /** From Java 9, this is how the unnamed module is asked. It searches no other module. */
-  @SuppressWarnings("MissingOverride") // Java 8 lacks it.
+  @SuppressWarnings("ProtectedMembersInFinalClass") // It overrides a method that Java 8 lacks.
   protected URL findResource(String module, String name) {
     return module == null ? (URL) askForOwn(findResourceOnClassPath, name) : null;
   }
