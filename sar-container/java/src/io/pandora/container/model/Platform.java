@@ -76,6 +76,10 @@ public final class Platform {
     return Streams.read(source.openStream(), 0);
   }
 
+  public static String apiPackage() {
+    return Names.withoutSlash(API);
+  }
+
   public static boolean isApi(String name) {
     return name.startsWith(API);
   }

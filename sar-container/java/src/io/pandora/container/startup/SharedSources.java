@@ -20,8 +20,6 @@ import java.util.Set;
  * package in common with an export, the API or a source that is not shared.
  */
 public final class SharedSources {
-  private static final String API_PACKAGE = "io/pandora/api";
-
   /** In class path order. */
   public final List<Source> sources = new ArrayList<>();
 
@@ -87,7 +85,7 @@ public final class SharedSources {
 
   private Source firstContested(AppClassLoader app) throws IOException {
     Set<String> elsewhere = new HashSet<>(app.exports.packages());
-    elsewhere.add(API_PACKAGE);
+    elsewhere.add(Platform.apiPackage());
     Set<Source> shared = new HashSet<>(sources);
     for (Source source : app.classPath.sources) {
       if (!shared.contains(source)) {
