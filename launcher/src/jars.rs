@@ -70,8 +70,9 @@ mod tests {
             let bytes = blob.bytes().unwrap();
             for text in ClassFile::parse(&bytes).unwrap().pool.texts() {
                 let names = text.mentioned_classes().chain([text]).map(|name| name.to_str());
-                // A name with an ending is a file's, and no link.
-                let ours = names.filter(|it| it.starts_with("io/pandora/") && !it.contains('.'));
+                // The name of a class's file is no link.
+                let ours =
+                    names.filter(|it| it.starts_with("io/pandora/") && !it.ends_with(".class"));
                 linked.extend(ours.map(|name| format!("{name}.class")));
             }
         }
@@ -96,7 +97,8 @@ mod tests {
     fn roots_hold_only_our_classes_and_none_twice() {
         let mut seen = BTreeSet::new();
         for (name, _) in [CORE, APP, BOOT, TOMCAT, HOST, AGENT, START].concat() {
-            let is_ours = name.starts_with("io/pandora/") || name.contains("/Pandora");
+            let is_ours =
+                name.starts_with("io/pandora/") || name.starts_with("jdk/internal/loader/Pandora");
             assert!(is_ours, "{name} is a declaration");
             assert!(seen.insert(name), "{name} is in two roots");
         }
