@@ -214,21 +214,9 @@ impl Advisor<'_> {
             let mut jars = plugin.jars.iter().filter_map(|jar| jar.contents().ok());
             jars.any(|jar| jar.find(&file, self.deployment.jdk.release().into()).is_some())
         };
-        let is_within = |inner: &str, outer: &str| {
-            inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        let exports_nearby = |plugin: &&Plugin| {
-            plugin.jars.iter().any(|jar| {
-                let mut packages = jar.contents().into_iter().flat_map(|it| &it.packages);
-                packages.any(|it| {
-                    (is_within(it, folder) || is_within(folder, it))
-                        && plugin.exports.touches_package(jar, it)
-                })
-            })
-        };
         let subject = self.deployment.subject;
         let former = subject.former.into_iter().flatten().find(had);
-        former.or_else(|| subject.plugins.iter().find(exports_nearby))
+        former.or_else(|| self.deployment.exporter_near(folder))
     }
 
     /// The cause, and the fixes that are no export or import.

@@ -1,14 +1,18 @@
 //! An app, its plugins and a JDK, as the program that the link checker asks about.
 
 use std::borrow::Cow;
+use std::ptr;
 use std::sync::OnceLock;
 
 use pandora_linkage::{ClassSite, JarId, LoaderId, LoaderKind, Program, Root, RootKind};
 use pandora_sar::app::App;
 use pandora_sar::jar::Jar;
 use pandora_sar::lookup::{ClassPath, Loader, Lookup, Site, Source};
-use pandora_sar::{Error, Result};
+use pandora_sar::plugin::Plugin;
+use pandora_sar::{Error, Result, names};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::exporters::Exporters;
 use crate::jdk::Jdk;
 use crate::roots;
 use crate::subject::Subject;
@@ -28,26 +32,55 @@ pub struct Deployment<'a> {
     /// See [`Program::watched_methods`].
     pub watched: Vec<(&'static str, &'static str)>,
     container: Vec<Jar>,
-    /// By `JarId`, less [`FIRST`]. Each loader has a class folder, then its jars.
-    sites: Vec<Site>,
-    /// By `LoaderId`, less [`FIRST`]: the `JarId` of its class folder.
-    first_jars: Vec<u32>,
+    sites: FxHashMap<JarId, Site>,
+    /// By `LoaderId`, less [`FIRST`]: its class folder, then its jars.
+    jar_ids: Vec<Vec<JarId>>,
     opened_packages: Vec<String>,
     damage: OnceLock<Error>,
+    exporters: OnceLock<Exporters>,
+    /// The packages that several loaders hold.
+    copied_packages: FxHashSet<&'a str>,
+}
+
+/// Gives a jar one id in all deployments that have it in the same loader.
+#[derive(Default)]
+pub struct Numbering {
+    /// By loader, its name, and the address of the jar's contents or the folder's files.
+    ids: FxHashMap<(Loader, String, usize), JarId>,
+}
+
+impl Numbering {
+    fn ids_in(&mut self, lookup: &Lookup, loader: Loader) -> Vec<JarId> {
+        let path = lookup.class_path(loader);
+        let classes = path.classes.map_or(0, |tree| ptr::from_ref(tree).addr());
+        let jars = path.jars.iter().map(|&(_, contents)| ptr::from_ref(contents).addr());
+        let id = |address| {
+            let next = JarId(FIRST + self.ids.len() as u32);
+            *self.ids.entry((loader, lookup.loader_name(loader), address)).or_insert(next)
+        };
+        [classes].into_iter().chain(jars).map(id).collect()
+    }
 }
 
 impl<'a> Deployment<'a> {
     pub fn new(subject: Subject<'a>, jdk: &'a Jdk) -> Result<Self> {
+        Self::numbered(subject, jdk, &mut Numbering::default())
+    }
+
+    /// All the apps and plugins of one `numbering` must stay open together.
+    pub fn numbered(subject: Subject<'a>, jdk: &'a Jdk, numbering: &mut Numbering) -> Result<Self> {
         let Subject { app, plugins, container, .. } = subject;
         let own = ClassPath::new(Some(&app.classes), &app.jars, jdk.release().into())?;
         let lookup = Lookup::new(own, plugins)?.with_main_class(&app.main_class);
-        let (mut sites, mut first_jars) = (Vec::new(), Vec::new());
+        let (mut sites, mut jar_ids) = (FxHashMap::default(), Vec::new());
         for loader in lookup.loaders() {
-            first_jars.push(FIRST + sites.len() as u32);
-            let jars = (0..lookup.class_path(loader).jars.len()).map(Source::Jar);
-            sites.extend(
-                [Source::Classes].into_iter().chain(jars).map(|source| Site { loader, source }),
-            );
+            let ids = numbering.ids_in(&lookup, loader);
+            let sources = [Source::Classes].into_iter().chain((0..).map(Source::Jar));
+            for (&id, source) in ids.iter().zip(sources) {
+                // Of a jar that a loader has twice, the first is used.
+                sites.entry(id).or_insert(Site { loader, source });
+            }
+            jar_ids.push(ids);
         }
         let jars = container.files.iter().filter(|(name, _)| name.ends_with(".jar"));
         let container: Vec<Jar> =
@@ -59,6 +92,7 @@ impl<'a> Deployment<'a> {
         let opens = opens.chain(&exports);
         let opened_packages = opens.filter_map(|opens| jdk.package_opened_by(opens)).collect();
         let damage = OnceLock::new();
+        let copied_packages = lookup.packages_of_several_loaders();
         let watched = Vec::new();
         Ok(Self {
             subject,
@@ -68,9 +102,11 @@ impl<'a> Deployment<'a> {
             watched,
             container,
             sites,
-            first_jars,
+            jar_ids,
             opened_packages,
             damage,
+            exporters: OnceLock::new(),
+            copied_packages,
         })
     }
 
@@ -94,7 +130,19 @@ impl<'a> Deployment<'a> {
 
     /// `None` for the JDK and the container.
     pub fn site(&self, jar: JarId) -> Option<Site> {
-        Some(self.sites[jar.0.checked_sub(FIRST)? as usize])
+        self.sites.get(&jar).copied()
+    }
+
+    /// Of its class folder, and then of its jars.
+    pub fn jar_ids_of(&self, loader: Loader) -> &[JarId] {
+        &self.jar_ids[(Self::id_of(loader).0 - FIRST) as usize]
+    }
+
+    /// The first plugin that may export a class of this package, or of one above or below it.
+    pub fn exporter_near(&self, folder: &str) -> Option<&'a Plugin> {
+        let plugins = self.subject.plugins;
+        let exporters = self.exporters.get_or_init(|| Exporters::of(plugins));
+        exporters.near(folder).map(|index| &plugins[index])
     }
 
     pub fn jar(&self, site: Site) -> Option<&'a Jar> {
@@ -143,12 +191,11 @@ impl<'a> Deployment<'a> {
 
     fn class_site(&self, site: Site) -> ClassSite {
         let loader = Self::id_of(site.loader);
-        let first = self.first_jars[(loader.0 - FIRST) as usize];
-        let jar = match site.source {
-            Source::Classes => first,
-            Source::Jar(index) => first + 1 + index as u32,
+        let position = match site.source {
+            Source::Classes => 0,
+            Source::Jar(index) => 1 + index,
         };
-        ClassSite { loader, jar: JarId(jar) }
+        ClassSite { loader, jar: self.jar_ids_of(site.loader)[position] }
     }
 
     fn read(&self, site: ClassSite, class: &str) -> Option<Result<Cow<'_, [u8]>>> {
@@ -210,6 +257,7 @@ impl Program for Deployment<'_> {
 
     fn locate(&self, from: LoaderId, class: &str) -> Option<ClassSite> {
         self.above(class).or_else(|| match Self::loader(from) {
+            Some(Loader::Plugin(index)) if index >= self.lookup.plugins.len() => None,
             Some(from) => {
                 Some(self.class_site(self.lookup.locate(from, &[class, ".class"].concat())?))
             }
@@ -228,6 +276,10 @@ impl Program for Deployment<'_> {
         let first =
             |loader| Some(Site { loader, source: self.lookup.class_path(loader).first(&file)? });
         self.lookup.loaders().filter_map(first).map(|site| self.class_site(site)).collect()
+    }
+
+    fn may_have_copies(&self, class: &str) -> bool {
+        self.copied_packages.contains(names::folder_of(class))
     }
 
     fn jdk_exports(&self, package: &str) -> bool {

@@ -19,6 +19,7 @@ pub enum Kind {
     NativeInTwoLoaders,
     JdkProviderInPlugin,
     IgnoredAddOpens,
+    LateProperty,
 }
 
 impl Kind {
@@ -37,6 +38,7 @@ impl Kind {
             Self::NativeInTwoLoaders => "native-in-two-loaders",
             Self::JdkProviderInPlugin => "jdk-provider-in-plugin",
             Self::IgnoredAddOpens => "ignored-add-opens",
+            Self::LateProperty => "late-property",
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pandora_linkage::NativeLoad;
 use pandora_linkage::classfile::ClassFile;
+use pandora_linkage::{JarId, NativeLoad};
 use pandora_sar::jar::Contents;
 use pandora_sar::lookup::{Loader, Site, Source};
 use pandora_sar::names;
@@ -21,15 +21,31 @@ const FRESH_NAME_METHODS: [&str; 3] = ["createTempFile", "createTempDirectory", 
 /// By library, where each loader has it.
 type Holders<'a> = BTreeMap<&'a str, BTreeMap<Loader, Site>>;
 
+/// By a jar and all that its loader has, whether it unpacks its library afresh. To find that out,
+/// many classes are read.
+#[derive(Default)]
+pub struct Unpackers(BTreeMap<(Source, Vec<JarId>), bool>);
+
+impl Unpackers {
+    fn has(&mut self, deployment: &Deployment, site: Site) -> bool {
+        let key = (site.source, deployment.jar_ids_of(site.loader).to_vec());
+        *self.0.entry(key).or_insert_with(|| unpacks_afresh(deployment, site))
+    }
+}
+
 /// `loads` are the libraries that reachable code loads by name.
-pub fn warnings(deployment: &Deployment, loads: &[NativeLoad]) -> Vec<Finding> {
+pub fn warnings(
+    deployment: &Deployment,
+    loads: &[NativeLoad],
+    known: &mut Unpackers,
+) -> Vec<Finding> {
     let mut holders = packed(deployment);
     let mut is_harmless = BTreeMap::new();
     for sites in holders.values_mut().filter(|sites| sites.len() > 1) {
         sites.retain(|_, &mut site| {
             !*is_harmless
                 .entry(site)
-                .or_insert_with(|| is_hidden(deployment, site) || unpacks_afresh(deployment, site))
+                .or_insert_with(|| is_hidden(deployment, site) || known.has(deployment, site))
         });
     }
     for load in loads {
@@ -49,7 +65,7 @@ fn packed<'a>(deployment: &Deployment<'a>) -> Holders<'a> {
     let mut holders = Holders::new();
     for loader in deployment.lookup.loaders() {
         for (index, (_, contents)) in deployment.lookup.class_path(loader).jars.iter().enumerate() {
-            for library in contents.names().filter_map(library_in) {
+            for library in contents.resources().filter_map(library_in) {
                 let site = Site { loader, source: Source::Jar(index) };
                 holders.entry(library).or_default().entry(loader).or_insert(site);
             }
@@ -72,18 +88,18 @@ fn contents_at<'a>(deployment: &Deployment<'a>, site: Site) -> Option<&'a Conten
     deployment.jar(site)?.contents().ok()
 }
 
-fn classes_at<'a>(deployment: &Deployment<'a>, site: Site) -> Vec<&'a str> {
+fn classes_at<'a>(deployment: &Deployment<'a>, site: Site) -> impl Iterator<Item = &'a str> {
     let java = deployment.jdk.release().into();
-    contents_at(deployment, site).into_iter().flat_map(|it| it.classes(java)).collect()
+    contents_at(deployment, site).into_iter().flat_map(move |it| it.classes(java))
 }
 
 /// Whether its loader takes all the jar's classes from another, so that its code never runs.
 fn is_hidden(deployment: &Deployment, site: Site) -> bool {
-    let is_in_use = |file: &&str| {
+    let is_in_use = |file: &str| {
         deployment.lookup.locate(site.loader, file).is_some_and(|it| it.loader == site.loader)
     };
-    let classes = classes_at(deployment, site);
-    !classes.is_empty() && !classes.iter().any(is_in_use)
+    let mut classes = classes_at(deployment, site).peekable();
+    classes.peek().is_some() && !classes.any(is_in_use)
 }
 
 /// Whether the library is copied to a file of a new name, which makes it another one to the JVM.

@@ -85,6 +85,11 @@ pub trait Program: Sync {
     /// The copies that loaders hold in their own jars. Asked only about a break.
     fn holders(&self, class: &str) -> Vec<ClassSite>;
 
+    /// False if at most one loader holds the class. It only spares a search.
+    fn may_have_copies(&self, _class: &str) -> bool {
+        true
+    }
+
     /// Whether class path code may link to this package of the JDK. Always true on Java 8.
     fn jdk_exports(&self, package: &str) -> bool;
 

@@ -8,10 +8,12 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use pandora_linkage::jimage::JImage;
-use pandora_linkage::{Facts, Finding, Kind, LoaderId, Reason, Root, RootKind, check};
+use pandora_linkage::{
+    Facts, Finding, Kind, LoaderId, Program, Reason, Root, RootKind, check, check_series,
+};
 use world::{APP, Classes, PLUGIN, World, compile, read_classes};
 
-const SOURCES: [(&str, &str); 15] = [
+const SOURCES: [(&str, &str); 18] = [
     ("x/hid/H", "public class H { public static void m() {} }"),
     ("x/lib/Api", "public interface Api { void call(); }"),
     (
@@ -50,6 +52,15 @@ const SOURCES: [(&str, &str); 15] = [
         "x/app/Auto",
         "@ConditionalOnClass(x.hid.H.class) public class Auto { void bean() { x.hid.H.m(); } static class Inner extends x.hid.H {} }",
     ),
+    (
+        "x/lib/Probe",
+        "public class Probe { static final boolean HAS = has(); static boolean has() { try { Class.forName(\"x.hid.H\"); return true; } catch (ClassNotFoundException e) { return false; } } }",
+    ),
+    (
+        "x/lib/Optional",
+        "public class Optional extends Future { public static void go() { if (Probe.HAS) x.app.Only.m(); } }",
+    ),
+    ("x/app/Opts", "public class Opts extends x.lib.Optional { void run() { go(); } }"),
     ("x/app/Internal", "public class Internal { void go() { jdk.internal.misc.VM.isBooted(); } }"),
 ];
 
@@ -161,4 +172,34 @@ fn mutated_programs_give_the_same_report_on_any_number_of_threads() {
         let [serial, parallel] = pools.each_ref().map(|pool| pool.install(|| check(&world)));
         assert_eq!(serial, parallel);
     }
+}
+
+#[test]
+fn a_series_finds_in_each_program_what_its_own_check_does() {
+    let mut rng = Rng::with_seed(5);
+    let mut some_of = |classes: &Classes| {
+        Classes::from_iter(classes.clone().into_iter().filter(|_| rng.u8(..5) > 0))
+    };
+    let classes = Vec::from_iter((0..300).map(|_| (some_of(&CLASSES.0), some_of(&CLASSES.1))));
+    let worlds = Vec::from_iter(classes.iter().map(|(app, plugin)| {
+        let plugin_loader = if rng.u8(..4) > 0 { PLUGIN } else { APP };
+        let provider = RootKind::ServiceProvider { interface: "x/lib/Api".into() };
+        let mut roots = Vec::from_iter(app.keys().map(|class| own(class)));
+        roots.extend([
+            root(plugin_loader, "x/hid/Provider", provider),
+            root(plugin_loader, "x/lib/Loop", RootKind::Main),
+            root(plugin_loader, "x/lib/Optional", RootKind::OwnClass),
+        ]);
+        roots.retain(|_| rng.bool());
+        World { jdk: &JDK, app, plugin, plugin_loader, roots }
+    }));
+    let programs = Vec::from_iter(worlds.iter().map(|world| world as &dyn Program));
+    let mut checked = 0;
+    check_series(&programs, |at, report| {
+        let alone = check(programs[at]);
+        assert_eq!(report.findings, alone.findings, "program {at}");
+        assert_eq!(report.methods_reached, alone.methods_reached, "program {at}");
+        checked += 1;
+    });
+    assert_eq!(checked, programs.len());
 }

@@ -36,6 +36,8 @@ pub struct Contents {
     /// The folders that hold classes, for any Java.
     pub packages: BTreeSet<String>,
     by_name: FxHashMap<String, usize>,
+    /// The entries that are neither classes nor folders, which are few.
+    resources: Vec<usize>,
     /// By entry, what [`Self::kept`] has read.
     kept: OnceLock<Vec<OnceLock<Box<Result<Bytes>>>>>,
     /// The releases under `META-INF/versions`, newest first. Empty unless it is multi-release.
@@ -88,7 +90,10 @@ impl Jar {
 
     /// Takes what an equal jar has read and inflated. Returns false if their bytes differ.
     pub(crate) fn share_contents_of(&mut self, other: &Self) -> bool {
-        let (Ok(bytes), Some(Ok(theirs))) = (self.blob.bytes(), other.contents.get()) else {
+        if self.blob.size().ok() != other.blob.size().ok() {
+            return false;
+        }
+        let (Ok(bytes), Ok(theirs)) = (self.blob.bytes(), other.contents()) else {
             return false;
         };
         let is_equal = *bytes == *theirs.zip.bytes();
@@ -157,8 +162,12 @@ impl Contents {
         let mut by_name = FxHashMap::default();
         by_name.reserve(zip.entries.len());
         let mut manifest = Manifest::default();
+        let mut resources = Vec::new();
         for (index, entry) in zip.entries.iter().enumerate() {
             by_name.insert(entry.name.clone(), index);
+            if !names::is_class(&entry.name) && !entry.name.ends_with('/') {
+                resources.push(index);
+            }
             let mut plain = entry.name.as_str();
             if let Some((release, rest)) = names::split_versioned(plain) {
                 releases.extend(release.parse::<u32>().ok().filter(|release| *release >= 8));
@@ -176,7 +185,7 @@ impl Contents {
         }
         bytes.release_pages();
         let releases = releases.into_iter().rev().collect();
-        Ok(Self { zip, manifest, packages, by_name, kept: OnceLock::new(), releases })
+        Ok(Self { zip, manifest, packages, by_name, resources, kept: OnceLock::new(), releases })
     }
 
     /// The index of the entry that this Java release gets for a name.
@@ -204,6 +213,11 @@ impl Contents {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.zip.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// The files that are no classes.
+    pub fn resources(&self) -> impl Iterator<Item = &str> {
+        self.resources.iter().map(|&index| self.zip.entries[index].name.as_str())
     }
 
     /// The class files that this Java release sees, each once.

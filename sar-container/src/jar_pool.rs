@@ -1,38 +1,34 @@
 //! Lets many apps read each jar that they have in common once.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::jar::Jar;
 
-/// A jar takes about three times its size, with its directory and the classes that a check reads.
-const MAX_BYTES: u64 = 200 << 20;
-
-/// The jars of the apps so far, the most recently used first.
+/// The distinct jars of the apps so far.
 #[derive(Default)]
 pub struct JarPool {
-    jars: Vec<Jar>,
+    by_file_name: FxHashMap<String, Vec<Jar>>,
+    bytes: u64,
 }
 
 impl JarPool {
     /// Has each jar use what an equal one has read, and keeps the others for later apps.
-    pub fn share_with(&mut self, jars: &mut [Jar]) {
-        let used = jars.par_iter_mut().map(|jar| {
-            let name = jar.file_name().to_owned();
-            let mut known = self.jars.iter();
-            known.position(|it| it.file_name() == name && jar.share_contents_of(it))
+    pub fn share_with(&mut self, mut jars: Vec<&mut Jar>) {
+        let is_shared = jars.par_iter_mut().map(|jar| {
+            let mut namesakes = self.by_file_name.get(jar.file_name()).into_iter().flatten();
+            namesakes.any(|known| jar.share_contents_of(known))
         });
-        let used: Vec<Option<usize>> = used.collect();
-        let mut earlier = Vec::from_iter(self.jars.drain(..).map(Some));
-        // The earlier jar of a pair stays, so that only one archive stays open for it.
-        for (jar, at) in jars.iter().zip(used) {
-            self.jars.extend(at.map_or_else(|| Some(jar.clone()), |at| earlier[at].take()));
+        let is_shared: Vec<bool> = is_shared.collect();
+        for (jar, _) in jars.iter().zip(is_shared).filter(|(_, is_shared)| !is_shared) {
+            self.bytes += jar.blob.size().unwrap_or_default();
+            self.by_file_name.entry(jar.file_name().to_owned()).or_default().push(Jar::clone(jar));
         }
-        self.jars.extend(earlier.into_iter().flatten());
-        let mut total = 0;
-        self.jars.retain(|jar| {
-            total += jar.blob.size().unwrap_or_default();
-            total <= MAX_BYTES
-        });
+    }
+
+    /// The size of the distinct jars.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
     }
 }
 
@@ -54,8 +50,7 @@ mod tests {
         let mut pool = JarPool::default();
         let mut apps = ["a/A.class", "b/B.class", "a/A.class"].map(jar_with);
         for jars in &mut apps {
-            pool.share_with(jars);
-            jars[0].contents().unwrap();
+            pool.share_with(jars.iter_mut().collect());
         }
         let [first, other, same] = apps.each_ref().map(|jars| jars[0].contents().unwrap());
         assert!(std::ptr::eq(first, same));

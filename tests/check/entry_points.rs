@@ -94,3 +94,20 @@ fn a_loader_of_boots_config_counts_if_the_app_has_its_kind_of_file() {
     assert!(findings_with("application.properties").is_empty());
     assert_eq!(findings_with("application.yml"), ["warning missing-method"]);
 }
+
+#[test]
+fn a_property_that_main_sets_too_late_is_a_warning() {
+    let sandbox = Sandbox::new();
+    for (property, expected) in
+        [("java.net.preferIPv4Stack", &["warning late-property"][..]), ("other", &[])]
+    {
+        compile_main(
+            &sandbox,
+            "app",
+            &[],
+            &format!("System.setProperty(\"{property}\", \"true\");"),
+        );
+        sandbox.pandora_on(APP, "build").ok();
+        assert_eq!(kinds(&json(sandbox.pandora("check app.jar --format json"), 0)), expected);
+    }
+}

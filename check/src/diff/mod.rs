@@ -3,7 +3,8 @@
 mod api;
 mod plugins;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 
 use pandora_sar::Result;
 use pandora_sar::app::App;
@@ -16,8 +17,8 @@ pub use plugins::{Change, PluginDiff, Status};
 use crate::baseline::Baseline;
 use crate::jdk::Jdk;
 use crate::kind::Kind;
-use crate::report::{Finding, Severity};
-use crate::steps::check_launch;
+use crate::report::{Finding, Report, Severity};
+use crate::steps::check_launches;
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -72,14 +73,44 @@ fn container_key(sar: &Sar) -> Result<u64> {
 }
 
 impl Verdict {
-    /// The sars' jars keep what they have inflated, so each further app costs only its own code.
     pub fn of(app: &App, old: &Sar, new: &Sar, jdk: &Jdk, baseline: &Baseline) -> Result<Self> {
-        let mut after = check_launch(app, Some(new), Some(old), jdk)?;
+        Self::of_each(slice::from_ref(app), [old, new], jdk, baseline).remove(0)
+    }
+
+    /// One for each app, in order. Code that the apps have in common is linked once for each sar.
+    pub fn of_each(
+        apps: &[App],
+        [old, new]: [&Sar; 2],
+        jdk: &Jdk,
+        baseline: &Baseline,
+    ) -> Vec<Result<Self>> {
+        // Those that are alike follow each other, so that less is linked again.
+        let mut order = Vec::from_iter(0..apps.len());
+        order.sort_by_cached_key(|&at| {
+            let libraries = BTreeSet::from_iter(apps[at].jars.iter().map(|jar| &jar.name));
+            (&apps[at].record.plugins, libraries)
+        });
+        let sorted = Vec::from_iter(order.iter().map(|&at| &apps[at]));
+        let on = |sar| check_launches(&sorted, Some(sar), Some(old), jdk);
+        let (before, after) = rayon::join(|| on(old), || on(new));
+        let verdicts = order.into_iter().zip(before.into_iter().zip(after));
+        let verdict = |(at, (before, after)): (usize, (_, Result<Report>))| {
+            (at, after.and_then(|after| Self::between(&apps[at], before, after, baseline)))
+        };
+        BTreeMap::from_iter(verdicts.map(verdict)).into_values().collect()
+    }
+
+    fn between(
+        app: &App,
+        before: Result<Report>,
+        mut after: Report,
+        baseline: &Baseline,
+    ) -> Result<Self> {
         baseline.apply(&mut after);
         let errors = after.count(Severity::Error);
         let mut findings = after.findings;
         if !findings.is_empty() {
-            let before = check_launch(app, Some(old), Some(old), jdk)?;
+            let before = before?;
             let known: BTreeMap<&String, Severity> =
                 before.findings.iter().map(|it| (&it.key, it.severity)).collect();
             // An app that cannot start is not one that runs today with a known flaw.

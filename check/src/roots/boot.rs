@@ -58,6 +58,9 @@ pub fn configurations(
 pub fn config_loaders(app: &App, lookup: &Lookup, read: ReadClass) -> Result<Vec<Entry>> {
     let files = app.classes.files.keys().filter(|name| is_config(name));
     let endings = BTreeSet::from_iter(files.filter_map(|name| Some(name.rsplit_once('.')?.1)));
+    if endings.is_empty() {
+        return Ok(Vec::new());
+    }
     let reads_one = |class: &String| {
         let Some(bytes) = read(class) else { return false };
         let is_ending = |text: Name| endings.contains(&*text.to_str());

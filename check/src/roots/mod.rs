@@ -66,7 +66,8 @@ fn providers(lookup: &Lookup, loader: Loader) -> Result<Vec<Entry>> {
     };
     let mut loose = path.classes.iter().flat_map(|tree| tree.files.keys()).map(String::as_str);
     let in_jars = path.jars.par_iter().enumerate().filter(|(_, (jar, _))| !jar.is_hosts);
-    let in_jars = in_jars.map(|(index, (_, jar))| in_source(Source::Jar(index), &mut jar.names()));
+    let in_jars =
+        in_jars.map(|(index, (_, jar))| in_source(Source::Jar(index), &mut jar.resources()));
     let in_jars: Vec<Vec<Entry>> = in_jars.collect::<Result<_>>()?;
     Ok([in_source(Source::Classes, &mut loose)?, in_jars.concat()].concat())
 }

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use pandora_check::Severity;
 use pandora_check::baseline::Baseline;
 use pandora_check::diff::{Diff, PluginDiff, Status, Unreadable, Verdict};
-use pandora_sar::jar_pool::JarPool;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result};
 use pandora_supervisor::jdk;
 
 use super::apps::Apps;
+use super::batch::Batch;
 use super::{findings, sarif};
 use crate::cli::{DiffArgs, ReportFormat};
 use crate::pages::{self, Libraries};
@@ -30,22 +30,24 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
     let mut diff = Diff::of_sars(&old, &new, jdk.release())?;
     let mut libraries = Libraries::default();
     let apps = Apps::new(args.tomcat.as_deref());
-    let mut pool = JarPool::default();
-    // One app at a time, so that memory does not grow with their number.
-    for (index, path) in args.apps.iter().enumerate() {
-        let label = format!("checking {} of {}", index + 1, count(args.apps.len(), "app"));
-        let verdict = progress::during(label, || {
-            let mut app = apps.open(path, Some(&new))?;
-            pool.share_with(&mut app.jars);
-            libraries.add(&app.origin, &app.jars);
-            Verdict::of(&app, &old, &new, &jdk, &baseline)
+    let mut waiting = args.apps.iter();
+    while waiting.len() > 0 {
+        let done = args.apps.len() - waiting.len();
+        let label = format!("checking {}, {done} done", count(args.apps.len(), "app"));
+        let verdicts = progress::during(label, || {
+            let batch = Batch::open(&mut waiting, |path| apps.open(path, Some(&new)));
+            batch.apps.iter().for_each(|app| libraries.add(&app.origin, &app.jars));
+            let verdicts = Verdict::of_each(&batch.apps, [&old, &new], &jdk, &baseline);
+            batch.by_path(verdicts)
         });
-        match verdict {
-            Ok(verdict) => diff.apps.push(verdict),
-            Err(error) => {
-                terminal::error(&error);
-                let app = path.display().to_string();
-                diff.unreadable.push(Unreadable { app, error: error.message });
+        for (path, verdict) in verdicts {
+            match verdict {
+                Ok(verdict) => diff.apps.push(verdict),
+                Err(error) => {
+                    terminal::error(&error);
+                    let app = path.display().to_string();
+                    diff.unreadable.push(Unreadable { app, error: error.message });
+                }
             }
         }
     }

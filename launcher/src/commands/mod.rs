@@ -2,6 +2,7 @@
 
 pub mod adopt;
 mod apps;
+mod batch;
 pub mod build;
 pub mod cache;
 pub mod check;

@@ -23,7 +23,7 @@ pub fn calls<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Call> {
     }
     let paths = Paths::search(graph, Guard::NONE);
     let (mut calls, mut known) = (Vec::new(), FxHashSet::default());
-    for (from, edges) in (0 as NodeId..).zip(&graph.edges).filter(|(id, _)| paths.reaches(*id)) {
+    for (from, _, edges) in graph.iter().filter(|(id, ..)| paths.reaches(*id)) {
         for &(watched, callee) in edges.iter().filter_map(|edge| callees.get(&edge.to)) {
             let Some(trace) = Trace::to(jvm, graph, &paths, from) else { continue };
             let (root, path) = describe::route(jvm, &trace);

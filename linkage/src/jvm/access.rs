@@ -12,18 +12,16 @@ impl<'w> Jvm<'w> {
             fault.is_split_package = user.file.name.package() == class.file.name.package();
             return Err(fault);
         }
-        if class.is_jdk() {
+        if !class.is_exported {
             let package = class.file.name.package();
-            if !self.program.jdk_exports(&package.to_str()) {
-                let message = format!(
-                    "class {} cannot access class {} because its module does not export {}",
-                    user.dotted(),
-                    class.dotted(),
-                    package.dotted()
-                );
-                let cause = Cause::JdkInternal { package };
-                return Err(Fault::new(Kind::IllegalAccess, cause, class.dotted(), message));
-            }
+            let message = format!(
+                "class {} cannot access class {} because its module does not export {}",
+                user.dotted(),
+                class.dotted(),
+                package.dotted()
+            );
+            let cause = Cause::JdkInternal { package };
+            return Err(Fault::new(Kind::IllegalAccess, cause, class.dotted(), message));
         }
         Ok(())
     }

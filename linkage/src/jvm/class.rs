@@ -22,12 +22,12 @@ pub struct Class<'w> {
     pub origin: Origin,
     /// Whether some provider waits for this class to be used.
     pub is_service: bool,
+    /// False in a package that the JDK keeps from the class path.
+    pub(super) is_exported: bool,
     pub superclass: Option<&'w Class<'w>>,
     pub interfaces: Vec<&'w Class<'w>>,
     pub(super) ancestors: OnceLock<Vec<&'w Class<'w>>>,
     pub(super) members: OnceLock<Members>,
-    /// For the walk's use: whether Spring skips the class when a dependency is absent.
-    pub is_conditional: OnceLock<bool>,
 }
 
 /// A name and descriptor, interned as their 64-bit hash, which needs no table shared by threads.
@@ -76,7 +76,7 @@ impl<'w> Declared<'w> {
         self.summary.access
     }
 
-    /// For the walk's use: the method's number in the call graph.
+    /// For the walk's use: the method's number among the known nodes.
     pub fn node(self) -> &'w OnceLock<u32> {
         &self.summary.node
     }

@@ -16,8 +16,8 @@ impl<'w> Jvm<'w> {
         }
         for class in member.info().descriptor.mentioned_classes() {
             let name = class.to_str();
-            if let Some(our_copy) = self.program.locate(ours, &name)
-                && let Some(their_copy) = self.program.locate(theirs, &name)
+            if let Some(our_copy) = self.locate(ours, &name)
+                && let Some(their_copy) = self.locate(theirs, &name)
                 && our_copy.loader != their_copy.loader
             {
                 let target = member.describe();

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::{Cause, Class, Fault, Jvm, Linked, Loaded, Origin, Signature};
+use super::{Cause, Class, Fault, Found, Jvm, Linked, Loaded, Signature};
 use crate::classfile::{ClassFile, Name, Version};
 use crate::finding::Kind;
-use crate::program::{ClassSite, LoaderId, LoaderKind};
+use crate::program::{ClassSite, LoaderId};
 
 /// No real hierarchy is this deep, and the recursion fits on a worker thread's stack.
 const DEEPEST_HIERARCHY: usize = 128;
@@ -24,7 +24,7 @@ impl<'w> Jvm<'w> {
     /// For a name in a string. `None` if there is no such class, or if it cannot be loaded.
     pub fn load_by_dotted_name(&self, from: LoaderId, name: Name<'_>) -> Option<&'w Class<'w>> {
         let name = name.to_str().replace('.', "/");
-        self.program.locate(from, &name)?;
+        self.locate(from, &name)?;
         self.load(from, Name(self.storage.bytes.push(name.into_bytes().into()))).ok()
     }
 
@@ -35,24 +35,24 @@ impl<'w> Jvm<'w> {
         name: Name<'w>,
     ) -> Linked<'w, &'w Class<'w>> {
         let loaded = self.initiated.get_or_compute((from, name), || {
-            let Some(site) = self.program.locate(from, &name.to_str()) else {
+            let Some(found) = self.find(from, &name.to_str()) else {
                 let cause = Cause::Missing { class: name, asked: from };
                 let fault =
                     Fault::new(Kind::NoClassDefFound, cause, name.dotted(), name.to_string());
                 return Err(self.storage.faults.push(*fault));
             };
-            self.defined.get_or_compute((site.loader, name), || self.define(waiting, name, site))
+            self.defined.get_or_compute((found.site.loader, name), || {
+                // Asked again, so that the definition depends on the answer too.
+                self.locate(from, &name.to_str());
+                self.define(waiting, name, found)
+            })
         });
         loaded.map_err(|fault| Box::new(fault.clone()))
     }
 
-    fn define(
-        &self,
-        outer: Option<&Waiting<'_, 'w>>,
-        name: Name<'w>,
-        site: ClassSite,
-    ) -> Loaded<'w> {
-        match self.derive(&Waiting { class: (name, site), outer }) {
+    fn define(&self, outer: Option<&Waiting<'_, 'w>>, name: Name<'w>, found: Found) -> Loaded<'w> {
+        let site = found.site;
+        match self.derive(&Waiting { class: (name, site), outer }, found) {
             Ok(class) => Ok(self.storage.classes.push(class)),
             Err(mut fault) => {
                 if fault.kind == Kind::ClassCircularity {
@@ -65,33 +65,27 @@ impl<'w> Jvm<'w> {
         }
     }
 
-    fn derive(&self, waiting: &Waiting<'_, 'w>) -> Linked<'w, Class<'w>> {
+    fn derive(&self, waiting: &Waiting<'_, 'w>, found: Found) -> Linked<'w, Class<'w>> {
         let (name, site) = waiting.class;
         let mut outer = std::iter::successors(waiting.outer, |it| it.outer).enumerate();
         if outer.any(|(depth, it)| it.class == waiting.class || depth >= DEEPEST_HIERARCHY) {
+            self.keep_to_this_program();
             return Err(defect(Kind::ClassCircularity, name, site, name.to_string()));
         }
         let file = self.read(name, site)?;
         let load = |supertype| self.load_for(Some(waiting), site.loader, supertype);
         let interfaces = file.interfaces.iter().copied().map(load).collect::<Result<_, _>>()?;
         let superclass = file.superclass.map(load).transpose()?;
-        let origin = if self.program.loader_kind(site.loader) == LoaderKind::Jdk {
-            Origin::Jdk
-        } else if self.is_own_code(site) {
-            Origin::OwnCode
-        } else {
-            Origin::Library
-        };
         let class = Class {
             file,
             site,
-            origin,
-            is_service: self.services.contains(&name),
+            origin: found.origin,
+            is_service: found.is_service,
+            is_exported: found.is_exported,
             superclass,
             interfaces,
             ancestors: OnceLock::new(),
             members: OnceLock::new(),
-            is_conditional: OnceLock::new(),
         };
         if !class.is_jdk() {
             self.check_supertypes(&class)?;
@@ -104,7 +98,9 @@ impl<'w> Jvm<'w> {
     pub fn read(&self, name: Name<'w>, site: ClassSite) -> Linked<'w, ClassFile<'w>> {
         let unreadable =
             |why: String| defect(Kind::ClassFormat, name, site, format!("{name}: {why}"));
-        let bytes = self.program.bytes(site, &name.to_str()).map_err(unreadable)?;
+        let bytes = self.program.bytes(site, &name.to_str());
+        // Each program must meet the failure itself, since it may report it.
+        let bytes = bytes.inspect_err(|_| self.keep_to_this_program()).map_err(unreadable)?;
         let bytes = self.storage.bytes.push(bytes);
         // The version comes first, since a newer file may hold constants that are unknown here.
         if let Ok(version) = Version::of(bytes)

@@ -25,7 +25,7 @@ impl Doubts {
             doubts[from as usize] = doubt;
             let landed = waiting.remove(&from).unwrap_or_default();
             queue.extend(landed.into_iter().map(|to| Reverse((doubt, to))));
-            for edge in graph.edges[from as usize].iter().filter(|it| !it.guard.overlaps(blocked)) {
+            for edge in graph.edges.of(from).iter().filter(|it| !it.guard.overlaps(blocked)) {
                 if doubts[edge.partner as usize] == UNREACHED {
                     waiting.entry(edge.partner).or_default().push(edge.to);
                 } else if doubts[edge.to as usize] == UNREACHED {

@@ -1,5 +1,6 @@
 //! The call graph, with the guard of every edge and the faults found on the way.
 
+use super::edges::{Edge, Edges};
 use super::guard::Guard;
 use crate::classfile::Name;
 use crate::jvm::{Class, Declared, Fault, Signature};
@@ -54,16 +55,8 @@ impl<'w> Node<'w> {
 
 pub type NodeId = u32;
 
-#[derive(Clone, Copy)]
-pub struct Edge {
-    pub to: NodeId,
-    /// Another node that must be reached too. A virtual call needs an instance to land on.
-    /// For any other edge this is its own source.
-    pub partner: NodeId,
-    pub guard: Guard,
-}
-
 /// A fault in the code of one node.
+#[derive(Clone)]
 pub struct Break<'w> {
     pub fault: Box<Fault<'w>>,
     pub guard: Guard,
@@ -73,7 +66,7 @@ pub struct Break<'w> {
 
 pub struct PlacedBreak<'w> {
     pub node: NodeId,
-    /// As in [`Edge`].
+    /// As in an edge.
     pub partner: NodeId,
     pub found: Break<'w>,
 }
@@ -81,19 +74,32 @@ pub struct PlacedBreak<'w> {
 #[derive(Default)]
 pub struct Graph<'w> {
     pub nodes: Vec<Node<'w>>,
-    /// By source node.
-    pub edges: Vec<Vec<Edge>>,
+    /// By node. A search asks only this of each, and finds it in the processor's cache.
+    pub is_method: Vec<bool>,
+    pub edges: Edges,
     pub breaks: Vec<PlacedBreak<'w>>,
     /// The nodes that run with nothing leading to them.
     pub seeds: Vec<NodeId>,
 }
 
 impl<'w> Graph<'w> {
+    pub fn add(&mut self, node: Node<'w>) -> NodeId {
+        self.nodes.push(node);
+        self.is_method.push(matches!(node, Node::Method(_)));
+        self.edges.add_node();
+        (self.nodes.len() - 1) as NodeId
+    }
+
+    /// Each node with its id and its edges.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, Node<'w>, &[Edge])> {
+        (0..).zip(&self.nodes).map(|(id, &node)| (id, node, self.edges.of(id)))
+    }
+
     pub fn node(&self, id: NodeId) -> Node<'w> {
         self.nodes[id as usize]
     }
 
     pub fn method_count(&self) -> usize {
-        self.nodes.iter().filter(|node| matches!(node, Node::Method(_))).count()
+        self.is_method.iter().filter(|&&it| it).count()
     }
 }

@@ -5,8 +5,10 @@
 
 mod body;
 mod doubt;
+mod edges;
 mod graph;
 mod guard;
+mod known;
 mod method;
 mod optional;
 mod own_code;
@@ -18,7 +20,6 @@ mod words;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use doubt::Doubts;
@@ -26,20 +27,41 @@ pub use graph::{Graph, Node, NodeId, PlacedBreak};
 pub use guard::Guard;
 pub use paths::Paths;
 
-use crate::jvm::{Class, Jvm};
+use crate::jvm::{Changes, Class, Jvm};
 use crate::program::RootKind;
-use graph::{Break, Edge};
-use scan::Scanner;
+use edges::Edge;
+use graph::Break;
+use known::{KnownId, KnownNodes};
+use scan::{Conditions, Scanner};
 
 /// Bounds the memory that scans hold before they are merged.
 const LARGEST_WAVE: usize = 32_768;
 
-pub fn explore<'w>(jvm: &Jvm<'w>) -> Graph<'w> {
-    let scanner = Scanner::new(jvm);
+const ABSENT: NodeId = NodeId::MAX;
+
+/// What one exploration leaves for the next, on the same [`Jvm`].
+#[derive(Default)]
+pub struct Memory<'w> {
+    known: KnownNodes<'w>,
+    conditions: Conditions<'w>,
+    users: supertypes::Users<'w>,
+}
+
+impl Memory<'_> {
+    pub fn forget(&mut self, changes: &Changes) {
+        self.known.forget(changes);
+        self.conditions.forget(changes);
+    }
+}
+
+pub fn explore<'w>(jvm: &Jvm<'w>, memory: &mut Memory<'w>) -> Graph<'w> {
+    let Memory { known, conditions, users } = memory;
+    let scanner = Scanner::new(jvm, conditions);
     let mut explorer = Explorer::default();
     for (position, root) in (0..).zip(jvm.roots) {
         if !matches!(root.kind, RootKind::ServiceProvider { .. }) {
-            let seed = explorer.id(Node::Root(position));
+            let root = known.id(Node::Root(position));
+            let seed = explorer.id(known, root);
             explorer.graph.seeds.push(seed);
         }
     }
@@ -47,11 +69,11 @@ pub fn explore<'w>(jvm: &Jvm<'w>) -> Graph<'w> {
     while scanned < explorer.graph.nodes.len() {
         let wave = scanned..explorer.graph.nodes.len().min(scanned + LARGEST_WAVE);
         scanned = wave.end;
-        explorer.scan(&scanner, wave.clone());
-        explorer.dispatch(&scanner, wave);
+        explorer.scan(known, &scanner, wave.clone());
+        explorer.dispatch(known, &scanner, wave);
     }
     let mut graph = explorer.graph;
-    graph.breaks.extend(supertypes::breaks(&scanner, &graph));
+    graph.breaks.extend(supertypes::breaks(&scanner, &graph, users));
     graph.breaks.extend(services::breaks(&scanner, &graph));
     own_code::place_entries(jvm, &mut graph);
     graph
@@ -60,18 +82,11 @@ pub fn explore<'w>(jvm: &Jvm<'w>) -> Graph<'w> {
 #[derive(Default)]
 struct Explorer<'w> {
     graph: Graph<'w>,
-    /// Methods, which are most of the nodes, carry their own id instead.
-    ids: FxHashMap<Node<'w>, NodeId>,
+    /// By known id.
+    ids: Vec<NodeId>,
+    /// By id in the graph.
+    known_ids: Vec<KnownId>,
     types: FxHashMap<&'w Class<'w>, TypeUse>,
-}
-
-/// A node's edges, with the ids that were known before its wave already looked up.
-struct Scan<'w> {
-    node: NodeId,
-    edges: Vec<Edge>,
-    /// The positions in `edges` that still need an id, and their targets.
-    unnumbered: Vec<(usize, Node<'w>)>,
-    breaks: Vec<Break<'w>>,
 }
 
 /// The virtual calls that name a type, and the instances that have it.
@@ -82,71 +97,47 @@ struct TypeUse {
 }
 
 impl<'w> Explorer<'w> {
-    fn id(&mut self, node: Node<'w>) -> NodeId {
-        let add = || {
-            self.graph.nodes.push(node);
-            self.graph.edges.push(Vec::new());
-            (self.graph.nodes.len() - 1) as NodeId
-        };
-        match node {
-            Node::Method(method) => *method.node().get_or_init(add),
-            _ => *self.ids.entry(node).or_insert_with(add),
+    fn id(&mut self, known: &KnownNodes<'w>, known_id: KnownId) -> NodeId {
+        self.ids.resize(known.count(), ABSENT);
+        let id = &mut self.ids[known_id as usize];
+        if *id == ABSENT {
+            *id = self.graph.add(known.node(known_id));
+            self.known_ids.push(known_id);
         }
+        *id
     }
 
-    fn known_id(&self, node: Node<'w>) -> Option<NodeId> {
-        match node {
-            Node::Method(method) => method.node().get().copied(),
-            _ => self.ids.get(&node).copied(),
-        }
-    }
-
-    fn scan(&mut self, scanner: &Scanner<'_, 'w>, wave: Range<usize>) {
-        // Scanning a class's methods together finds its constant pool in the processor's cache.
-        let mut order: Vec<_> = wave.map(|position| position as NodeId).collect();
-        order.par_sort_unstable_by_key(|&id| {
-            self.graph.node(id).home().map(|it| std::ptr::from_ref(it).addr())
-        });
-        let mut scans: Vec<_> = order.par_iter().map(|&id| self.scan_one(scanner, id)).collect();
-        scans.par_sort_unstable_by_key(|scan| scan.node);
-        for Scan { node, mut edges, unnumbered, breaks } in scans {
-            for (position, target) in unnumbered {
-                edges[position].to = self.id(target);
-            }
-            self.graph.edges[node as usize] = edges;
+    fn scan(&mut self, known: &mut KnownNodes<'w>, scanner: &Scanner<'_, 'w>, wave: Range<usize>) {
+        known.scan(scanner, &self.known_ids[wave.clone()]);
+        let mut edges = Vec::new();
+        for node in wave.map(|position| position as NodeId) {
+            let scanned = known.scanned(self.known_ids[node as usize]);
+            let edge = |&(to, guard)| Edge { to: self.id(known, to), partner: node, guard };
+            edges.clear();
+            edges.extend(scanned.leads_to.iter().map(edge));
+            self.graph.edges.replace(node, &edges);
             let place = |found| PlacedBreak { node, partner: node, found };
-            self.graph.breaks.extend(breaks.into_iter().map(place));
+            self.graph.breaks.extend(scanned.breaks.iter().cloned().map(place));
         }
     }
 
-    fn scan_one(&self, scanner: &Scanner<'_, 'w>, node: NodeId) -> Scan<'w> {
-        let effects = scanner.scan(self.graph.node(node));
-        let mut unnumbered = Vec::new();
-        let edge = |(position, &(target, guard))| {
-            let to = self.known_id(target).unwrap_or_else(|| {
-                unnumbered.push((position, target));
-                NodeId::MAX
-            });
-            Edge { to, partner: node, guard }
-        };
-        let edges = effects.leads_to.iter().enumerate().map(edge).collect();
-        Scan { node, edges, unnumbered, breaks: effects.breaks }
-    }
-
-    fn dispatch(&mut self, scanner: &Scanner<'_, 'w>, wave: Range<usize>) {
+    fn dispatch(
+        &mut self,
+        known: &mut KnownNodes<'w>,
+        scanner: &Scanner<'_, 'w>,
+        wave: Range<usize>,
+    ) {
         let pairs = self.new_pairs(wave);
-        let land = |&(call, instance): &(NodeId, NodeId)| {
-            let landing = scanner.dispatch(self.graph.node(call), self.graph.node(instance))?;
-            Some(landing.map(|method| (method, self.known_id(Node::Method(method)))))
-        };
-        let landings: Vec<_> = pairs.par_iter().map(land).collect();
+        let known_id = |id: NodeId| self.known_ids[id as usize];
+        let known_pairs =
+            pairs.iter().map(|&(call, instance)| (known_id(call), known_id(instance)));
+        let landings = known.landings(scanner, &Vec::from_iter(known_pairs));
         for ((call, instance), landing) in pairs.into_iter().zip(landings) {
             match landing {
                 None => {}
-                Some(Ok((method, known))) => {
-                    let to = known.unwrap_or_else(|| self.id(Node::Method(method)));
-                    let edge = Edge { to, partner: instance, guard: Guard::NONE };
-                    self.graph.edges[call as usize].push(edge);
+                Some(Ok(method)) => {
+                    let to = self.id(known, method);
+                    self.graph.edges.push(call, Edge { to, partner: instance, guard: Guard::NONE });
                 }
                 Some(Err(fault)) => {
                     let found = Break { fault, guard: Guard::NONE, culprit: None };

@@ -14,15 +14,18 @@ const PROBE_WORDS: [&str; 7] =
     ["forname", "class", "present", "available", "exist", "load", "resolve"];
 const FLAG_WORDS: [&str; 2] = ["available", "present"];
 
+/// Whether a method probes. The depth is part of the key, so that no answer depends on which thread
+/// asked first.
+pub type KnownProbes<'w> = Memo<(Declared<'w>, u8), bool>;
+
 pub struct PresenceTests<'a, 'w> {
     jvm: &'a Jvm<'w>,
-    /// The depth is part of the key, so that no answer depends on which thread asked first.
-    known: Memo<(Declared<'w>, u8), bool>,
+    known: &'a KnownProbes<'w>,
 }
 
 impl<'a, 'w> PresenceTests<'a, 'w> {
-    pub fn new(jvm: &'a Jvm<'w>) -> Self {
-        Self { jvm, known: Memo::default() }
+    pub fn new(jvm: &'a Jvm<'w>, known: &'a KnownProbes<'w>) -> Self {
+        Self { jvm, known }
     }
 
     /// Whether the instruction at `position` names a class that is absent, for a call such as
@@ -51,8 +54,7 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
         };
         let is_probe = is_class_name(text)
             && following.iter().take(PROBE_ARGUMENTS).any(|it| looks_up(&it.op));
-        let locate =
-            || self.jvm.program.locate(class.site.loader, &text.to_str().replace('.', "/"));
+        let locate = || self.jvm.locate(class.site.loader, &text.to_str().replace('.', "/"));
         is_probe.then(|| locate().is_some())
     }
 
@@ -128,7 +130,7 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
         let annotations = file.annotations_with_values(attributes).unwrap_or_default();
         let conditions = annotations.iter().filter(|it| it.is_named("ConditionalOnClass"));
         let mut wanted = conditions.flat_map(|it| it.texts(&["value", "name"]));
-        wanted.any(|class| self.jvm.program.locate(site.loader, &class.replace('.', "/")).is_none())
+        wanted.any(|class| self.jvm.locate(site.loader, &class.replace('.', "/")).is_none())
     }
 }
 

@@ -6,7 +6,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::graph::{Edge, Graph, Node, NodeId};
+use super::edges::Edge;
+use super::graph::{Graph, Node, NodeId};
 use super::guard::Guard;
 use super::paths::Paths;
 use crate::jvm::{Class, Jvm, Origin};
@@ -25,15 +26,16 @@ pub fn place_entries<'w>(jvm: &Jvm<'w>, graph: &mut Graph<'w>) {
             graph.seeds.push(id);
             continue;
         }
-        let edges = &mut graph.edges[id as usize];
+        let mut edges = graph.edges.of(id).to_vec();
         withheld.extend(edges.extract_if(.., |edge| uses.called.contains(&edge.to)));
+        graph.edges.replace(id, &edges);
         let init = edges.iter().find_map(|edge| match graph.nodes[edge.to as usize] {
             Node::Init(class) => Some((edge.to, class)),
             _ => None,
         });
         match init {
             Some((init, class)) if uses.used.contains(&class) => {
-                graph.edges[init as usize].push(Edge { to: id, partner: init, guard: Guard::NONE });
+                graph.edges.push(init, Edge { to: id, partner: init, guard: Guard::NONE });
                 own_roots.push(id);
             }
             None if uses.failed.contains(root.class.as_bytes()) => {}
@@ -54,7 +56,7 @@ pub fn place_entries<'w>(jvm: &Jvm<'w>, graph: &mut Graph<'w>) {
     }
     for edge in withheld {
         if !paths.reaches(edge.to) {
-            graph.edges[edge.partner as usize].push(edge);
+            graph.edges.push(edge.partner, edge);
             paths.extend(graph, &[edge.to]);
         }
     }
@@ -78,7 +80,7 @@ impl<'w> Uses<'w> {
         };
         let mut uses = Self::default();
         let mut virtual_calls = FxHashSet::default();
-        for (&node, edges) in graph.nodes.iter().zip(&graph.edges) {
+        for (_, node, edges) in graph.iter() {
             let Some(user) = own_class_of(node) else {
                 continue;
             };
@@ -101,7 +103,7 @@ impl<'w> Uses<'w> {
             }
         }
         for call in virtual_calls {
-            uses.called.extend(graph.edges[call as usize].iter().map(|edge| edge.to));
+            uses.called.extend(graph.edges.of(call).iter().map(|edge| edge.to));
         }
         for placed in graph.breaks.iter().filter(|it| own_class_of(graph.node(it.node)).is_some()) {
             uses.failed.extend(placed.found.fault.unloadable.iter().map(|(name, _)| name.0));

@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
-
-use super::graph::{Graph, Node, NodeId};
+use super::graph::{Graph, NodeId};
 use super::guard::Guard;
 
 const UNREACHED: NodeId = NodeId::MAX;
@@ -14,7 +12,36 @@ pub struct Paths {
     /// The node before each on its path. A seed is its own.
     previous: Vec<NodeId>,
     /// Virtual calls and where they land, by the instance that is not reached yet.
-    waiting: FxHashMap<NodeId, Vec<(NodeId, NodeId)>>,
+    waiting: Waiting,
+}
+
+/// A queue for each node, as links in one list: a search would spend its time allocating them.
+struct Waiting {
+    /// By node, the positions of its queue's first and last item.
+    ends: Vec<Option<(u32, u32)>>,
+    /// Each with the position of the next.
+    items: Vec<((NodeId, NodeId), u32)>,
+}
+
+impl Waiting {
+    fn among(nodes: usize) -> Self {
+        Self { ends: vec![None; nodes], items: Vec::new() }
+    }
+
+    fn add(&mut self, node: NodeId, item: (NodeId, NodeId)) {
+        let position = self.items.len() as u32;
+        self.items.push((item, position));
+        let (_, last) = self.ends[node as usize].get_or_insert((position, position));
+        self.items[*last as usize].1 = position;
+        *last = position;
+    }
+
+    fn take_first(&mut self, node: NodeId) -> Option<(NodeId, NodeId)> {
+        let (first, last) = self.ends[node as usize]?;
+        let (item, next) = self.items[first as usize];
+        self.ends[node as usize] = (first != last).then_some((next, last));
+        Some(item)
+    }
 }
 
 impl Paths {
@@ -22,7 +49,7 @@ impl Paths {
         let mut paths = Self {
             blocked,
             previous: vec![UNREACHED; graph.nodes.len()],
-            waiting: FxHashMap::default(),
+            waiting: Waiting::among(graph.nodes.len()),
         };
         paths.extend(graph, &graph.seeds);
         paths
@@ -37,24 +64,24 @@ impl Paths {
             let mut visit = |paths: &mut Self, source: NodeId, to: NodeId| {
                 paths.previous[to as usize] = source;
                 // Only methods count towards a path's length.
-                match graph.node(to) {
-                    Node::Method(_) => queue.push_back(to),
-                    _ => queue.push_front(to),
+                match graph.is_method[to as usize] {
+                    true => queue.push_back(to),
+                    false => queue.push_front(to),
                 }
             };
-            for (call, to) in self.waiting.remove(&from).unwrap_or_default() {
+            while let Some((call, to)) = self.waiting.take_first(from) {
                 if !self.reaches(to) {
                     visit(self, call, to);
                 }
             }
-            for edge in &graph.edges[from as usize] {
+            for edge in graph.edges.of(from) {
                 if self.reaches(edge.to) || edge.guard.overlaps(self.blocked) {
                     continue;
                 }
                 if self.reaches(edge.partner) {
                     visit(self, from, edge.to);
                 } else {
-                    self.waiting.entry(edge.partner).or_default().push((from, edge.to));
+                    self.waiting.add(edge.partner, (from, edge.to));
                 }
             }
         }

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Break, Node};
 use super::guard::Guard;
-use super::optional::PresenceTests;
+use super::optional::{KnownProbes, PresenceTests};
 use crate::classfile::Name;
-use crate::jvm::{Class, Declared, Fault, Jvm, Linked};
+use crate::jvm::{Changes, Class, Declared, Fault, Jvm, Linked, Memo};
 use crate::program::{Root, RootKind};
 
 #[derive(Default)]
@@ -37,26 +37,45 @@ impl<'w> Effects<'w> {
     }
 }
 
+/// What scans have found out about optional dependencies.
+#[derive(Default)]
+pub struct Conditions<'w> {
+    probes: KnownProbes<'w>,
+    /// Whether Spring skips a class when a dependency is absent.
+    conditionals: Memo<&'w Class<'w>, bool>,
+}
+
+impl Conditions<'_> {
+    pub fn forget(&self, changes: &Changes) {
+        self.probes.forget(changes);
+        self.conditionals.forget(changes);
+    }
+}
+
 pub struct Scanner<'a, 'w> {
     pub jvm: &'a Jvm<'w>,
+    conditions: &'a Conditions<'w>,
     pub presence: PresenceTests<'a, 'w>,
     /// The positions of provider roots, by the name of their interface.
     providers: FxHashMap<Name<'w>, Vec<u32>>,
 }
 
 impl<'a, 'w> Scanner<'a, 'w> {
-    pub fn new(jvm: &'a Jvm<'w>) -> Self {
+    pub fn new(jvm: &'a Jvm<'w>, conditions: &'a Conditions<'w>) -> Self {
         let mut providers = FxHashMap::<_, Vec<_>>::default();
         for (position, root) in (0..).zip(jvm.roots) {
             if let RootKind::ServiceProvider { interface } = &root.kind {
                 providers.entry(interface.as_str().into()).or_default().push(position);
             }
         }
-        Self { jvm, presence: PresenceTests::new(jvm), providers }
+        Self { jvm, conditions, presence: PresenceTests::new(jvm, &conditions.probes), providers }
     }
 
     pub fn scan(&self, node: Node<'w>) -> Effects<'w> {
         let mut effects = Effects::default();
+        if matches!(node, Node::Root(_) | Node::Service(_)) {
+            self.jvm.keep_to_this_program();
+        }
         match node {
             Node::Root(position) => self.start(&self.jvm.roots[position as usize], &mut effects),
             Node::Init(class) => self.initialize(class, &mut effects),
@@ -68,9 +87,9 @@ impl<'a, 'w> Scanner<'a, 'w> {
         effects
     }
 
-    pub fn class_guard(&self, class: &Class<'w>) -> Guard {
+    pub fn class_guard(&self, class: &'w Class<'w>) -> Guard {
         let is_conditional = || self.presence.is_conditional(&class.file, class.site);
-        if *class.is_conditional.get_or_init(is_conditional) {
+        if self.conditions.conditionals.get_or_compute(class, is_conditional) {
             Guard::OPTIONAL
         } else {
             Guard::NONE

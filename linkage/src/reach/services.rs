@@ -51,8 +51,8 @@ fn requests<'w>(graph: &Graph<'w>) -> Vec<Request<'w>> {
     let is_service: Vec<bool> =
         graph.nodes.iter().map(|it| matches!(it, Node::Service(_))).collect();
     let mut requests = Vec::new();
-    for (node, edges) in (0..).zip(&graph.edges) {
-        let Node::Method(method) = graph.node(node) else { continue };
+    for (node, source, edges) in graph.iter() {
+        let Node::Method(method) = source else { continue };
         for edge in edges.iter().filter(|edge| is_service[edge.to as usize]) {
             if let Node::Service(interface) = graph.node(edge.to)
                 && let Some(offset) = request_in(method, interface)

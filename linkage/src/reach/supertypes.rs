@@ -29,13 +29,35 @@ struct Misuse<'w> {
     split: SplitSupertype<'w>,
 }
 
-pub fn breaks<'w>(scanner: &Scanner<'_, 'w>, graph: &Graph<'w>) -> Vec<PlacedBreak<'w>> {
+/// Which classes name one of the suspects. The next program mostly has the same suspects.
+#[derive(Default)]
+pub struct Users<'w> {
+    suspects: Suspects<'w>,
+    names_one: FxHashMap<&'w Class<'w>, bool>,
+}
+
+impl<'w> Users<'w> {
+    fn among(&mut self, graph: &Graph<'w>, suspects: &Suspects<'w>) -> FxHashSet<&'w Class<'w>> {
+        if self.suspects != *suspects {
+            *self = Self { suspects: suspects.clone(), names_one: FxHashMap::default() };
+        }
+        let homes = graph.nodes.iter().filter_map(|node| node.home());
+        let unread: FxHashSet<_> = homes.filter(|it| !self.names_one.contains_key(it)).collect();
+        self.names_one.par_extend(unread.into_par_iter().map(|it| (it, names_any(it, suspects))));
+        self.names_one.iter().filter(|(_, names_one)| **names_one).map(|(&it, _)| it).collect()
+    }
+}
+
+pub fn breaks<'w>(
+    scanner: &Scanner<'_, 'w>,
+    graph: &Graph<'w>,
+    users: &mut Users<'w>,
+) -> Vec<PlacedBreak<'w>> {
     let suspects = suspects(scanner.jvm, graph);
     if suspects.is_empty() {
         return Vec::new();
     }
-    let homes: FxHashSet<_> = graph.nodes.iter().filter_map(|node| node.home()).collect();
-    let users: FxHashSet<_> = homes.into_par_iter().filter(|it| names_any(it, &suspects)).collect();
+    let users = users.among(graph, &suspects);
     let mut calls: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (id, node) in (0..).zip(&graph.nodes) {
         if let Node::VirtualCall(named, _) = node {
@@ -64,6 +86,10 @@ fn suspects<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Suspects<'w> {
     }
     classes.retain(|class| !class.is_jdk());
     let loaders: BTreeSet<_> = classes.iter().map(|class| class.site.loader).collect();
+    let may_have_copies =
+        |class: &&Class<'w>| jvm.program.may_have_copies(&class.file.name.to_str());
+    let copied: FxHashSet<_> = classes.iter().copied().filter(may_have_copies).collect();
+    classes.retain(|class| class.ancestors().iter().any(|it| copied.contains(it)));
     let for_class = |class: &'w Class<'w>| {
         let misled = loaders.iter().filter(move |&&it| jvm.has_split_supertype(it, class));
         misled.map(move |&loader| (loader, class.file.name))

@@ -228,6 +228,15 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    pub fn packages_of_several_loaders(&self) -> HashSet<&'a str> {
+        let (mut holders, mut several) = (HashMap::default(), HashSet::default());
+        for loader in self.loaders() {
+            let packages = self.class_path(loader).packages();
+            several.extend(packages.filter(|&it| *holders.entry(it).or_insert(loader) != loader));
+        }
+        several
+    }
+
     /// What linking in `from` finds, `import.fallback` included.
     pub fn locate(&self, from: Loader, class_file: &str) -> Option<Site> {
         self.locate_by_rule(from, class_file).map(|(site, _)| site)
