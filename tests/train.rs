@@ -80,11 +80,31 @@ fn stale_training_never_runs_old_code() {
                 .for_each(|any| prints(by_file(any, ""), "ax\n"));
         }
 
+        let by_aot_file = |option: &str| {
+            let file = file.replace(".args", "-aot.args");
+            sandbox.command(jdk.tool("java")).args(option.split_whitespace()).arg(file).run()
+        };
+        if jdk.version >= 25 {
+            prints(by_aot_file(""), "ax\n");
+            let flags = "-XX:+UnlockDiagnosticVMOptions -XX:+PrintFlagsFinal";
+            let run =
+                pandora(&sandbox, jdk, &format!("run app.jar -J{}", flags.replace(' ', " -J")));
+            for flags in [run.ok(), by_aot_file(flags).ok()] {
+                let replays = flags.lines().find(|it| it.contains("AOTReplayTraining")).unwrap();
+                assert!(
+                    replays.contains("= true"),
+                    "the JIT lacks the cache's profiles: {replays}"
+                );
+            }
+        }
+
         build(&sandbox, 'b', 'y');
         prints(pandora(&sandbox, jdk, "run app.jar"), "by\n");
         prints(pandora(&sandbox, jdk, "run app.jar --location x.sar"), "bx\n");
         if jdk.version > 8 {
             prints(by_file(jdk, ""), "by\n");
+            prints(by_aot_file(""), "by\n");
+            prints(by_aot_file("-XX:+UseSerialGC -XX:-UseCompressedOops"), "by\n");
             prints(by_file(jdk, "-Dpandora.location=x.sar -XX:+UseSerialGC"), "bx\n");
         }
     }

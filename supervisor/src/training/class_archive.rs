@@ -19,6 +19,7 @@ const FIRST_WITH_AOT_CACHE: u16 = 25;
 
 /// A mismatch is harmless, and would otherwise be reported on the app's stdout.
 const QUIET: &str = "-Xlog:cds*=off";
+const QUIET_AOT: &str = "-Xlog:aot*=off";
 
 /// With one of these, the user has an archive of their own, or the JVM would object to ours.
 const CONFLICTS: [&str; 9] = [
@@ -88,7 +89,7 @@ impl Archiver {
             FIRST_WITH_AOT_CACHE.. => vec![
                 "-XX:AOTMode=record".into(),
                 option("-XX:AOTConfiguration=", folder.join(NOTES)),
-                "-Xlog:aot*=off".into(),
+                QUIET_AOT.into(),
                 // It says where it has put its notes, which is no output of the app.
                 "-XX:+DisplayVMOutputToStderr".into(),
             ],
@@ -118,15 +119,31 @@ impl Archiver {
         Some((options, notes))
     }
 
-    /// The older spelling takes an AOT cache too, so an argument file starts any JDK from 11.
-    pub fn using(folder: &Path) -> [OsString; 2] {
-        [option("-XX:SharedArchiveFile=", folder.join(ARCHIVE)), QUIET.into()]
+    /// Whether [`Self::using`] has options that an older JDK refuses.
+    pub fn has_own_spelling(&self) -> bool {
+        self.release >= FIRST_WITH_AOT_CACHE
     }
 
-    /// For an archive that we cannot check first. The JVM then does, and passes over a damaged one.
-    pub fn using_if_whole(folder: &Path) -> Vec<OsString> {
-        Self::using(folder).into_iter().chain(["-XX:+VerifySharedSpaces".into()]).collect()
+    /// Only under an AOT cache's own option does the JIT get the profiles that the cache holds.
+    pub fn using(&self, folder: &Path) -> Vec<OsString> {
+        match self.has_own_spelling() {
+            true => {
+                vec![option("-XX:AOTCache=", folder.join(ARCHIVE)), QUIET_AOT.into(), QUIET.into()]
+            }
+            false => using_on_any_jdk(folder),
+        }
     }
+}
+
+/// The older spelling takes an AOT cache too, and starts any JDK from 11.
+pub fn using_on_any_jdk(folder: &Path) -> Vec<OsString> {
+    vec![option("-XX:SharedArchiveFile=", folder.join(ARCHIVE)), QUIET.into()]
+}
+
+/// For an archive that we cannot check first. The JVM then does, and passes over a damaged one.
+pub fn if_whole(mut using: Vec<OsString>) -> Vec<OsString> {
+    using.push("-XX:+VerifySharedSpaces".into());
+    using
 }
 
 #[cfg(test)]

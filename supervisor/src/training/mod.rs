@@ -36,6 +36,8 @@ pub struct Kept {
     pub objection: Option<String>,
     /// For `java @FILE`, if this JDK reads such files.
     pub argument_file: Option<PathBuf>,
+    /// A faster one that no older JDK takes, if this JDK has such options.
+    pub aot_argument_file: Option<PathBuf>,
 }
 
 /// What came of the JVM's own class archive.
@@ -174,7 +176,7 @@ impl Trainer<'_> {
         if !draft.join(ARCHIVE).exists() {
             return Ok(Err("the JVM made no archive for its own loader".to_owned()));
         }
-        self.starts_from(start, &Archiver::using(draft), draft)
+        self.starts_from(start, &self.archiver.using(draft), draft)
     }
 
     fn run_app(&self, more: &[OsString], jar: &Path, draft: &Path) -> Result<Ending> {
@@ -219,8 +221,15 @@ impl Trainer<'_> {
             Err(_) if self.wants_archive => ArchiveOutcome::NotMade,
             Err(_) => ArchiveOutcome::RuledOutByOptions,
         };
-        let file = self.store.keep(draft, start, self.launch, archiver)?;
+        let [file, aot_file] = self.store.keep(draft, start, self.launch, archiver)?;
+        let is_faster =
+            archiver.has_own_spelling() && matches!(archive, ArchiveOutcome::Made { .. });
         let argument_file = (archiver.release >= FIRST_JAVA_WITH_ARGUMENT_FILES).then_some(file);
-        Ok(Kept { archive, objection: None, argument_file })
+        Ok(Kept {
+            archive,
+            objection: None,
+            argument_file,
+            aot_argument_file: is_faster.then_some(aot_file),
+        })
     }
 }

@@ -13,7 +13,7 @@ use pandora_sar::blob::Blob;
 use pandora_sar::{Error, Result, app, output};
 
 use super::checksum::{self, Integrity};
-use super::class_archive::{ARCHIVE, Archiver};
+use super::class_archive::{self, ARCHIVE, Archiver};
 use super::probe::Plan;
 use super::start_jar;
 use crate::cache::trainings::{self, FOLDER, LAUNCHERS, ORIGIN};
@@ -95,8 +95,8 @@ impl Store {
         let start = self.whole_start_jar(&folder);
         let using = match checksum::check(&folder) {
             _ if needs_start && start.is_none() => None,
-            Integrity::Whole => Some(Archiver::using(&folder).into()),
-            Integrity::Unknown => Some(Archiver::using_if_whole(&folder)),
+            Integrity::Whole => Some(archiver.using(&folder)),
+            Integrity::Unknown => Some(class_archive::if_whole(archiver.using(&folder))),
             Integrity::Damaged => None,
         };
         match using {
@@ -202,14 +202,15 @@ impl Store {
         )
     }
 
-    /// Makes the draft the training for this launch. Returns the argument file that names it.
+    /// Makes the draft the training for this launch. Returns the argument files that name it:
+    /// one for any JDK, and one with the options of this one.
     pub fn keep(
         &self,
         draft: &Path,
         start_jar: Option<&Path>,
         launch: &Launch,
         archiver: &Archiver,
-    ) -> Result<PathBuf> {
+    ) -> Result<[PathBuf; 2]> {
         let folder = self.folder_for(launch, archiver)?;
         if let Some(name) = start_jar.and_then(|jar| jar.parent()?.file_name()) {
             fs_err::write(draft.join(START), name.as_bytes())?;
@@ -225,23 +226,34 @@ impl Store {
         }
         fs_err::rename(draft, &folder)?;
 
-        let mut trained = self.without_archive(&folder, launch)?;
-        if has_archive_for(&folder, launch, archiver) {
-            trained.add_archive(Archiver::using_if_whole(&folder), start_jar.map(Path::to_owned));
-        }
-        let file = self.write_argument_file(trained, launch)?;
+        let write = |ending: &str, using| {
+            let mut trained = self.without_archive(&folder, launch)?;
+            if has_archive_for(&folder, launch, archiver) {
+                trained.add_archive(class_archive::if_whole(using), start_jar.map(Path::to_owned));
+            }
+            self.write_argument_file(trained, launch, ending)
+        };
+        let files = [
+            write(".args", class_archive::using_on_any_jdk(&folder))?,
+            write("-aot.args", archiver.using(&folder))?,
+        ];
         self.remove_oldest()?;
         if launch.is_unpacked {
             self.open_to_all()?;
         }
-        Ok(file)
+        Ok(files)
     }
 
     fn origin(&self) -> &[u8] {
         self.jar.as_os_str().as_bytes()
     }
 
-    fn write_argument_file(&self, trained: Trained, launch: &Launch) -> Result<PathBuf> {
+    fn write_argument_file(
+        &self,
+        trained: Trained,
+        launch: &Launch,
+        ending: &str,
+    ) -> Result<PathBuf> {
         let mut words = trained.options;
         if let Some(sar) = &launch.request.location {
             words.push(option("-Dio.pandora.location=", path::absolute(sar)?));
@@ -249,7 +261,7 @@ impl Store {
         words.extend(["-jar".into(), trained.launcher.into()]);
         let text = Vec::from_iter(words.iter().flat_map(|word| quoted(word.as_bytes())));
         let name = if launch.is_unpacked { "java".to_owned() } else { hash(self.origin())? };
-        let path = self.home.join(name + ".args");
+        let path = self.home.join(name + ending);
         cache::write_inside(&path, |file| Ok(file.write_all(&text)?))?;
         Ok(path)
     }
