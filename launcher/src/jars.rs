@@ -107,7 +107,11 @@ mod tests {
     #[test]
     fn the_java_unit_tests_pass() {
         let out = Path::new(env!("OUT_DIR"));
-        let run = pandora_java_build::junit::run(Path::new("java/test"), &[out.join("core")], out);
+        let run = pandora_java_build::junit::run(
+            Path::new("java/test"),
+            &["core", "app"].map(|it| out.join(it)),
+            out,
+        );
         run.unwrap_or_else(|report| panic!("{report}"));
     }
 }

@@ -54,10 +54,14 @@ public final class Container
 
   @Override
   public Map<String, Object> apply(Map<String, Object> request) {
+    WarmUp warmUp = new WarmUp();
+    warmUp.start();
     try {
       return launch(new LaunchOptions(request), new AppRequest(request));
     } catch (IllegalArgumentException e) {
       throw Refusal.orBug(e);
+    } finally {
+      warmUp.await();
     }
   }
 

@@ -19,12 +19,17 @@ public final class SarLauncher {
   /** A note from {@link ExplodedLauncher}. */
   static final String READS_LOADER_PATH = "io.pandora.loader-path";
 
+  /** The app's jar, where the JVM runs a training's copy of its root. */
+  static final String TRAINED_APP = "io.pandora.app";
+
   private static final long STARTED = System.nanoTime();
 
   private SarLauncher() {}
 
   /** Launches the app. What its {@code main} throws is thrown on. */
   public static void main(String[] args) throws Throwable {
+    WarmUp warmUp = new WarmUp();
+    warmUp.start();
     ContainerCall call;
     MainMethod main;
     try {
@@ -43,6 +48,8 @@ public final class SarLauncher {
         call.markAsDevelopment();
       }
       main = prepare(installed, call, trained);
+      warmUp.await();
+      call.startPlugins();
     } catch (Refusal refusal) {
       refusal.showAndExit();
       return;
@@ -95,14 +102,12 @@ public final class SarLauncher {
     if (agent != null) {
       LauncherAgent.start(agent.trim(), call.appLoader());
     }
-    MainMethod main = MainMethod.find(installed, call.appLoader());
-    call.startPlugins();
-    return main;
+    return MainMethod.find(installed, call.appLoader());
   }
 
   /** After training, the JVM runs a copy of the jar's root, and properties name the jar and sar. */
   private static Installation install(URL launcher) throws Refusal {
-    String trainedApp = System.clearProperty("io.pandora.app");
+    String trainedApp = System.clearProperty(TRAINED_APP);
     String trainedSar = System.clearProperty("io.pandora.location");
     if (trainedSar != null) {
       Installation.offerLocation(trainedSar);

@@ -90,6 +90,7 @@ final class Installation {
   private static Installation prepare(File jar, List<File> artifacts, String locationSetting)
       throws Refusal {
     String origin = artifacts == null ? jar.getPath() : "the class path";
+    warnOfEmptyPin();
     StringBuilder failures = new StringBuilder();
     for (Cache cache : Cache.candidates(setting("pandora.cache", "PANDORA_CACHE"))) {
       IOException failure;
@@ -133,8 +134,11 @@ final class Installation {
       pin = new SarPin(digest, isSet(System.getProperty(DIGEST)) ? "-D" + DIGEST : DIGEST_VARIABLE);
       cache.isExact = true;
     }
-    // That is what a template gives for a variable that it lacks.
-    if (digest == null
+  }
+
+  /** That is what a template gives for a variable that it lacks. */
+  private static void warnOfEmptyPin() {
+    if (setting(DIGEST, DIGEST_VARIABLE) == null
         && (System.getProperty(DIGEST) != null || System.getenv(DIGEST_VARIABLE) != null)) {
       System.err.println(
           "pandora: warning: -D"

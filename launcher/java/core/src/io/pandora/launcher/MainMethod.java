@@ -77,6 +77,16 @@ final class MainMethod {
     return Integer.parseInt(version.substring(0, version.indexOf('.'))) - CLASS_VERSION_OFFSET;
   }
 
+  /** Has the JDK generate the classes that a call of {@code main} takes. Any thread may ask. */
+  static void prepareReflection() throws ReflectiveOperationException {
+    if (javaVersion() >= SLOW_REFLECTION_SINCE) {
+      invokeByHandle(MainMethod.class.getDeclaredMethod("idle", String[].class), new String[0]);
+    }
+  }
+
+  /** A method of the type of {@code main}. */
+  static void idle(String[] args) {}
+
   private static Method classicMain(Class<?> type) {
     try {
       Method method = type.getMethod("main", String[].class);
@@ -112,7 +122,7 @@ final class MainMethod {
       if (javaVersion() >= SLOW_REFLECTION_SINCE
           && Modifier.isStatic(method.getModifiers())
           && method.getParameterCount() == 1) {
-        invokeByHandle(args);
+        invokeByHandle(method, args);
         return;
       }
       Object instance = null;
@@ -129,7 +139,7 @@ final class MainMethod {
     }
   }
 
-  private void invokeByHandle(String[] args)
+  private static void invokeByHandle(Method method, String[] args)
       throws InvocationTargetException, IllegalAccessException {
     MethodHandle handle = MethodHandles.lookup().unreflect(method);
     try {

@@ -21,10 +21,16 @@ final class PrivateFolder {
   private static final int WRITABLE_BY_OTHERS = 0022;
   private static final String FOLDER_INSIDE = "rwxr-xr-x";
 
+  private static final String USER = findUser();
+
   private PrivateFolder() {}
 
   /** The numeric user id where /proc gives it, since a container's user may have no name. */
   static String user() {
+    return USER;
+  }
+
+  private static String findUser() {
     try {
       return Files.getAttribute(Paths.get("/proc/self"), "unix:uid").toString();
     } catch (IOException | UnsupportedOperationException noProc) {

@@ -29,8 +29,8 @@ public final class Platform {
   private static final ClassLoader JDK_LOADER = jdkLoader();
   private static final String API = "io/pandora/api/";
 
-  private final BootProbe boot = new BootProbe();
-  private final Set<String> packagesAboveBoot = JAVA > 8 ? Java9.packagesAboveBoot() : null;
+  private static final BootProbe BOOT = new BootProbe();
+  private static final Set<String> ABOVE_BOOT = JAVA > 8 ? Java9.packagesAboveBoot() : null;
 
   /** The class path that the JVM was started with, which no loader of ours may show. */
   private final Set<String> origin = new HashSet<>();
@@ -98,14 +98,14 @@ public final class Platform {
 
   /** What every lookup tries first. Null on a miss. */
   public Class<?> jdkOrApiClass(String name, String classFile) {
-    Class<?> found = boot.probe(name);
+    Class<?> found = BOOT.probe(name);
     if (found != null) {
       return found;
     }
     // Asking only where it can succeed spares an exception, and a lock that is kept for ever.
     boolean inJdkLoader =
         JAVA > 8
-            ? packagesAboveBoot.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
+            ? ABOVE_BOOT.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
             : ((URLClassLoader) JDK_LOADER).findResource(classFile) != null;
     if (inJdkLoader) {
       return loadOrNull(JDK_LOADER, name);
