@@ -32,6 +32,7 @@ fn main() {
     let needs = [
         ("hello", &["calls", "cold", "scale"][..]),
         ("service", &["boundary", "cold", "diff", "doctor"]),
+        ("shop", &[]),
         ("spark", &["build", "check"]),
     ];
     let is_needed =

@@ -16,7 +16,7 @@ pub struct Workload {
     rounds: usize,
 }
 
-pub const WORKLOADS: [Workload; 3] = [
+pub const WORKLOADS: [Workload; 4] = [
     Workload {
         name: "hello",
         main: "hello.Main",
@@ -28,6 +28,13 @@ pub const WORKLOADS: [Workload; 3] = [
         name: "service",
         main: "service.Main",
         exported: "org.h2.Driver",
+        opens: &[],
+        rounds: 7,
+    },
+    Workload {
+        name: "shop",
+        main: "shop.Main",
+        exported: "redis.clients.jedis.Jedis",
         opens: &[],
         rounds: 7,
     },
@@ -70,8 +77,11 @@ impl<'a> Setting<'a> {
         flags.extend(
             workload.opens.iter().map(|it| format!("--add-opens=java.base/{it}=ALL-UNNAMED")),
         );
-        let goal =
-            if workload.name == "service" { Goal::Answer(port) } else { Goal::Line("answer") };
+        let goal = if ["service", "shop"].contains(&workload.name) {
+            Goal::Answer(port)
+        } else {
+            Goal::Line("answer")
+        };
         Self { workload, jdk, flags, port, goal }
     }
 
@@ -133,6 +143,7 @@ pub fn compare(workload: &Workload, jdk: &Path, length: Length) -> Table {
         only.as_ref().is_none_or(|only| only.split(';').any(|it| it == row))
             && !(length == Length::Short && SLOW_PEERS.contains(&row))
             && (row != EXTRACTED || folder.join("extracted").exists())
+            && (!SLOW_PEERS.contains(&row) || folder.join("ark.jar").exists())
     };
     let archive = |row: &str, name: &str, launch: &[&str]| match is_wanted(row) {
         true => setting.archive(name, launch),

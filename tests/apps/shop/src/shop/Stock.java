@@ -1,0 +1,6 @@
+package shop;
+
+/** A service of Dubbo's. */
+public interface Stock {
+  int reserve(String item);
+}
