@@ -110,9 +110,12 @@ fn with_lists<'a>(
 fn check_is_library(job: &Job, artifact: &str, flat: &Graph) -> Outcome<()> {
     let Some(node) = flat.packed().find(|node| node.key() == artifact) else {
         let name = artifact.split_once(':').map_or(artifact, |(_, name)| name);
-        let is_meant = |other: &str| strsim::damerau_levenshtein(other, name) <= 1;
-        let hint = match flat.packed().find(|node| is_meant(&node.coordinates.artifact)) {
-            Some(meant) => format!("Did you mean {}?", meant.key()),
+        let distances = flat
+            .packed()
+            .map(|it| (strsim::damerau_levenshtein(&it.coordinates.artifact, name), it));
+        let nearest = distances.min_by_key(|&(distance, _)| distance);
+        let hint = match nearest.filter(|&(distance, _)| distance <= 1) {
+            Some((_, meant)) => format!("Did you mean {}?", meant.key()),
             None => format!("`{}` lists them.", job.facts.spelling.dependencies),
         };
         let problem =
