@@ -12,7 +12,7 @@ use crate::support::jdks::{self, Jdk};
 use crate::support::named::{a_test_for_each, assert_all_listed};
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{class_path, jars, libraries, repository, training};
+use crate::support::{jars, libraries, repository, training, wine};
 
 /// A module for each group, with a test for each of its folders. `_` stands for `-`.
 macro_rules! groups {
@@ -303,7 +303,7 @@ impl Case {
     fn launch(&self, jdk: &Jdk, args: &str) {
         let with_paths = |option: &String| {
             let replace = |text: String, (name, jars): (&String, &Vec<PathBuf>)| {
-                text.replace(&format!("{{{name}}}"), &class_path(jars))
+                text.replace(&format!("{{{name}}}"), &jdk.class_path(jars))
             };
             self.jars.iter().fold(option.clone(), replace)
         };
@@ -339,8 +339,11 @@ impl Case {
             outcome.stdout = self.as_if_untrained(&outcome.stdout);
             outcomes.push(("trained", outcome));
         }
-        let flat =
-            self.test.flat.as_ref().map(|_| java(&["-cp", &class_path(&self.flat), "app.Main"]));
+        let flat = self
+            .test
+            .flat
+            .as_ref()
+            .map(|_| java(&["-cp", &jdk.class_path(&self.flat), "app.Main"]));
         for (mode, outcome) in outcomes {
             let context =
                 format!("{} {args} on JDK {}, {mode}", self.folder.display(), jdk.version);
@@ -400,7 +403,10 @@ impl Case {
                 "not flat: {context}"
             );
             if self.test.flat == Some(Flat::StdoutAndStderr) {
-                assert_eq!(outcome.stderr, flat.stderr, "not flat: {context}");
+                // On Windows, `java` itself may print these words late, from a buffer of its own.
+                let late = if wine::is_on() { "Exception in thread \"main\" " } else { "" };
+                let [ours, theirs] = [outcome, flat].map(|it| it.stderr.replace(late, ""));
+                assert_eq!(ours, theirs, "not flat: {context}");
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Runs javac as often as asked, in one JVM.
 
-use std::env;
+use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
 use std::fs;
 use std::io;
@@ -68,9 +68,11 @@ impl Batch {
 pub fn java() -> PathBuf {
     let home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin"));
     let path = env::var_os("PATH").unwrap_or_default();
-    let mut javacs = home.into_iter().chain(env::split_paths(&path)).map(|bin| bin.join("javac"));
-    match javacs.find_map(|javac| javac.canonicalize().ok()) {
-        Some(javac) if javac.with_file_name("java").exists() => javac.with_file_name("java"),
-        _ => "java".into(),
-    }
+    let mut javacs = home
+        .into_iter()
+        .chain(env::split_paths(&path))
+        .map(|bin| bin.join("javac").with_extension(EXE_EXTENSION));
+    let javac = javacs.find_map(|javac| javac.canonicalize().ok());
+    let beside = javac.map(|it| it.with_file_name("java").with_extension(EXE_EXTENSION));
+    beside.filter(|java| java.exists()).unwrap_or_else(|| "java".into())
 }

@@ -10,7 +10,7 @@ pub mod junit;
 use std::env;
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process;
 
 use javac::{Api, Batch};
@@ -84,6 +84,7 @@ impl Root<'_> {
         let mut listing = String::from("&[\n");
         for file in files_under(&classes)? {
             let name = file.strip_prefix(&classes).map_err(io::Error::other)?;
+            let name = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
             listing += &format!("({name:?}, include_bytes!({file:?})),\n");
         }
         fs::write(out.join(format!("{}.rs", self.name)), listing + "]")

@@ -1,5 +1,7 @@
 //! The `pandora` command. Data goes to stdout; progress, warnings and errors to stderr.
 
+#![cfg_attr(not(unix), expect(dead_code, reason = "the host and the live view use the rest"))]
+
 mod cli;
 mod commands;
 mod jars;
@@ -13,7 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use pandora_sar::Result;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, DiffArgs, InspectArgs};
 
 fn main() -> ExitCode {
     let command = Cli::try_parse().unwrap_or_else(|error| cli::with_jvm_tip(error).exit()).command;
@@ -49,6 +51,11 @@ fn doing(command: &Command) -> Option<&'static str> {
 }
 
 fn run(mut command: Command) -> Result<ExitCode> {
+    if let Command::Diff(DiffArgs { apps: paths, .. })
+    | Command::Inspect(InspectArgs { archives: paths, .. }) = &mut command
+    {
+        *paths = paths.drain(..).flat_map(pandora_system::files::named_by).collect();
+    }
     sar_names::resolve(&mut command)?;
     match command {
         Command::Init(args) => commands::adopt::init(&args)?,

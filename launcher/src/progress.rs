@@ -19,7 +19,7 @@ static LINE: Mutex<Line> = Mutex::new(Line { step: None, is_shown: false });
 /// Runs `work`, and shows `label` meanwhile.
 pub fn during<T>(label: impl Into<String>, work: impl FnOnce() -> T) -> T {
     static TICKER: Once = Once::new();
-    if !io::stderr().is_terminal() {
+    if !io::stderr().is_terminal() || !pandora_system::processes::enable_escapes() {
         return work();
     }
     TICKER.call_once(|| drop(thread::spawn(tick)));

@@ -7,6 +7,7 @@ use pandora_sar::archive::Tree;
 use pandora_sar::jar::Jar;
 use pandora_sar::plugin::{self, Plugin};
 use pandora_sar::{Result, output};
+use pandora_system::files::real_path;
 use rayon::prelude::*;
 
 use crate::artifact;
@@ -89,7 +90,7 @@ impl Reader<'_> {
         let mut jars = Vec::new();
         for (index, folder) in self.expand_folders(folders)?.iter().enumerate() {
             let mut shadowed = Tree::default();
-            let real = fs_err::canonicalize(folder)?;
+            let real = real_path(folder)?;
             for (name, blob) in Tree::from_folder(folder)?.files {
                 if self.output == Some(real.join(&name)) {
                     continue;
@@ -118,11 +119,11 @@ impl Reader<'_> {
                 JarInput::Known(file) => {
                     let jar = self.known_jar(file)?;
                     let path = self.config.folder().join(&file.path.value);
-                    jars.extend(seen.insert(fs_err::canonicalize(path)?).then_some(jar));
+                    jars.extend(seen.insert(real_path(path)?).then_some(jar));
                 }
                 JarInput::Pattern(pattern) => {
                     for path in self.expand(pattern, Kind::Jar)? {
-                        let is_new = seen.insert(fs_err::canonicalize(&path)?);
+                        let is_new = seen.insert(real_path(&path)?);
                         jars.extend(is_new.then(|| jar_at(&path)));
                     }
                 }
@@ -147,7 +148,7 @@ impl Reader<'_> {
         let mut paths = Vec::new();
         for pattern in patterns {
             for path in self.expand(pattern, Kind::Folder)? {
-                if seen.insert(fs_err::canonicalize(&path)?) {
+                if seen.insert(real_path(&path)?) {
                     paths.push(path);
                 }
             }
@@ -159,8 +160,7 @@ impl Reader<'_> {
         let refuse = |problem: &str, hint: &str| {
             self.config.error(&pattern.span, &format!("{} {problem}", pattern.value), hint)
         };
-        let is_output =
-            |path: &Path| self.output.is_some() && path.canonicalize().ok() == self.output;
+        let is_output = |path: &Path| self.output.is_some() && real_path(path).ok() == self.output;
         let literal = self.config.folder().join(&pattern.value);
         if literal.exists() {
             return match (kind, literal.is_dir()) {

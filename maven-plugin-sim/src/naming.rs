@@ -1,7 +1,6 @@
 //! Finds the coordinates of a jar that came without them.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::Path;
 
 use pandora_sar::jar::Jar;
@@ -30,7 +29,8 @@ pub fn groups_on_this_machine(jars: &[&Jar]) -> BTreeMap<String, String> {
         let (artifact, version) = jar.library();
         Some((Path::new(artifact).join(version?), jar.file_name()))
     }));
-    let gradle = env::home_dir().map(|home| home.join(".gradle/caches/modules-2/files-2.1"));
+    let gradle =
+        pandora_system::places::home().map(|home| home.join(".gradle/caches/modules-2/files-2.1"));
     let mut groups = BTreeMap::new();
     for repository in maven::local_repositories().into_iter().chain(gradle) {
         let walk =

@@ -16,6 +16,7 @@ use pandora_sar::lookup::{ClassPath, Lookup};
 use pandora_sar::plugin::{JvmNeeds, Plugin};
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, container, selection};
+use pandora_system::files::real_path;
 
 use crate::config::{ANY_MAIN, AppConfig, Config, Patches, PluginConfig};
 use crate::coordinates::Coordinates;
@@ -98,7 +99,7 @@ impl<'a> Project<'a> {
         report: &'a dyn Report,
         find_jdk: FindJdk<'a>,
     ) -> Result<Self> {
-        let reader = Reader { config, output: output.canonicalize().ok() };
+        let reader = Reader { config, output: real_path(output).ok() };
         let resolver = Resolver::new(config, mode, report)?;
         Ok(Self {
             config,

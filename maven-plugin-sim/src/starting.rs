@@ -6,6 +6,7 @@ use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
 use pandora_sar::jar::Jar;
 use pandora_sar::{Error, Result};
+use pandora_system::files::real_path;
 use toml_edit::Value;
 
 use crate::resolver::Report;
@@ -103,10 +104,12 @@ pub fn first_config(folder: &Path, main: Option<&str>, report: &dyn Report) -> R
 
 /// The matches, relative to the folder.
 fn existing(folder: &Path, pattern: &str) -> Vec<String> {
-    let folder = folder.canonicalize().unwrap_or_default();
+    let folder = real_path(folder).unwrap_or_default();
     let full = format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy()));
     let matches = glob::glob(&full).into_iter().flatten().flatten();
-    matches.filter_map(|path| Some(path.strip_prefix(&folder).ok()?.to_str()?.to_owned())).collect()
+    matches
+        .filter_map(|path| pandora_sar::archive::entry_name(path.strip_prefix(&folder).ok()?))
+        .collect()
 }
 
 fn list(key: &str, items: &[String]) -> String {

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use pandora_system::files::real_path;
+
 use crate::archive::Tree;
 use crate::blob::Blob;
 use crate::digest::{self, Hashes};
@@ -88,7 +90,7 @@ impl App {
     /// Adds to the entries of an unpacked app's `jar` the folders that lie beside it.
     pub(crate) fn with_parts_beside(mut tree: Tree, jar: &Path) -> Result<Tree> {
         if Self::is_unpacked(&tree)? {
-            let real = fs_err::canonicalize(jar)?;
+            let real = real_path(jar)?;
             for (inside, beside) in PARTS {
                 let folder = real.with_file_name(beside);
                 if folder.exists() {

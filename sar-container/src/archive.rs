@@ -2,6 +2,7 @@
 //! The launcher's `Archive.java` applies the same rules, so that both compute one cache key.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -58,7 +59,7 @@ impl Tree {
         for entry in walk.into_iter().filter_entry(|e| !is_litter(&e.file_name().to_string_lossy()))
         {
             let entry = entry.map_err(|error| Error::plain(error.to_string()))?;
-            let name = entry.path().strip_prefix(folder).ok().and_then(Path::to_str);
+            let name = entry.path().strip_prefix(folder).ok().and_then(entry_name);
             let Some(name) = name.filter(|name| !name.contains('\\')) else {
                 let problem = "has a backslash or bytes that are not UTF-8 in its name";
                 return Err(Error::new(
@@ -69,7 +70,7 @@ impl Tree {
             if entry.file_type().is_dir() {
                 tree.files.insert(format!("{name}/"), Blob::of([]));
             } else if entry.file_type().is_file() {
-                tree.files.insert(name.to_owned(), Blob::File(entry.path().to_owned()));
+                tree.files.insert(name, Blob::File(entry.path().to_owned()));
             }
         }
         Ok(tree)
@@ -139,6 +140,11 @@ impl Tree {
             Ok(sum.wrapping_add(hash ^ (hash >> 29)))
         })
     }
+}
+
+/// A relative path with slashes, on any system. `None` if it is not UTF-8.
+pub fn entry_name(path: &Path) -> Option<String> {
+    Some(path.iter().map(OsStr::to_str).collect::<Option<Vec<_>>>()?.join("/"))
 }
 
 fn script_in(zip: &Bytes) -> Option<Bytes> {

@@ -40,10 +40,7 @@ impl Bytes {
     /// Stops a mapped file's pages from counting as this process's memory, until they are read again.
     pub fn release_pages(&self) {
         if let Owner::File(map) = &self.owner {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: the map is shared and read-only, so a later read finds the same bytes.
-            let _ =
-                unsafe { map.unchecked_advise_range(advice, self.range.start, self.range.len()) };
+            pandora_system::files::release_pages(map, self.range.clone());
         }
     }
 

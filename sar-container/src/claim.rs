@@ -1,10 +1,11 @@
 //! Working folders that tell whether their process still runs. A process id cannot tell: containers
 //! that share a volume reuse each other's.
 
-use std::fs::{File, Permissions, TryLockError};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+
+use pandora_system::{files, locks};
 
 /// A new folder that only this user can enter. It is locked while this value or a process that has
 /// inherited the lock lives, and is removed when this value is dropped.
@@ -15,18 +16,14 @@ pub struct ClaimedFolder {
 
 impl ClaimedFolder {
     pub fn create(parent: &Path, prefix: &str) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(prefix).permissions(Permissions::from_mode(0o700));
         // Until it is locked, another process may take the folder for abandoned.
         loop {
-            let folder = builder.tempdir_in(parent)?;
-            let lock = match File::open(folder.path()) {
+            let folder = files::drafts(0o700).prefix(prefix).tempdir_in(parent)?;
+            let lock = match locks::hold_folder(folder.path()) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 opened => opened?,
             };
-            // On a file system without locks, no other process gets one either.
-            let is_taken = matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
-            if !is_taken && folder.path().exists() {
+            if let Some(lock) = lock.filter(|_| folder.path().exists()) {
                 return Ok(Self { folder, lock });
             }
         }
@@ -45,12 +42,8 @@ impl ClaimedFolder {
 pub fn remove_abandoned(parent: &Path, is_claim: impl Fn(&str) -> bool) {
     for entry in parent.read_dir().into_iter().flatten().flatten() {
         let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
-        if is_folder
-            && is_claim(&entry.file_name().to_string_lossy())
-            && let Ok(lock) = File::open(entry.path())
-            && lock.try_lock().is_ok()
-        {
-            let _ = fs_err::remove_dir_all(entry.path());
+        if is_folder && is_claim(&entry.file_name().to_string_lossy()) {
+            locks::remove_unless_held(&entry.path());
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Writes trees as reproducible zips and as folders. Nothing is visible until it is whole.
 
 use std::collections::BTreeSet;
-use std::fs::Permissions;
 use std::io::{self, BufWriter, Cursor, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
 
+use pandora_system::files::{self, real_path};
 use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
@@ -35,7 +34,7 @@ pub fn zip_in_memory(tree: &Tree) -> Result<Blob> {
 
 pub fn write_zip(tree: &Tree, path: &Path) -> Result<()> {
     let mode = if tree.script.is_some() { 0o777 } else { 0o666 };
-    write_with_permissions(path, Permissions::from_mode(mode), |file| {
+    write_with_mode(path, mode, |file| {
         file.write_all(tree.script.as_deref().unwrap_or_default())?;
         write_buffered(tree, file, &path.display().to_string())
     })
@@ -57,13 +56,13 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut std::fs::File) -> Result<()>,
 ) -> Result<()> {
-    write_with_permissions(path, Permissions::from_mode(0o666), write)
+    write_with_mode(path, 0o666, write)
 }
 
-/// As [`write_atomically`]. The umask may take more of the permissions away.
-pub fn write_with_permissions(
+/// As [`write_atomically`]. The umask may take more of the mode away.
+pub fn write_with_mode(
     path: &Path,
-    permissions: Permissions,
+    mode: u32,
     write: impl FnOnce(&mut std::fs::File) -> Result<()>,
 ) -> Result<()> {
     let cannot = |error: &dyn std::fmt::Display| {
@@ -74,14 +73,15 @@ pub fn write_with_permissions(
     };
     let folder = parent_of(path);
     fs_err::create_dir_all(folder).map_err(|e| cannot(&e))?;
-    let mut draft = tempfile::Builder::new()
+    let mut draft = files::drafts(mode)
         .prefix(".pandora-")
-        .permissions(permissions)
         .tempfile_in(folder)
         .map_err(|e| cannot(&e.kind()))?;
     write(draft.as_file_mut()).map_err(|e| if e.hint.is_some() { e } else { cannot(&e) })?;
-    draft.persist(path).map_err(|e| cannot(&e.error))?;
-    Ok(())
+    files::replace(draft, path).map_err(|error| match files::is_in_use(&error) {
+        true => cannot(&error).with_hint("stop the app that runs from it, or name another file"),
+        false => cannot(&error),
+    })
 }
 
 /// Rewrites a file that a user keeps: through a symlink, and with its permissions.
@@ -90,7 +90,7 @@ pub fn replace_file(
     write: impl FnOnce(&mut std::fs::File) -> Result<()>,
 ) -> Result<()> {
     let permissions = path.metadata().map(|it| it.permissions());
-    write_atomically(&path.canonicalize().unwrap_or_else(|_| path.to_owned()), |file| {
+    write_atomically(&real_path(path).unwrap_or_else(|_| path.to_owned()), |file| {
         if let Ok(permissions) = permissions {
             file.set_permissions(permissions)?;
         }
@@ -131,7 +131,9 @@ fn write_entries(tree: &Tree, out: impl Write + Seek, label: &str) -> Result<()>
         } else {
             CompressionMethod::Stored
         };
-        let options = SimpleFileOptions::default().last_modified_time(time.unwrap_or_default());
+        // Left to the library, this would say where the archive was built.
+        let options = SimpleFileOptions::default().system(zip::System::Unix);
+        let options = options.last_modified_time(time.unwrap_or_default());
         match file(name) {
             Some(blob) => {
                 zip.start_file(name, options.compression_method(method).unix_permissions(0o644))
@@ -149,15 +151,19 @@ fn write_entries(tree: &Tree, out: impl Write + Seek, label: &str) -> Result<()>
 
 /// Fills an empty folder so that any user can read it, whatever the umask.
 pub fn write_folder(tree: &Tree, folder: &Path) -> Result<()> {
+    if let Some(problem) = pandora_system::names::objection(tree.files.keys().map(String::as_str)) {
+        let message = format!("{} cannot be unpacked here: {problem}", tree.origin);
+        return Err(Error::new(message, "rename that, or run the jar as it is"));
+    }
     for name in folders_of(tree).into_iter().chain([""]) {
         fs_err::create_dir_all(folder.join(name))?;
-        fs_err::set_permissions(folder.join(name), Permissions::from_mode(0o755))?;
+        files::set_mode(&folder.join(name), 0o755)?;
     }
-    let files = tree.files.par_iter().filter(|(name, _)| !name.ends_with('/'));
+    let entries = tree.files.par_iter().filter(|(name, _)| !name.ends_with('/'));
     let write = |(name, blob): (&String, &Blob)| -> Result<bool> {
         let mut file = fs_err::File::create_new(folder.join(name))?;
         blob.copy_to(&mut file)?;
-        file.set_permissions(Permissions::from_mode(0o644))?;
+        files::set_mode(file.path(), 0o644)?;
         if may_be_served(name, blob)? {
             return Ok(name.strip_prefix("classes/").is_none_or(is_web_file));
         }
@@ -165,7 +171,7 @@ pub fn write_folder(tree: &Tree, folder: &Path) -> Result<()> {
         file.file().set_modified(UNIX_EPOCH + Duration::from_secs(seconds))?;
         Ok(false)
     };
-    if files.map(write).try_reduce(|| false, |a, b| Ok(a || b))? {
+    if entries.map(write).try_reduce(|| false, |a, b| Ok(a || b))? {
         await_next_second();
     }
     Ok(())

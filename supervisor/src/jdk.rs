@@ -1,11 +1,13 @@
 //! Finds the JDK: the one that the user names, or else `JAVA_HOME`, or else the `java` on `PATH`.
 //! Launches, training, the host and the link check all ask here, so they agree on which it is.
 
+use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use pandora_check::Jdk;
 use pandora_sar::{Error, Result};
+use pandora_system::files::real_path;
 
 use crate::environment;
 
@@ -29,7 +31,7 @@ pub(crate) enum NoJdk {
 /// The program that starts an app. It need not belong to a JDK that we can read.
 pub(crate) fn java() -> PathBuf {
     match java_home() {
-        Some(home) => home.join("bin/java"),
+        Some(home) => java_in(&home),
         None => "java".into(),
     }
 }
@@ -60,7 +62,7 @@ impl JdkHome {
         let folder = named.map(Path::to_owned).or_else(java_home).or_else(home_on_path);
         let folder = folder.ok_or(NoJdk::NoneNamed)?;
         // A package manager's prefix only links to the real home.
-        let linked = home_of(&folder.join("bin/java"));
+        let linked = home_of(&java_in(&folder));
         let found = linked.iter().chain([&folder]).find_map(|home| Self::at(home));
         found.ok_or(NoJdk::NoClassesIn(folder))
     }
@@ -90,17 +92,22 @@ impl JdkHome {
     }
 }
 
+fn java_in(home: &Path) -> PathBuf {
+    home.join("bin").join("java").with_extension(EXE_EXTENSION)
+}
+
 fn java_home() -> Option<PathBuf> {
     environment::path_in("JAVA_HOME")
 }
 
 fn home_on_path() -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
-    env::split_paths(&path).find_map(|folder| home_of(&folder.join("java")))
+    env::split_paths(&path)
+        .find_map(|folder| home_of(&folder.join("java").with_extension(EXE_EXTENSION)))
 }
 
 fn home_of(java: &Path) -> Option<PathBuf> {
-    let real = java.canonicalize().ok()?;
+    let real = real_path(java).ok()?;
     let bin = real.parent()?;
     bin.parent().map(Path::to_owned)
 }

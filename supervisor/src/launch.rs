@@ -8,6 +8,7 @@ use pandora_sar::Result;
 use pandora_sar::app::{self, App};
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
+use pandora_system::files::real_path;
 
 use crate::cache::{Cache, Place, limit};
 use crate::pin::Pin;
@@ -85,7 +86,7 @@ impl<'a> Launch<'a> {
         if let Some(mut location) = request.sar_path() {
             if pin.is_some() {
                 // A symlink may be switched between the check and the launch.
-                location = location.canonicalize().unwrap_or(location);
+                location = real_path(&location).unwrap_or(location);
                 named_sar = Some(location.clone());
             }
             let hint = "point --location or PANDORA_LOCATION at a sar (a zip or a folder)";

@@ -6,15 +6,19 @@ pub mod cache;
 mod child;
 pub mod environment;
 mod events;
+#[cfg(unix)]
 pub mod host;
+#[cfg(unix)]
 pub mod identity;
 pub mod jdk;
 pub mod launch;
+#[cfg(unix)]
 pub mod live;
 mod pin;
 mod port;
 pub mod run;
 pub mod training;
+#[cfg(unix)]
 mod wire;
 
 pub use events::Events;

@@ -1,9 +1,9 @@
 //! `java -jar`, with the unpacking done before the JVM starts, and with any training that fits.
 
 use std::convert::Infallible;
-use std::os::unix::process::CommandExt;
 
 use pandora_sar::Result;
+use pandora_system::processes;
 
 use crate::launch::{Launch, LaunchRequest};
 use crate::training::store::Store;
@@ -32,5 +32,5 @@ pub fn exec(request: &LaunchRequest, events: &dyn Events) -> Result<Infallible> 
         None if is_cold => launch.command(&[COLD_OPTION.into()], &launch.jar),
         None => launch.command(&[], &launch.jar),
     };
-    Err(jdk::cannot_run_java(command.exec()))
+    Err(jdk::cannot_run_java(processes::exec(&mut command)))
 }

@@ -8,6 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use super::process::Run;
+use super::wine;
 
 pub struct Jdk {
     pub version: u32,
@@ -16,7 +17,21 @@ pub struct Jdk {
 
 impl Jdk {
     pub fn tool(&self, name: &str) -> PathBuf {
-        self.home.join("bin").join(name)
+        let tool = self.home.join("bin").join(name);
+        if tool.with_extension("exe").exists() { tool.with_extension("exe") } else { tool }
+    }
+
+    pub fn class_path(&self, entries: &[PathBuf]) -> String {
+        match wine::runs(&self.tool("java")) {
+            true => Vec::from_iter(entries.iter().map(|it| wine::path_of(it))).join(";"),
+            false => super::class_path(entries),
+        }
+    }
+
+    fn for_windows() -> Self {
+        let release = fs_err::read_to_string(wine::jdk().join("release")).unwrap();
+        let version = release.split("JAVA_VERSION=\"").nth(1).unwrap().split(['.', '"']).next();
+        Self { version: version.unwrap().parse().unwrap(), home: wine::jdk() }
     }
 
     fn probe(java: &Path) -> Option<Self> {
@@ -49,6 +64,7 @@ pub fn all() -> &'static [Jdk] {
     static ALL: LazyLock<Vec<Jdk>> = LazyLock::new(|| {
         let probe = |home: PathBuf| Jdk::probe(&home.join("bin/java"));
         let jdks: Vec<Jdk> = match env::var_os("PANDORA_TEST_JDKS") {
+            _ if wine::is_on() => vec![Jdk::for_windows()],
             Some(homes) => env::split_paths(&homes)
                 .map(|home| probe(home.clone()).unwrap_or_else(|| panic!("{home:?} is no JDK")))
                 .collect(),

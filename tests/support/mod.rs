@@ -12,6 +12,7 @@ pub mod remote;
 pub mod sandbox;
 pub mod schema;
 pub mod training;
+pub mod wine;
 
 use std::path::{Path, PathBuf};
 

@@ -94,6 +94,7 @@ impl Running {
             if self.stdout.read_line(&mut text).unwrap() == 0 {
                 panic!("it ended early:\n{text}{}", self.stderr.take().unwrap().join().unwrap());
             }
+            text = with_unix_line_ends(&text);
         }
         text.strip_suffix("waiting\n").unwrap().to_owned()
     }
@@ -131,8 +132,12 @@ fn signal(target: i32, number: i32) {
     unsafe { libc::kill(target, number) };
 }
 
+fn with_unix_line_ends(text: &str) -> String {
+    if super::wine::is_on() { text.replace("\r\n", "\n") } else { text.to_owned() }
+}
+
 fn read_all(mut stream: impl Read) -> String {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).unwrap();
-    String::from_utf8_lossy(&bytes).into_owned()
+    with_unix_line_ends(&String::from_utf8_lossy(&bytes))
 }

@@ -8,7 +8,7 @@ use super::compiler::Module;
 use super::jars::{self, Entries};
 use super::jdks::{self, Jdk};
 use super::process::{Outcome, Run};
-use super::{kept_folder, repository};
+use super::{kept_folder, repository, wine};
 
 /// These only make short runs cheaper.
 const CHEAP_RUN: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
@@ -106,6 +106,19 @@ impl Sandbox {
     }
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let is_ours = wine::is_on() && program.as_ref() == Path::new(PANDORA);
+        let program = if is_ours { wine::binary() } else { program.as_ref().to_owned() };
+        if !wine::runs(&program) {
+            return self.native_command(program);
+        }
+        let mut command = self.native_command("wine");
+        command.arg(program).env("JAVA_HOME", wine::path_of(&wine::jdk()));
+        command.env("PANDORA_CACHE", wine::path_of(&self.path("cache")));
+        command
+    }
+
+    /// A program of this machine's own system, also where the tests are of Windows.
+    pub fn native_command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.env_remove("PANDORA_DIGEST");
         for variable in ["PANDORA_LOCATION", "XDG_CACHE_HOME", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"]

@@ -12,8 +12,10 @@ pub mod doctor;
 pub mod explain;
 mod find;
 pub mod findings;
+#[cfg_attr(not(unix), path = "needs_unix/host.rs")]
 pub mod host;
 pub mod inspect;
+#[cfg_attr(not(unix), path = "needs_unix/live.rs")]
 pub mod live;
 pub mod run;
 mod sarif;

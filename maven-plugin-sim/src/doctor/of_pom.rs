@@ -9,6 +9,7 @@ use pandora_sar::archive::Tree;
 use pandora_sar::plugin::JvmNeeds;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, container, names, output};
+use pandora_system::files::real_path;
 
 use super::diagnosis::Diagnosis;
 use super::of_archive::Archive;
@@ -42,7 +43,7 @@ struct Module<'a> {
 impl MavenProject {
     pub fn open(pom: &Path) -> Result<Self> {
         let (mut modules, mut uses_plugin) = (vec![pom.to_owned()], false);
-        let mut real = vec![fs_err::canonicalize(pom)?];
+        let mut real = vec![real_path(pom)?];
         let mut next = 0;
         while let Some(parent) = modules.get(next).cloned() {
             let outline = pom_edit::outline(&parent)?;
@@ -50,7 +51,7 @@ impl MavenProject {
             for module in outline.modules.iter().map(|it| parent.with_file_name(it)) {
                 let file = if module.is_dir() { module.join("pom.xml") } else { module };
                 // A module that is not there is for Maven to complain of.
-                if let Some(path) = file.canonicalize().ok().filter(|it| !real.contains(it)) {
+                if let Some(path) = real_path(&file).ok().filter(|it| !real.contains(it)) {
                     real.push(path);
                     modules.push(file);
                 }
@@ -94,7 +95,7 @@ impl MavenProject {
     fn by_plugin(&self, files: &[(&str, &Path)]) -> Result<Vec<(PathBuf, Diagnosis)>> {
         let mut arguments = vec![GOAL.to_owned(), "-Dpandora.failOnConflict=false".to_owned()];
         for (name, file) in files {
-            arguments.push(format!("-Dpandora.{name}={}", fs_err::canonicalize(file)?.display()));
+            arguments.push(format!("-Dpandora.{name}={}", real_path(file)?.display()));
         }
         let read = |(pom, file): (&PathBuf, PathBuf)| {
             let diagnosis =

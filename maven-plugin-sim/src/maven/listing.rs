@@ -51,12 +51,18 @@ pub fn builds_named_in(pom: &str) -> impl Iterator<Item = &str> {
 
 /// Reads `group:artifact:type[:classifier]:version:scope:/path[ (optional)][ -- module name]`.
 fn artifact(line: &str) -> Option<(Artifact, &str)> {
-    let (with_scope, rest) = line.split_at(line.find(":/")?);
+    let (with_scope, rest) =
+        line.split_at(line.match_indices(':').find(|(at, _)| is_absolute(&line[at + 1..]))?.0);
     let (coordinates, scope) = with_scope.rsplit_once(':')?;
     let coordinates = Coordinates::parse(coordinates).ok()?;
     let path = rest[1..].split('\x1b').next()?.split(" -- module ").next()?;
     let path = path.strip_suffix(" (optional)").unwrap_or(path);
     Some((Artifact { coordinates, path: path.into(), is_own: false }, scope))
+}
+
+/// On Unix or on Windows. Coordinates hold neither kind of slash.
+fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'\\', ..])
 }
 
 #[cfg(test)]
@@ -75,6 +81,15 @@ mod tests {
             read("   g:a:jar:1:compile:/a.jar\n   g:b:jar:1~2:compile:/b.jar", "").unwrap_err();
         assert!(error.message.ends_with("g:b:jar:1~2:compile:/b.jar"), "{}", error.message);
         assert!(listed_in("").is_err());
+    }
+
+    #[test]
+    fn a_path_may_start_with_a_drive_or_a_server() {
+        for path in [r"C:\Users\A B\a.jar", r"\\server\share\a.jar", "/r/a.jar"] {
+            let line = format!("g:a:jar:1:compile:{path} -- module a");
+            let (found, scope) = artifact(&line).unwrap();
+            assert_eq!((found.path.to_str(), scope), (Some(path), "compile"));
+        }
     }
 
     #[test]

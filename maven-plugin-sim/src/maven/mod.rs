@@ -310,7 +310,7 @@ pub fn local_repositories() -> Vec<PathBuf> {
     if let Some(repository) = property("-Dmaven.repo.local=") {
         return vec![repository];
     }
-    let homes = property("-Duser.home=").into_iter().chain(env::home_dir());
+    let homes = property("-Duser.home=").into_iter().chain(pandora_system::places::home());
     homes
         .flat_map(|home| {
             configured_repository(&home).into_iter().chain([home.join(".m2/repository")])

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use pandora_sar::Result;
+use pandora_system::files::{self, real_path};
+use pandora_system::processes::SCRIPT_SUFFIX;
 
 const SETTINGS: &str = ".mvn";
 
@@ -18,7 +20,7 @@ pub struct Setup {
 
 impl Setup {
     pub fn of(folder: &Path) -> Result<Self> {
-        let folder = fs_err::canonicalize(Path::new(".").join(folder))?;
+        let folder = real_path(Path::new(".").join(folder))?;
         let top = folder.ancestors().find(|it| it.join(SETTINGS).is_dir()).map(Path::to_owned);
         Ok(Self { folder, top })
     }
@@ -27,8 +29,14 @@ impl Setup {
     pub fn run(&self, arguments: &[OsString]) -> io::Result<Output> {
         let run =
             |program: &Path| self.command(program).args(arguments).stdin(Stdio::null()).output();
-        let Some(wrapper) = self.top.as_ref().map(|top| top.join("mvnw")) else {
-            return run(Path::new("mvn"));
+        let maven = PathBuf::from(format!("mvn{SCRIPT_SUFFIX}"));
+        let Some(wrapper) = self
+            .top
+            .as_ref()
+            .map(|top| top.join(format!("mvnw{SCRIPT_SUFFIX}")))
+            .filter(|it| it.is_file())
+        else {
+            return run(&maven);
         };
         let has_run_maven = |it: &Output| {
             it.status.success() || String::from_utf8_lossy(&it.stdout).contains("[ERROR]")
@@ -36,8 +44,8 @@ impl Setup {
         match run(&wrapper) {
             Ok(output) if has_run_maven(&output) => Ok(output),
             // It could not download its Maven. Its words help only if there is no other.
-            Ok(output) => run(Path::new("mvn")).or(Ok(output)),
-            Err(_) => run(Path::new("mvn")),
+            Ok(output) => run(&maven).or(Ok(output)),
+            Err(_) => run(&maven),
         }
     }
 
@@ -54,7 +62,7 @@ impl Setup {
     /// Not every Maven reads `MAVEN_BASEDIR`, but each looks for a `.mvn` beside the POM.
     pub fn lend_settings_to(&self, project: &Path) -> Result<()> {
         if let Some(top) = &self.top {
-            fs_err::os::unix::fs::symlink(top.join(SETTINGS), project.join(SETTINGS))?;
+            files::lend_folder(&top.join(SETTINGS), &project.join(SETTINGS))?;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
 use pandora_sar::{Error, Result, output};
+use pandora_system::files::real_path;
 
 use super::app_config::{self, AppPlan};
 use super::events::Outcome;
@@ -23,7 +24,7 @@ pub fn derive(path: &Path, kit: &Kit) -> Result<()> {
     let mut facts = Facts::parse(&bytes, path)?;
     let work = output::parent_of(path);
     let prepare_again = format!("run `{}`", facts.spelling.prepare);
-    if facts.project.work.canonicalize().ok() != Some(fs_err::canonicalize(work)?) {
+    if real_path(&facts.project.work).ok() != Some(real_path(work)?) {
         let folder = facts.project.folder.display();
         return Err(Error::new(format!("the project was prepared in {folder}"), prepare_again));
     }
@@ -103,7 +104,7 @@ fn names_of<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> BTreeSet<String> {
         }
     }
     let name = |place: PathBuf| match place.is_dir() {
-        true => Some(place.canonicalize().ok()?.display().to_string()),
+        true => Some(real_path(&place).ok()?.display().to_string()),
         false => Some(place.file_name()?.to_string_lossy().into_owned()),
     };
     places.into_iter().filter_map(name).collect()

@@ -1,6 +1,7 @@
 //! The unpack cache, shared with the launcher's `Cache.java`. docs/cache.md has the design.
 
 mod contents;
+#[cfg(unix)]
 pub(crate) mod hosts;
 pub(crate) mod limit;
 mod lock;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use pandora_sar::Result;
 use pandora_sar::blob::Blob;
+use pandora_system::{files, places};
 
 pub use self::place::Place;
 pub(crate) use self::place::{create_inside, write_inside};
@@ -48,10 +50,10 @@ impl Cache {
         &self.root
     }
 
-    /// `path` lies in this cache. A class path cannot hold a colon, so a cache with one in its name
-    /// is reached through a link in the first default cache that works.
+    /// `path` lies in this cache. A class path cannot hold its separator, so a cache with one in its
+    /// name is reached through a link in the first default cache that works.
     pub(crate) fn name_for_class_path(&self, path: &Path) -> PathBuf {
-        let (true, Ok(inside)) = (has_colon(&self.root), path.strip_prefix(&self.root)) else {
+        let (true, Ok(inside)) = (has_separator(&self.root), path.strip_prefix(&self.root)) else {
             return path.to_owned();
         };
         let defaults = Place::candidates(None, None);
@@ -60,17 +62,17 @@ impl Cache {
     }
 
     fn link_in(&self, place: &Place) -> Option<PathBuf> {
-        let links = place.trusted_root().ok().filter(|root| !has_colon(root))?.join("links");
+        let links = place.trusted_root().ok().filter(|root| !has_separator(root))?.join("links");
         let name =
             Blob::of(self.root.as_os_str().as_encoded_bytes().to_vec()).fingerprint().ok()?;
         let link = links.join(format!("{:x}-{}", name.crc, name.size));
         create_inside(&links).ok()?;
         // It may be there already.
-        let _ = std::os::unix::fs::symlink(&self.root, &link);
+        let _ = files::link_folder(&self.root, &link);
         (link.read_link().ok()? == self.root).then_some(link)
     }
 }
 
-fn has_colon(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().contains(&b':')
+fn has_separator(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().contains(&places::CLASS_PATH_SEPARATOR)
 }

@@ -1,11 +1,12 @@
 //! Where the cache is, and whether it can be trusted. `PrivateFolder.java` is the twin.
 
-use std::fs::{DirBuilder, File, Permissions};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{env, io};
 
 use pandora_sar::{Error, Result, output};
+use pandora_system::files::{self, real_path};
+use pandora_system::places;
 
 use crate::environment;
 
@@ -18,13 +19,11 @@ pub struct Place {
 }
 
 /// Others may be let in to read a cache. Whatever the umask, they can change nothing in it.
-pub fn file_permissions() -> Permissions {
-    Permissions::from_mode(0o644)
-}
+pub const FILE_MODE: u32 = 0o644;
 
 /// Makes a folder inside the cache, which no other user can change either.
 pub fn create_inside(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o755).create(folder).map_err(|error| {
+    files::create_folder(folder, 0o755).map_err(|error| {
         io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display()))
     })
 }
@@ -32,12 +31,7 @@ pub fn create_inside(folder: &Path) -> io::Result<()> {
 /// Writes a file inside the cache, aside and then renamed.
 pub fn write_inside(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     create_inside(output::parent_of(path))?;
-    output::write_with_permissions(path, file_permissions(), write)
-}
-
-fn user() -> u32 {
-    // SAFETY: geteuid takes nothing and cannot fail.
-    unsafe { libc::geteuid() }
+    output::write_with_mode(path, FILE_MODE, write)
 }
 
 impl Place {
@@ -51,12 +45,9 @@ impl Place {
         if let Some(folder) = chosen {
             return vec![Self { folder, chosen_by_user: true }];
         }
-        let xdg = environment::path_in("XDG_CACHE_HOME").filter(|folder| folder.is_absolute());
-        let home = env::home_dir().filter(|home| home.is_absolute() && home.is_dir());
-        let usual =
-            xdg.or(home.map(|home| home.join(".cache"))).map(|folder| folder.join("pandora"));
-        // The JVM on Linux ignores TMPDIR.
-        let temp = java_temp.unwrap_or_else(|| "/tmp".into()).join(format!("pandora-{}", user()));
+        let usual = places::caches().map(|folder| folder.join("pandora"));
+        let temp = java_temp.unwrap_or_else(places::java_temp);
+        let temp = temp.join(format!("pandora-{}", places::user()));
         usual
             .into_iter()
             .chain([temp])
@@ -73,7 +64,7 @@ impl Place {
     pub(super) fn trusted_root(&self) -> Result<PathBuf> {
         create(&self.folder)?;
         check_owner(&self.folder)?;
-        let real = fs_err::canonicalize(&self.folder)?;
+        let real = real_path(&self.folder)?;
         let root = real.join(VERSION);
         create(&root)?;
         check_private(&root)?;
@@ -86,26 +77,22 @@ impl Place {
 }
 
 fn create(folder: &Path) -> Result<()> {
-    let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+    let created = files::create_folder(folder, 0o700);
     created.map_err(|error| Error::new(format!("cannot create {}: {error}", folder.display()), FIX))
 }
 
 /// Checks a link and its target: whoever owns either decides what is found there.
 fn check_owner(path: &Path) -> Result<()> {
-    for owner in [fs_err::symlink_metadata(path)?.uid(), fs_err::metadata(path)?.uid()] {
-        if owner != 0 && owner != user() {
-            return Err(Error::new(
-                format!("not trusted: {} belongs to another user ({owner})", path.display()),
-                FIX,
-            ));
-        }
-    }
-    Ok(())
+    let Some(owner) = places::foreign_owner(path)? else { return Ok(()) };
+    Err(Error::new(
+        format!("not trusted: {} belongs to another user ({owner})", path.display()),
+        FIX,
+    ))
 }
 
 fn check_private(folder: &Path) -> Result<()> {
     check_owner(folder)?;
-    if fs_err::metadata(folder)?.mode() & 0o022 != 0 {
+    if places::is_writable_by_others(folder)? {
         return Err(Error::new(
             format!("not trusted: other users can write to {}", folder.display()),
             "delete it",

@@ -1,16 +1,17 @@
 //! Removes what the cache need not keep. `CachePruner.java` is the twin.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
 use pandora_sar::Result;
 use pandora_sar::blob::Blob;
+use pandora_system::files;
 
 use super::contents::{Contents, Item, children};
 use super::lock::CacheLock;
-use super::{Cache, hosts, trainings, unpack};
+use super::{Cache, trainings, unpack};
 
 /// How long a launch leaves unused archives alone.
 const KEEP: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -91,7 +92,8 @@ impl Cache {
         let swept = self.sweep(&lock, &expiry)?;
         self.remove_damaged_jars()?;
         remove(&self.graphs())?;
-        hosts::remove_dead(&self.root.join(hosts::FOLDER));
+        #[cfg(unix)]
+        super::hosts::remove_dead(&self.root.join(super::hosts::FOLDER));
         Ok(swept.archives)
     }
 
@@ -127,14 +129,18 @@ impl Cache {
     }
 }
 
+/// What is open on Windows stays for a later pruning.
 fn remove(path: &Path) -> Result<()> {
-    let removed = fs_err::symlink_metadata(path).and_then(|it| match it.is_dir() {
-        true => fs_err::remove_dir_all(path),
-        false => fs_err::remove_file(path),
+    let removed = path.symlink_metadata().and_then(|it| match it.is_dir() {
+        true => fs::remove_dir_all(path),
+        false => fs::remove_file(path),
     });
     match removed {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        other => Ok(other?),
+        Err(error) if error.kind() != io::ErrorKind::NotFound && !files::is_in_use(&error) => {
+            Err(io::Error::new(error.kind(), format!("cannot remove {}: {error}", path.display()))
+                .into())
+        }
+        _ => Ok(()),
     }
 }
 

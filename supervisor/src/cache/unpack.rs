@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
-use pandora_sar::{ErrorKind, Result};
+use pandora_sar::{Error, ErrorKind, Result};
+use pandora_system::names;
 use rayon::prelude::*;
 
 use super::lock::CacheLock;
@@ -48,6 +49,10 @@ impl Cache {
 
     /// Writes again each file that differs from the archive's, though its size and CRC may agree.
     pub(crate) fn make_exact(&self, archive: &Tree) -> Result<()> {
+        if let Some(problem) = names::objection(archive.files.keys().map(String::as_str)) {
+            let message = format!("{} cannot be pinned here: {problem}", archive.origin);
+            return Err(Error::new(message, "build the app again"));
+        }
         let files = self.root.join(format!("archives/{:x}/files", archive.key()?));
         archive.files.par_iter().filter(|(name, _)| !name.ends_with('/')).try_for_each(
             |(name, blob)| {
@@ -66,6 +71,10 @@ impl Cache {
     /// Returns whether the archive was new to the cache.
     fn unpack(&self, archive: &Tree) -> Result<bool> {
         let home = self.root.join(format!("archives/{:x}", archive.key()?));
+        // The launcher packs such classes into a jar, and refuses any other such file.
+        if names::objection(archive.files.keys().map(String::as_str)).is_some() {
+            return Ok(false);
+        }
         let mut uses = String::new();
         let mut own_bytes = 0;
         let mut files = Vec::new();
@@ -108,12 +117,10 @@ impl Cache {
     fn write(&self, blob: &Blob, target: &Path) -> Result<()> {
         let tmp = self.root.join("tmp");
         place::create_inside(&tmp)?;
-        let mut draft =
-            tempfile::Builder::new().permissions(place::file_permissions()).tempfile_in(tmp)?;
+        let mut draft = pandora_system::files::drafts(place::FILE_MODE).tempfile_in(tmp)?;
         blob.copy_to(&mut draft)?;
         place::create_inside(pandora_sar::output::parent_of(target))?;
-        draft.persist(target).map_err(|error| error.error)?;
-        Ok(())
+        Ok(pandora_system::files::restore(draft, target)?)
     }
 }
 

@@ -9,9 +9,11 @@ mod trial;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use pandora_sar::archive::Tree;
 use pandora_sar::{Error, Result};
+use pandora_system::processes;
 
 use self::class_archive::{ARCHIVE, Archiver};
 pub use self::store::remove_if_copied;
@@ -26,6 +28,9 @@ const AGENTS: [&str; 3] = ["-javaagent:", "-agentlib:", "-agentpath:"];
 
 /// A launcher that has this class answers a probe, and can start from a start jar.
 const TRAINED_START: &str = "io/pandora/launcher/TrainedStart.class";
+
+/// A launcher that has this class ends when a file appears.
+const STOP_FILE: &str = "io/pandora/launcher/StopFile.class";
 
 const FIRST_JAVA_WITH_ARGUMENT_FILES: u16 = 9;
 
@@ -79,6 +84,13 @@ pub fn train(
     if let Some(port) = until.port.filter(|it| port::is_open(*it)) {
         let message = format!("something already listens on port {port}");
         return Err(Error::new(message, "stop it, or train the app on another port"));
+    }
+    if until.waits_for_ready()
+        && !processes::CAN_TERMINATE
+        && !launch.tree.files.contains_key(STOP_FILE)
+    {
+        let message = format!("{} is too old to be stopped on this system", launch.jar.display());
+        return Err(Error::new(message, "build it again, or stop it with Ctrl-C"));
     }
     let wants_archive =
         archiver.takes_archive(&request.jvm_options) && !has_agent(&request.jvm_options);
@@ -188,7 +200,14 @@ impl Trainer<'_> {
         if self.until.spring_refresh {
             options.push("-Dspring.context.exit=onRefresh".into());
         }
-        trial::run(self.launch.command(&options, jar), self.until, self.events)
+        let stop_file = (!processes::CAN_TERMINATE).then(|| draft.join("stop"));
+        options.extend(stop_file.iter().map(|file| option("-Dio.pandora.stop=", file)));
+        trial::run(
+            self.launch.command(&options, jar),
+            stop_file.as_deref(),
+            self.until,
+            self.events,
+        )
     }
 
     /// On some JDKs, a second JVM makes the archive from the notes of the first.
@@ -199,9 +218,10 @@ impl Trainer<'_> {
         };
         let kind = self.archiver.archive_kind();
         let mut command = self.launch.command(&options, jar);
-        child::end_with_this_process(&mut command);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut run = || processes::spawn_tied(&mut command)?.wait_with_output();
         let mut outcome = None;
-        self.events.during(&format!("making {kind}"), &mut || outcome = Some(command.output()));
+        self.events.during(&format!("making {kind}"), &mut || outcome = Some(run()));
         let output = outcome.expect("`during` runs its step").map_err(jdk::cannot_run_java)?;
         if !output.status.success() {
             let printed = [output.stdout, output.stderr].concat();

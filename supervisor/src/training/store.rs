@@ -1,16 +1,14 @@
 //! Where trainings are kept, and which fits a launch.
 
 use std::ffi::OsString;
-use std::fs::Permissions;
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{self, Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
 use pandora_sar::{Error, Result, app, output};
+use pandora_system::files::{self, real_path};
 
 use super::checksum::{self, Integrity};
 use super::class_archive::{self, ARCHIVE, Archiver};
@@ -66,7 +64,7 @@ impl Trained {
 impl Store {
     pub fn of(launch: &Launch, cache: Option<&Cache>) -> Option<Self> {
         let jar = match launch.is_unpacked {
-            true => launch.jar.canonicalize().ok()?,
+            true => real_path(&launch.jar).ok()?,
             false => path::absolute(&launch.jar).ok()?,
         };
         let parent = match launch.is_unpacked {
@@ -133,7 +131,7 @@ impl Store {
         }
         for (name, blob) in trees.iter().chain(&launch.sar).flat_map(|tree| &tree.files) {
             let version = match blob {
-                Blob::File(path) => fs_err::metadata(path)?.mtime(),
+                Blob::File(path) => seconds_of(fs_err::metadata(path)?.modified()?),
                 _ => blob.fingerprint()?.crc.into(),
             };
             facts += &format!("{name} {} {version}\n", blob.size()?);
@@ -161,18 +159,18 @@ impl Store {
         classes: &Tree,
         plan: &Plan,
     ) -> Result<Option<PathBuf>> {
-        let mut jars = vec![fs_err::canonicalize(self.launcher(launch)?)?];
+        let mut jars = vec![real_path(self.launcher(launch)?)?];
         for source in plan.paths() {
             if source.is_dir() {
                 let path = self.folder_for(launch, archiver)?.join(CLASSES_JAR);
                 let tree = start_jar::of_class_folder(launch, &source)?;
                 write_class_path_jar(&path, &output::zip_in_memory(&tree)?.bytes()?)?;
-                jars.push(fs_err::canonicalize(path)?);
+                jars.push(real_path(path)?);
             } else {
                 jars.push(source);
             }
         }
-        let any_folder = fs_err::canonicalize(self.home.join(LAUNCHERS))?.join("start");
+        let any_folder = real_path(self.home.join(LAUNCHERS))?.join("start");
         let entries = jars.iter().map(|jar| start_jar::entry_for(&any_folder, jar));
         let Some(class_path) = entries.collect::<Option<Vec<_>>>() else { return Ok(None) };
         let tree = start_jar::of(launch, classes, plan, &class_path)?;
@@ -192,8 +190,8 @@ impl Store {
     }
 
     pub fn draft(&self) -> Result<tempfile::TempDir> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".draft-").permissions(Permissions::from_mode(0o700));
+        let mut builder = files::drafts(0o700);
+        builder.prefix(".draft-");
         cache::create_inside(&self.home).and_then(|()| builder.tempdir_in(&self.home)).map_err(
             |error| {
                 let message = format!("cannot write in {}: {}", self.home.display(), error.kind());
@@ -213,7 +211,7 @@ impl Store {
     ) -> Result<[PathBuf; 2]> {
         let folder = self.folder_for(launch, archiver)?;
         if let Some(name) = start_jar.and_then(|jar| jar.parent()?.file_name()) {
-            fs_err::write(draft.join(START), name.as_bytes())?;
+            fs_err::write(draft.join(START), name.as_encoded_bytes())?;
             if folder.join(CLASSES_JAR).exists() {
                 fs_err::rename(folder.join(CLASSES_JAR), draft.join(CLASSES_JAR))?;
             }
@@ -245,7 +243,7 @@ impl Store {
     }
 
     fn origin(&self) -> &[u8] {
-        self.jar.as_os_str().as_bytes()
+        self.jar.as_os_str().as_encoded_bytes()
     }
 
     fn write_argument_file(
@@ -259,7 +257,7 @@ impl Store {
             words.push(option("-Dio.pandora.location=", path::absolute(sar)?));
         }
         words.extend(["-jar".into(), trained.launcher.into()]);
-        let text = Vec::from_iter(words.iter().flat_map(|word| quoted(word.as_bytes())));
+        let text = Vec::from_iter(words.iter().flat_map(|word| quoted(word.as_encoded_bytes())));
         let name = if launch.is_unpacked { "java".to_owned() } else { hash(self.origin())? };
         let path = self.home.join(name + ending);
         cache::write_inside(&path, |file| Ok(file.write_all(&text)?))?;
@@ -278,7 +276,7 @@ impl Store {
     fn open_to_all(&self) -> Result<()> {
         for entry in walkdir::WalkDir::new(&self.home).into_iter().flatten() {
             let mode = if entry.file_type().is_dir() { 0o755 } else { 0o644 };
-            fs_err::set_permissions(entry.path(), Permissions::from_mode(mode))?;
+            files::set_mode(entry.path(), mode)?;
         }
         Ok(())
     }
@@ -302,21 +300,23 @@ fn has_archive_for(folder: &Path, launch: &Launch, archiver: &Archiver) -> bool 
 /// last, since it has kept others out.
 fn close_to_writers(draft: &Path) -> Result<()> {
     for file in fs_err::read_dir(draft)? {
-        let file = file?;
-        let mode = file.metadata()?.mode() & 0o644;
-        fs_err::set_permissions(file.path(), Permissions::from_mode(mode))?;
+        files::limit_mode(&file?.path(), 0o644)?;
     }
-    Ok(fs_err::set_permissions(draft, Permissions::from_mode(0o755))?)
+    Ok(files::set_mode(draft, 0o755)?)
 }
 
 /// In a copy of an unpacked folder, the argument file would start the original.
 pub fn remove_if_copied(unpacked: &Path) -> Result<()> {
     let home = unpacked.join(FOLDER);
-    let own = quoted(option(APP_OPTION, unpacked.join("app.jar").canonicalize()?).as_bytes());
+    let own = quoted(option(APP_OPTION, real_path(unpacked.join("app.jar"))?).as_encoded_bytes());
     if fs_err::read(home.join("java.args")).is_ok_and(|text| !text.starts_with(&own)) {
         fs_err::remove_dir_all(home)?;
     }
     Ok(())
+}
+
+fn seconds_of(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
 }
 
 fn hash(bytes: &[u8]) -> Result<String> {

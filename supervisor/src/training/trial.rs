@@ -1,6 +1,7 @@
 //! The training run: starts the app, waits until it is ready, and stops it.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -32,14 +33,26 @@ pub struct Until {
     pub timeout_seconds: u32,
 }
 
+impl Until {
+    pub(super) fn waits_for_ready(&self) -> bool {
+        self.port.is_some() || self.log.is_some()
+    }
+}
+
 /// How a run that came to an end did so.
 pub enum Ending {
     Done,
     Failed(u8),
 }
 
-pub fn run(mut command: Command, until: &Until, events: &dyn Events) -> Result<Ending> {
-    let waits_for_ready = until.port.is_some() || until.log.is_some();
+/// The app is stopped by making `stop_file`, if there is one, and otherwise by a signal.
+pub fn run(
+    mut command: Command,
+    stop_file: Option<&Path>,
+    until: &Until,
+    events: &dyn Events,
+) -> Result<Ending> {
+    let waits_for_ready = until.waits_for_ready();
     if !waits_for_ready && !until.spring_refresh {
         events.note("training until the app exits; for a server, press Ctrl-C once it is warm");
     }
@@ -67,7 +80,10 @@ pub fn run(mut command: Command, until: &Until, events: &dyn Events) -> Result<E
         if waits_for_ready && !is_ending && is_ready() {
             send_requests(until, events)?;
             events.note("the app is ready; stopping it");
-            app.terminate();
+            match stop_file {
+                Some(file) => fs_err::write(file, "")?,
+                None => app.terminate(),
+            }
             is_ending = true;
             deadline = Instant::now() + TIME_TO_END;
         }

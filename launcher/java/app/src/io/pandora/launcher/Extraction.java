@@ -67,6 +67,11 @@ final class Extraction {
       if (!archive.entries.containsKey("PANDORA-INF/conf/app.properties")) {
         throw new Refusal(jar + " is extracted already. Run this on the app's fat jar.");
       }
+      String objection =
+          PrivateFolder.IGNORES_CASE ? FileNames.objection(archive.entries.keySet()) : null;
+      if (objection != null) {
+        throw new Refusal(jar + " cannot be unpacked here: " + objection + ". Run it as it is.");
+      }
       for (String layer : LAYERS) {
         if (isChosen(layer)) {
           Files.createDirectories(place(layer, "").toPath());

@@ -84,6 +84,10 @@ public final class SarLauncher {
       ahead = settings.path();
       call.putAhead(ahead);
     }
+    String stopFile = System.clearProperty("io.pandora.stop");
+    if (stopFile != null) {
+      StopFile.watch(new File(stopFile));
+    }
     call.timeFrom(STARTED);
     if (probe == null) {
       chooseHotClasses(installed.cache, call);

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -73,13 +74,9 @@ final class Cache implements Consumer<File> {
       caches.add(new Cache(new File(usersChoice), /* chosenByUser= */ true));
       return caches;
     }
-    String xdg = System.getenv("XDG_CACHE_HOME");
-    String home = System.getenv("HOME");
-    File homeFolder = new File(home != null ? home : System.getProperty("user.home"));
-    if (xdg != null && new File(xdg).isAbsolute()) {
-      caches.add(new Cache(new File(xdg, "pandora"), /* chosenByUser= */ false));
-    } else if (homeFolder.isAbsolute() && homeFolder.isDirectory()) {
-      caches.add(new Cache(new File(homeFolder, ".cache/pandora"), /* chosenByUser= */ false));
+    File usual = PrivateFolder.usersCaches();
+    if (usual != null) {
+      caches.add(new Cache(new File(usual, "pandora"), /* chosenByUser= */ false));
     }
     String name = "pandora-" + PrivateFolder.user();
     caches.add(
@@ -110,6 +107,7 @@ final class Cache implements Consumer<File> {
     if (root == null) {
       open();
     }
+    boolean hasAwkwardNames = PrivateFolder.IGNORES_CASE && hasAwkwardClasses(archive);
     long key = archive.key();
     lock.hold(key);
     File home = new File(root, "archives/" + Long.toHexString(key));
@@ -151,7 +149,9 @@ final class Cache implements Consumer<File> {
       tree.stamps.put(name, Archive.stampOf(entry));
     }
 
-    if (!classes.isEmpty()) {
+    if (hasAwkwardNames || !canSpellAll(classes.keySet())) {
+      tree.files.put(CLASSES, repackClasses(archive, classes, new File(files, "classes.jar")));
+    } else if (!classes.isEmpty()) {
       unpackClasses(archive, classes, files, tree);
     }
     String size = Long.toString(ownBytes);
@@ -187,14 +187,36 @@ final class Cache implements Consumer<File> {
     return name.endsWith("lib/pandora-container.jar") || name.endsWith(".jar.plugin");
   }
 
-  private void unpackClasses(Archive archive, Map<String, ZipEntry> classes, File files, Tree tree)
-      throws Refusal, IOException {
-    for (String name : classes.keySet()) {
-      if (!PrivateFolder.canSpell(name)) {
-        tree.files.put(CLASSES, repackClasses(archive, classes, new File(files, "classes.jar")));
-        return;
+  /** Whether only a jar can hold the app's classes here. Any other such file is refused. */
+  private static boolean hasAwkwardClasses(Archive archive) throws Refusal {
+    if (FileNames.objection(archive.entries.keySet()) == null) {
+      return false;
+    }
+    List<String> others = new ArrayList<>();
+    for (String name : archive.entries.keySet()) {
+      if (!name.startsWith(CLASSES)) {
+        others.add(name);
       }
     }
+    String objection = FileNames.objection(others);
+    if (objection != null) {
+      throw new Refusal(
+          archive.label + " cannot be unpacked here: " + objection + ". Rename that.");
+    }
+    return true;
+  }
+
+  private static boolean canSpellAll(Set<String> names) {
+    for (String name : names) {
+      if (!PrivateFolder.canSpell(name)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void unpackClasses(Archive archive, Map<String, ZipEntry> classes, File files, Tree tree)
+      throws Refusal, IOException {
     tree.files.put(CLASSES, new File(files, CLASSES));
     tree.classStamps = new HashMap<>(2 * classes.size());
     for (Map.Entry<String, ZipEntry> each : classes.entrySet()) {

@@ -17,13 +17,28 @@ import java.util.Set;
 
 /** The cache holds code that will run, so only this user and root may be able to change it. */
 final class PrivateFolder {
-  private static final boolean UNIX = File.separatorChar == '/';
+  static final boolean UNIX = File.separatorChar == '/';
+
+  /** Whether the system's usual disks take two names that differ only in case for one. */
+  static final boolean IGNORES_CASE = !UNIX || System.getProperty("os.name").startsWith("Mac");
+
   private static final int WRITABLE_BY_OTHERS = 0022;
   private static final String FOLDER_INSIDE = "rwxr-xr-x";
 
   private static final String USER = findUser();
 
   private PrivateFolder() {}
+
+  /** Where programs keep this user's caches. Null if there is no such place. */
+  static File usersCaches() {
+    String named = System.getenv(UNIX ? "XDG_CACHE_HOME" : "LOCALAPPDATA");
+    if (named != null && new File(named).isAbsolute()) {
+      return new File(named);
+    }
+    String variable = System.getenv("HOME");
+    File home = new File(variable != null ? variable : System.getProperty("user.home"));
+    return UNIX && home.isAbsolute() && home.isDirectory() ? new File(home, ".cache") : null;
+  }
 
   /** The numeric user id where /proc gives it, since a container's user may have no name. */
   static String user() {

@@ -1,5 +1,6 @@
 package io.pandora.container.model;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
@@ -23,6 +24,10 @@ public final class Platform {
 
   /** 8, 11, 17 and so on. */
   public static final int JAVA = javaVersion();
+
+  /** Whether the system's usual disks take two names that differ only in case for one. */
+  public static final boolean IGNORES_CASE =
+      File.separatorChar != '/' || System.getProperty("os.name").startsWith("Mac");
 
   public static final ClassLoader SYSTEM = systemLoader();
   public static final ClassLoader CONTAINER = Platform.class.getClassLoader();

@@ -1,6 +1,7 @@
 package io.pandora.container.source;
 
 import io.pandora.container.model.Names;
+import io.pandora.container.model.Platform;
 import io.pandora.container.model.StoredFile;
 import io.pandora.container.model.Streams;
 import io.pandora.container.model.Tree;
@@ -90,6 +91,9 @@ final class FolderSource extends Source {
     if (!entry.exists() && !restore(name)) {
       return null;
     }
+    if (Platform.IGNORES_CASE && app != null && isSpeltOtherwise(name, entry)) {
+      return null;
+    }
     boolean odd = name.startsWith("/") || name.contains("..") || name.contains(":");
     if (odd && resourceUrl(name) == null) {
       return null;
@@ -115,6 +119,21 @@ final class FolderSource extends Source {
         return app == null ? Streams.read(entry) : app.inClassFolder(name).read();
       }
     };
+  }
+
+  /** A packaged app's names are those of its jar, whatever the disk would accept. */
+  private boolean isSpeltOtherwise(String name, File entry) {
+    if (expected.contains(name)) {
+      return false;
+    }
+    try {
+      String real = entry.getCanonicalPath().replace(File.separatorChar, '/');
+      String asked = Names.withoutSlash(name);
+      int start = real.length() - asked.length();
+      return !real.endsWith(asked) && real.regionMatches(true, start, asked, 0, asked.length());
+    } catch (IOException noValidName) {
+      return true;
+    }
   }
 
   boolean hasFolder(String folder) {

@@ -74,9 +74,9 @@ final class OwnArtifacts {
     }
     throw new GradleException(
         String.format(
-            "no repository of %s has %s. Run Pandora's maven-plugin-sim/install on such a machine,"
-                + " and add mavenLocal() to the project's repositories.",
-            project, coordinates),
+            "no repository of %s has %s. %s Then list that repository, or mavenLocal(), among the"
+                + " project's.",
+            project, coordinates, Binary.waysToGetOne()),
         first);
   }
 

@@ -52,9 +52,10 @@ public abstract class PlanRun implements ValueSource<String, PlanRun.Parameters>
     JsonObject facts = Json.parse(getParameters().getFacts().get());
     facts.getAsJsonObject("project").addProperty("work", work.toString());
     File binary = OwnArtifacts.executable(getParameters().getBinary().get());
+    // Without the folder, which is new each time. JSON doubles its backslashes.
     return new Binary(binary, work.toFile(), Collections.emptyMap(), line -> {})
         .eventsFor(facts, work.resolve("facts.json").toFile())
         .text()
-        .replace(work.toString(), "");
+        .replace(work.toString().replace("\\", "\\\\"), "");
   }
 }

@@ -172,9 +172,8 @@ abstract class PandoraMojo extends AbstractMojo {
     } catch (ArtifactResolutionException e) {
       throw new MojoFailureException(
           String.format(
-              "there is no pandora binary for %s. Run Pandora's maven-plugin-sim/install on such a"
-                  + " machine.%n%s",
-              Binary.platform(), e.getMessage()),
+              "there is no pandora binary for %s. %s%n%s",
+              Binary.platform(), Binary.waysToGetOne(), e.getMessage()),
           e);
     }
     if (file.canExecute() || (file.setExecutable(true, false) && file.canExecute())) {

@@ -39,13 +39,21 @@ public final class Binary {
     this.log = log;
   }
 
-  /** The classifier of this machine's binary, as the install script names it. */
+  /** The classifier of this machine's binary, as release/platforms.sh names it. */
   public static String platform() {
     String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
     String processor = System.getProperty("os.arch");
     return (system.startsWith("mac") ? "osx" : system.replaceAll("[^a-z].*", ""))
         + "-"
         + processor.replace("amd64", "x86_64").replace("aarch64", "aarch_64");
+  }
+
+  /** What to do when no repository has this machine's binary. */
+  public static String waysToGetOne() {
+    return "Copy the repository of a Pandora release that has "
+        + platform()
+        + " into yours, or run maven-plugin-sim/install from Pandora's source on this machine,"
+        + " which needs Rust.";
   }
 
   /** Whether an app that ended with this status has failed. */
@@ -71,8 +79,9 @@ public final class Binary {
       Events.linesOf(text(stderr)).forEach(log);
       return new Events(text(stdout));
     } finally {
-      Files.delete(stdout);
-      Files.delete(stderr);
+      // On Windows these may be open a little longer, which must not fail the build.
+      stdout.toFile().delete();
+      stderr.toFile().delete();
     }
   }
 

@@ -1,0 +1,6 @@
+//! Linux, macOS and their like. Its items are those of `windows`.
+
+pub mod files;
+pub mod locks;
+pub mod places;
+pub mod processes;

@@ -1,0 +1,6 @@
+//! Windows. Its items are those of `unix`, which says what each is for.
+
+pub mod files;
+pub mod locks;
+pub mod places;
+pub mod processes;
