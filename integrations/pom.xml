@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Build it with maven-plugin-sim/install, which sets pandora.work and pandora.platform. -->
+<!-- Build it with maven-plugin-sim/install or release/build. They set revision, pandora.work and pandora.platform. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.pandora</groupId>
   <artifactId>pandora-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <licenses>

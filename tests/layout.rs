@@ -160,3 +160,24 @@ fn the_supervisor_does_not_depend_on_clap() {
     assert!(reached.contains("pandora-sar"), "{reached:?}");
     assert!(!reached.iter().any(|name| name.starts_with("clap")), "{reached:?}");
 }
+
+#[test]
+fn each_quoted_version_of_pandora_is_the_one_that_cargo_sets() {
+    let before_version = [
+        "<pandora.version>",
+        "pandora-maven-plugin:",
+        "pandora-maven-plugin</artifactId><version>",
+        "pandora-boot:",
+        "pandora-junit:",
+        "id(\"io.pandora\") version \"",
+    ];
+    let poms =
+        ["README.md", "plugins/pom.xml", "examples/shop/pom.xml"].map(|it| repository().join(it));
+    for file in files_under(&repository().join("docs")).into_iter().chain(poms) {
+        let text = fs_err::read_to_string(&file).unwrap().replace(">\n  <", "><");
+        let quoted = before_version.iter().flat_map(|before| text.split(before).skip(1));
+        for rest in quoted.filter(|it| it.starts_with(|letter: char| letter.is_ascii_digit())) {
+            assert!(rest.starts_with(env!("CARGO_PKG_VERSION")), "{}", file.display());
+        }
+    }
+}

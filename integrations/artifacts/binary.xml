@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.pandora</groupId>
     <artifactId>pandora-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>pandora</artifactId>
   <packaging>pom</packaging>
