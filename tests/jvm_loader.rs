@@ -164,3 +164,26 @@ fn a_damaged_start_jar_is_not_run() {
     let started = run(&sandbox, jdk, "app.jar -J-Dpandora.verbose");
     assert!(started.stdout == "a-.\n" && started.stderr.contains("damaged"), "{started:?}");
 }
+
+#[test]
+fn an_agent_sees_each_class_of_an_app_that_was_trained_for_one() {
+    const AGENT: &str = r#"import java.lang.instrument.*;
+    public class Agent implements ClassFileTransformer {
+      public static void premain(String options, Instrumentation jvm) { jvm.addTransformer(new Agent()); }
+      public byte[] transform(ClassLoader l, String name, Class<?> c, java.security.ProtectionDomain d, byte[] b) {
+        if ("own/Word".equals(name)) System.out.print("seen ");
+        return null;
+      }
+    }"#;
+    for jdk in jdks::all().iter().filter(|it| it.version >= 25) {
+        let sandbox = built();
+        sandbox.write("agent/META-INF/MANIFEST.MF", "Premain-Class: Agent\n");
+        compile(&sandbox, "agent", "Agent.java", AGENT);
+        let options = "--add-modules=java.instrument -javaagent:agent.jar";
+        let trained =
+            sandbox.train_command(jdk, "app.jar").arg("-J--add-modules=java.instrument").run();
+        assert_falls_back(&trained, "a-.\n", "an agent would miss");
+        let file = trained.stderr.split(' ').find(|word| word.starts_with('@')).unwrap();
+        assert_eq!(sandbox.java_command(jdk, options).arg(file).run().ok(), "seen a-.\n");
+    }
+}

@@ -96,18 +96,17 @@ fn a_loader_of_boots_config_counts_if_the_app_has_its_kind_of_file() {
 }
 
 #[test]
-fn a_property_that_main_sets_too_late_is_a_warning() {
+fn a_property_that_the_app_sets_too_late_is_a_warning() {
     let sandbox = Sandbox::new();
-    for (property, expected) in
-        [("java.net.preferIPv4Stack", &["warning late-property"][..]), ("other", &[])]
-    {
-        compile_main(
-            &sandbox,
-            "app",
-            &[],
-            &format!("System.setProperty(\"{property}\", \"true\");"),
-        );
+    for (body, is_set) in [
+        ("System.setProperty(@, \"true\");", true),
+        ("new Object() { void run() { System.getProperties().put(@, \"true\"); } }.run();", true),
+        ("System.setProperty(\"other\", System.getProperty(@));", false),
+    ] {
+        let _ = fs_err::remove_dir_all(sandbox.path("app"));
+        compile_main(&sandbox, "app", &[], &body.replace('@', "\"java.net.preferIPv4Stack\""));
         sandbox.pandora_on(APP, "build").ok();
-        assert_eq!(kinds(&json(sandbox.pandora("check app.jar --format json"), 0)), expected);
+        let found = kinds(&json(sandbox.pandora("check app.jar --format json"), 0));
+        assert_eq!(found, Vec::from_iter(is_set.then_some("warning late-property")), "{body}");
     }
 }

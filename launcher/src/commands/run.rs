@@ -40,13 +40,11 @@ pub fn train(args: &TrainArgs) -> Result<()> {
         None => "the JVM's own loader defines the app's classes".to_owned(),
         Some(objection) => format!("the JVM's own loader is not used: {objection}"),
     });
-    terminal::note(&format!("kept {what}; `pandora run` now uses them"));
     if let Some(file) = kept.aot_argument_file {
         let file = file.display();
-        terminal::note(&format!(
-            "on JDK 25 or later alone, {file} starts faster than the file below"
-        ));
+        terminal::note(&format!("wrote {file}, the fastest argument file, for JDK 25 or later"));
     }
+    terminal::note(&format!("kept {what}; `pandora run` now uses them"));
     if let Some(file) = kept.argument_file {
         terminal::note(&format!("or start it with: java [OPTION]... @{} [ARGS]", file.display()));
     }

@@ -71,12 +71,14 @@ impl Archiver {
 
     /// Whether an archive of ours can go with these options, and those that the JVM adds to them.
     pub fn takes_archive(&self, options: &[OsString]) -> bool {
-        let variables = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
-        let inherited = variables.iter().filter_map(env::var_os);
-        let mut all = options.iter().cloned().chain(inherited);
-        let conflicts =
-            |text: OsString| CONFLICTS.iter().any(|it| text.to_string_lossy().contains(it));
-        self.has_archives() && !all.any(conflicts)
+        self.has_archives() && !mention_any(options, &CONFLICTS)
+    }
+
+    /// Whether the options have a Java agent, or the module that lets one be added later. An AOT
+    /// cache loads the classes of the JVM's own loader before any agent can change them.
+    pub fn would_bypass_agent(&self, options: &[OsString]) -> bool {
+        self.release >= FIRST_WITH_AOT_CACHE
+            && mention_any(options, &["-javaagent:", "java.instrument"])
     }
 
     pub fn archive_kind(&self) -> &'static str {
@@ -133,6 +135,13 @@ impl Archiver {
             false => using_on_any_jdk(folder),
         }
     }
+}
+
+/// Also among the options that the JVM adds from its environment.
+fn mention_any(options: &[OsString], words: &[&str]) -> bool {
+    let variables = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+    let mut all = options.iter().cloned().chain(variables.iter().filter_map(env::var_os));
+    all.any(|text| words.iter().any(|word| text.to_string_lossy().contains(word)))
 }
 
 /// The older spelling takes an AOT cache too, and starts any JDK from 11.

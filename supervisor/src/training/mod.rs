@@ -157,6 +157,8 @@ impl Trainer<'_> {
             Some("pandora.jvm-loader is false")
         } else if !self.wants_archive || !self.archiver.archives_own_loader() {
             Some("that needs a class archive of JDK 17 or later")
+        } else if self.archiver.would_bypass_agent(&self.launch.request.jvm_options) {
+            Some("an agent would miss the classes that the JVM loads ahead")
         } else if !self.launch.tree.files.contains_key(TRAINED_START) {
             Some("the app's launcher is too old; build the app again")
         } else {

@@ -87,6 +87,7 @@ impl Store {
         let needs_start = folder.join(START).exists();
         if !has_archive_for(&folder, launch, &archiver)
             || (needs_start && !launch.request.allows_jvm_loader())
+            || (needs_start && archiver.would_bypass_agent(&launch.request.jvm_options))
         {
             return Some(trained);
         }
