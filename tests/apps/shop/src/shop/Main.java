@@ -1,9 +1,12 @@
 package shop;
 
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.apache.dubbo.config.annotation.DubboReference;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -11,6 +14,9 @@ import org.springframework.web.bind.annotation.RestController;
 @SpringBootApplication
 @RestController
 public class Main {
+  /** The web server takes requests before Dubbo has started. */
+  private final CountDownLatch ready = new CountDownLatch(1);
+
   @DubboReference(scope = "local")
   private Stock stock;
 
@@ -21,8 +27,14 @@ public class Main {
     SpringApplication.run(Main.class, args);
   }
 
+  @EventListener(ApplicationReadyEvent.class)
+  void open() {
+    ready.countDown();
+  }
+
   @GetMapping("/")
-  Map<String, Integer> order() {
+  Map<String, Integer> order() throws InterruptedException {
+    ready.await();
     return Map.of("answer", stock.reserve("tea"));
   }
 }
