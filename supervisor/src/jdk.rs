@@ -77,6 +77,12 @@ impl JdkHome {
         Jdk::open(&self.class_file)
     }
 
+    /// From its `release` file, which spares a trained start the reading of the classes' index.
+    pub fn release(&self) -> Result<u16> {
+        let text = fs_err::read_to_string(self.folder.join("release")).unwrap_or_default();
+        release_in(&text).map_or_else(|| Ok(self.classes()?.release()), Ok)
+    }
+
     /// Whether it has a default CDS archive, which lies beside the JVM's library.
     pub fn has_class_archive(&self) -> bool {
         let places = ["lib/server", "lib/client", "bin/server"];
@@ -90,6 +96,12 @@ impl JdkHome {
         let release = fs_err::read_to_string(self.folder.join("release")).unwrap_or_default();
         Ok(format!("{} {size} {release}", self.folder.display()))
     }
+}
+
+fn release_in(release_file: &str) -> Option<u16> {
+    let version = release_file.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
+    let version = version.strip_prefix("1.").unwrap_or(version);
+    version.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
 }
 
 fn java_in(home: &Path) -> PathBuf {
@@ -142,6 +154,15 @@ mod tests {
         std::os::unix::fs::symlink(root.join("real/bin/java"), root.join("prefix/bin/java"))
             .unwrap();
         assert_eq!(JdkHome::find(Some(&root.join("prefix"))).unwrap().folder, root.join("real"));
+    }
+
+    #[test]
+    fn a_release_is_read_in_each_spelling() {
+        let read = |version| release_in(&format!("OS=\"x\"\nJAVA_VERSION=\"{version}\"\n"));
+        assert_eq!(
+            ["1.8.0_452", "17.0.15", "25", "26-ea", ""].map(read),
+            [Some(8), Some(17), Some(25), Some(26), None]
+        );
     }
 
     #[test]

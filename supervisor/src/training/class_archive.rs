@@ -55,7 +55,7 @@ impl Archiver {
     }
 
     fn of(home: &JdkHome) -> Result<Self> {
-        let (jdk_identity, release) = (home.identity()?, home.classes()?.release());
+        let (jdk_identity, release) = (home.identity()?, home.release()?);
         Ok(Self { jdk_identity, release, has_own_archive: home.has_class_archive() })
     }
 
