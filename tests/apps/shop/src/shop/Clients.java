@@ -20,7 +20,7 @@ import redis.clients.jedis.JedisPooled;
 class Clients {
   private static final String HOST = "127.0.0.1";
 
-  private final ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName(HOST));
+  private final ServerSocket silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final String address = HOST + ":" + silent.getLocalPort();
 
   Clients() throws IOException {}
