@@ -2,30 +2,32 @@
 
 use crate::measure::Table;
 
-const PANEL_WIDTH: usize = 440;
-const PANEL_HEIGHT: usize = 215;
-const LABEL_WIDTH: f64 = 165.0;
+const PANEL_WIDTH: usize = 480;
+const LABEL_WIDTH: f64 = 225.0;
 const ROW_HEIGHT: usize = 22;
+const TITLE_HEIGHT: usize = 32;
 
 /// The length of flat's bar. Longer ones are cut at the panel's edge.
 const UNIT: f64 = 120.0;
-const LONGEST: f64 = 230.0;
+const LONGEST: f64 = 215.0;
 
 pub fn draw(tables: &[Table]) -> String {
     let tables = Vec::from_iter(tables.iter().filter(|table| !table.title.starts_with("hello")));
-    let (width, height) = (2 * PANEL_WIDTH, tables.len().div_ceil(2) * PANEL_HEIGHT);
+    let most_rows = tables.iter().map(|table| table.rows.len()).max().unwrap_or(0);
+    let panel_height = TITLE_HEIGHT + most_rows * ROW_HEIGHT;
+    let (width, height) = (2 * PANEL_WIDTH, tables.len().div_ceil(2) * panel_height);
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
          font-family='sans-serif' font-size='12'>\n<rect width='100%' height='100%' fill='white'/>\n"
     );
     for (index, Table { title, rows }) in tables.into_iter().enumerate() {
-        let (x, y) = (index % 2 * PANEL_WIDTH, index / 2 * PANEL_HEIGHT);
+        let (x, y) = (index % 2 * PANEL_WIDTH, index / 2 * panel_height);
         svg += &format!("<g transform='translate({x} {y})'>\n");
         svg += &format!(
             "<text x='8' y='20' font-weight='bold'>{title}: time as a share of flat</text>\n"
         );
         for (row, (name, sample)) in rows.iter().enumerate() {
-            let top = 32 + row * ROW_HEIGHT;
+            let top = TITLE_HEIGHT + row * ROW_HEIGHT;
             let ratio = sample.zip(rows[0].1).map(|(own, flat)| own.seconds / flat.seconds);
             let length = (ratio.unwrap_or(0.0) * UNIT).min(LONGEST);
             let colour = if name.starts_with("Pandora") { "#1f6fb5" } else { "#b0b6bd" };
