@@ -124,12 +124,14 @@ pub fn race(title: String, rounds: usize, contenders: &[Contender]) -> Table {
         values.sort_by(f64::total_cmp);
         values
     };
-    println!("\n{title}, median of {rounds}\n\n| | seconds | range | ratio | peak MB | ratio |");
-    println!("|---|---|---|---|---|---|");
+    println!("\n{title}, median of {rounds}\n");
+    println!("| | seconds | range | ratio | by round, 95% | peak MB | ratio |");
+    println!("|---|---|---|---|---|---|---|");
+    let first = samples[0].clone().expect("the first contender must work");
     let mut rows: Vec<(&str, Option<Sample>)> = Vec::new();
     for ((name, _), samples) in contenders.iter().zip(samples) {
         let Some(samples) = samples else {
-            println!("| {name} | fails | | | | |");
+            println!("| {name} | fails | | | | | |");
             rows.push((name, None));
             continue;
         };
@@ -137,19 +139,34 @@ pub fn race(title: String, rounds: usize, contenders: &[Contender]) -> Table {
         let (seconds, megabytes) =
             (times[rounds / 2], sorted(&samples, |it| it.megabytes)[rounds / 2]);
         rows.push((name, Some(Sample { seconds, megabytes })));
-        let base = rows[0].1.expect("the first contender must work");
+        let base = rows[0].1.unwrap();
         let memory = match megabytes.is_nan() {
             true => "|".to_owned(),
             false => format!("{megabytes:.0} | {:.2}", megabytes / base.megabytes),
         };
         println!(
-            "| {name} | {seconds:.3} | {:.3}-{:.3} | {:.2} | {memory} |",
+            "| {name} | {seconds:.3} | {:.3}-{:.3} | {:.2} | {} | {memory} |",
             times[0],
             times[rounds - 1],
             seconds / base.seconds,
+            ratio_by_round(&samples, &first),
         );
     }
     Table { title, rows }
+}
+
+/// The median of each round's ratio, which a drifting machine disturbs less, and the sign test's
+/// 95% interval for it. Under six rounds there is no such interval.
+fn ratio_by_round(own: &[Sample], first: &[Sample]) -> String {
+    let mut ratios = Vec::from_iter(own.iter().zip(first).map(|(a, b)| a.seconds / b.seconds));
+    ratios.sort_by(f64::total_cmp);
+    let rounds = ratios.len();
+    if rounds < 6 {
+        return String::new();
+    }
+    let outside = ((rounds as f64 - 1.0) / 2.0 - 0.98 * (rounds as f64).sqrt()) as usize;
+    let [low, median, high] = [outside, rounds / 2, rounds - 1 - outside].map(|at| ratios[at]);
+    format!("{median:.2} ({low:.2}-{high:.2})")
 }
 
 /// Reads files into the page cache, which a machine may have emptied since the last round.
