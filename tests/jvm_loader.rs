@@ -187,3 +187,45 @@ fn an_agent_sees_each_class_of_an_app_that_was_trained_for_one() {
         assert_eq!(sandbox.java_command(jdk, options).arg(file).run().ok(), "seen a-.\n");
     }
 }
+
+/// The JVM finds an archived class's jar, domain and seal by a URL, which escapes these names.
+#[test]
+fn an_awkward_cache_path_changes_nothing() {
+    const MAIN: &str = r#"package app;
+public class Main {
+  public static void main(String[] args) throws Exception {
+    System.out.println(Main.class.getProtectionDomain().getCodeSource().getLocation());
+    System.out.println(own.Word.class.getProtectionDomain().getCodeSource().getLocation());
+    for (String name : args) System.out.println(Class.forName(name).getPackage().isSealed());
+  }
+}"#;
+    let sandbox = Sandbox::new();
+    compile(&sandbox, "own", "own/Late.java", "package own; class Late {}");
+    sandbox.write("own/META-INF/MANIFEST.MF", "Manifest-Version: 1.0\nSealed: true\n");
+    compile_word(&sandbox, "own", 'a');
+    compile(&sandbox, "plugin", "p/Api.java", API);
+    compile(&sandbox, "app", "app/Main.java", MAIN);
+    sandbox.pandora_on(CONFIG, "build").ok();
+    for jdk in jdks::all().iter().filter(|it| it.version == 25 || training::is_wanted_on(it)) {
+        let cache = sandbox.path(format!("José's cache=1 #{}", jdk.version));
+        let pandora = |words: &str| {
+            let mut command = sandbox.command(PANDORA);
+            command.env("JAVA_HOME", &jdk.home).env("PANDORA_CACHE", &cache);
+            command.args(words.split(' ')).run()
+        };
+        let untrained = pandora("run app.jar -- own.Late").ok();
+        assert!(untrained.ends_with("\ntrue\n"), "{untrained}");
+        let trained = pandora("train app.jar");
+        assert!(trained.stderr.contains(ON_JVM_LOADER), "{trained:?}");
+        assert_eq!(pandora("run app.jar -- own.Late").ok(), untrained);
+        let log = pandora("run app.jar -J-verbose:class").ok();
+        assert!(log.contains(" own.Word source: shared objects file"), "JDK {}", jdk.version);
+
+        // The printed command works as it is pasted.
+        let printed = trained.stderr.rsplit_once("[OPTION]... ").unwrap().1;
+        let script = format!("exec \"$0\" {}", printed.replace("[ARGS]", "own.Late"));
+        let mut shell = sandbox.command("sh");
+        shell.env("PANDORA_CACHE", &cache).args(["-c", &script]).arg(jdk.home.join("bin/java"));
+        assert_eq!(shell.run().ok(), untrained);
+    }
+}

@@ -23,5 +23,5 @@ pub fn is_wanted_on(jdk: &Jdk) -> bool {
 pub fn argument_file(trained: &Outcome) -> String {
     assert!(trained.status == 0 && trained.stderr.contains(ON_JVM_LOADER), "{trained:?}");
     let last_line = trained.stderr.lines().last().unwrap();
-    last_line.split(' ').find(|word| word.starts_with('@')).unwrap().to_owned()
+    last_line.split([' ', '"']).find(|word| word.starts_with('@')).unwrap().to_owned()
 }

@@ -4,6 +4,7 @@ use pandora_sar::Result;
 use pandora_supervisor::Events;
 use pandora_supervisor::launch::LaunchRequest;
 use pandora_supervisor::training::{self, ArchiveOutcome, Until};
+use pandora_system::processes::shell_word;
 
 use crate::cli::{RunArgs, TrainArgs};
 use crate::jars;
@@ -46,7 +47,8 @@ pub fn train(args: &TrainArgs) -> Result<()> {
     }
     terminal::note(&format!("kept {what}; `pandora run` now uses them"));
     if let Some(file) = kept.argument_file {
-        terminal::note(&format!("or start it with: java [OPTION]... @{} [ARGS]", file.display()));
+        let file = shell_word(&format!("@{}", file.display()));
+        terminal::note(&format!("or start it with: java [OPTION]... {file} [ARGS]"));
     }
     Ok(())
 }

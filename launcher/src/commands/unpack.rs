@@ -7,6 +7,7 @@ use pandora_sar::sar::Sar;
 use pandora_sar::verifying::{self, Verified};
 use pandora_sar::{Result, selection, unpacking};
 use pandora_supervisor::training;
+use pandora_system::processes::shell_word;
 
 use crate::cli::UnpackArgs;
 use crate::terminal::{self, Terminal};
@@ -28,7 +29,7 @@ pub fn run(args: &UnpackArgs) -> Result<()> {
     terminal::note(&format!(
         "wrote {0}; run it with java{sar} -jar {1}",
         args.output.display(),
-        args.output.join("app.jar").display()
+        shell_word(&args.output.join("app.jar").to_string_lossy())
     ));
     Ok(())
 }

@@ -6,6 +6,7 @@ use pandora_boundary::dependencies::Edge;
 use pandora_check::{Edit, Nature, toml_lines};
 use pandora_sar::jar::Jar;
 use pandora_sar::plugin::Plugin;
+use pandora_system::processes::shell_word;
 
 use super::blame::{self, Case, Evidence, Judge, State};
 use super::cures::Isolation;
@@ -191,11 +192,6 @@ fn export_lines(plugin: &Plugin) -> Vec<String> {
         lines.insert(0, toml_lines::line("export.jars", &Edit::exported_jars(plugin)));
     }
     lines
-}
-
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || "._-/".contains(it));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// What is only suspect: breaks that may never be met, and jumps of a major version.

@@ -96,3 +96,9 @@ fn send(number: i32) {
         unsafe { libc::kill(child, number) };
     }
 }
+
+/// The text as one word of a command that the user may paste.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || "._-/@".contains(it));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

@@ -80,3 +80,9 @@ extern "system" fn outlast_child(event: u32) -> i32 {
     WAS_SIGNALLED.fetch_or(event == CTRL_C_EVENT, Ordering::SeqCst);
     (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT).into()
 }
+
+/// A file's name as one word of a command that the user may paste. No name holds a double quote.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || r"._-/\:".contains(it));
+    if is_plain { text.to_owned() } else { format!("\"{text}\"") }
+}

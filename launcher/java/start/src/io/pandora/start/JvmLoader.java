@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.security.CodeSigner;
@@ -123,7 +124,7 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
       case "define":
         return call(define, internals.loader, with[0], with[1], 0, lengthOf(with[1]), with[2]);
       case "define-from":
-        return defineFrom(with[0], with[1], with[2], with[3]);
+        return defineFrom(with[0], with[1], with[2], unescaped((String) with[3]));
       default:
         throw new UnsupportedOperationException(step);
     }
@@ -161,6 +162,11 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
             String.class);
     return call(
         withSource, null, internals.loader, name, bytes, 0, lengthOf(bytes), domain, source);
+  }
+
+  /** JDK 17 and 21 take a source's URL for a path, escapes and all. Later ones decode it. */
+  private static String unescaped(String url) {
+    return url == null ? null : "file:".concat(URI.create(url).getPath().replace("%", "%25"));
   }
 
   private static int lengthOf(Object bytes) {
