@@ -72,12 +72,12 @@ final class OwnArtifacts {
         first = first == null ? e : first;
       }
     }
+    // Given a cause, Gradle would print that in place of this message.
     throw new GradleException(
         String.format(
             "no repository of %s has %s. %s Then list that repository, or mavenLocal(), among the"
-                + " project's.",
-            project, coordinates, Binary.waysToGetOne()),
-        first);
+                + " project's.%n%s",
+            project, coordinates, Binary.waysToGetOne(), first.getCause().getMessage()));
   }
 
   private static String version() {

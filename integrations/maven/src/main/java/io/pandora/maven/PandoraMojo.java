@@ -172,7 +172,7 @@ abstract class PandoraMojo extends AbstractMojo {
     } catch (ArtifactResolutionException e) {
       throw new MojoFailureException(
           String.format(
-              "there is no pandora binary for %s. %s%n%s",
+              "there is no pandora binary for %s. %s Then run Maven with -U.%n%s",
               Binary.platform(), Binary.waysToGetOne(), e.getMessage()),
           e);
     }
