@@ -33,7 +33,7 @@ fn main() {
         ("hello", &["calls", "cold", "scale"][..]),
         ("service", &["boundary", "cold", "diff", "doctor"]),
         ("shop", &[]),
-        ("spark", &["build", "check"]),
+        ("spark", &["build", "check", "release-check"]),
     ];
     let is_needed =
         |(app, parts): &&(&str, &[&str])| wanted(app) || parts.iter().any(|it| wanted(it));
@@ -58,6 +58,7 @@ fn main() {
     }
     wanted("build").then(tools::build);
     wanted("check").then(tools::check);
+    (may_compare && wanted("release-check")).then(release::check);
     wanted("boundary").then(boundary::derive);
     wanted("doctor").then(boundary::doctor);
     wanted("diff").then(tools::diff);

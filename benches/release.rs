@@ -1,4 +1,4 @@
-//! An app as this binary builds it, against the same app as an earlier release builds it.
+//! This binary and the apps that it builds, against an earlier release and the same apps.
 
 use std::env;
 use std::net::TcpListener;
@@ -16,6 +16,8 @@ const ROUNDS: usize = 101;
 
 /// Single starts of the service vary by far more than the 3% that its checks may cost.
 const SERVICE_ROUNDS: usize = 31;
+
+const CHECK_ROUNDS: usize = 21;
 
 const EARLIER: &str = "earlier release";
 const THIS: &str = "this release";
@@ -87,4 +89,19 @@ pub fn service(jdk: &Path) {
         [(EARLIER, Box::new(|| start(EARLIER))), (THIS, Box::new(|| start(THIS)))];
     let title = format!("service on JDK {}, warm", measure::version_of(jdk));
     measure::race(title, SERVICE_ROUNDS, &contenders);
+}
+
+/// The other binary may also be a static one of this release.
+pub fn check() {
+    let check = |binary: &Path| {
+        let mut command = Command::new(binary);
+        command.args(["check", "app.jar"]).current_dir(apps().join("spark"));
+        measure::warm([apps().join("spark/app.jar")]);
+        measure::time(&mut command, Goal::Exit, Then::Kill)
+    };
+    let contenders: [Contender; 2] = [
+        ("this binary", Box::new(|| check(Path::new(PANDORA)))),
+        (VARIABLE, Box::new(|| check(&earlier_binary()))),
+    ];
+    measure::race("checking Spark".to_owned(), CHECK_ROUNDS, &contenders);
 }
