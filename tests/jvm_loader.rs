@@ -183,7 +183,7 @@ fn an_agent_sees_each_class_of_an_app_that_was_trained_for_one() {
         let trained =
             sandbox.train_command(jdk, "app.jar").arg("-J--add-modules=java.instrument").run();
         assert_falls_back(&trained, "a-.\n", "an agent would miss");
-        let file = trained.stderr.split(' ').find(|word| word.starts_with('@')).unwrap();
+        let file = training::named_file(&trained).unwrap();
         assert_eq!(sandbox.java_command(jdk, options).arg(file).run().ok(), "seen a-.\n");
     }
 }

@@ -6,7 +6,7 @@ use crate::support::jdks::{self, Jdk};
 use crate::support::net::free_port;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{class_path, files_under};
+use crate::support::{class_path, files_under, training};
 
 const CONFIG: &str =
     "[app]\nmain-class = 'app.Main'\njars = ['main.jar']\n[plugins.p]\njars = ['word.jar']\n";
@@ -40,7 +40,7 @@ fn pandora(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> Outcome {
 fn train(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> String {
     let trained = pandora(sandbox, jdk, &format!("train {words}"));
     assert!(trained.status == 0 && trained.stderr.contains("kept the hot classes"), "{trained:?}");
-    trained.stderr.split(' ').find(|word| word.starts_with('@')).unwrap_or_default().to_owned()
+    training::named_file(&trained).unwrap_or_default()
 }
 
 fn plugin_class_is_archived(sandbox: &Sandbox, jdk: &Jdk, app: &str) -> bool {

@@ -12,7 +12,7 @@ use crate::project::{self, MARK, PARTS, VERSIONS, answer};
 use crate::support::net::{free_port, get};
 use crate::support::process::{Outcome, Run, Running};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{files_under, jdks};
+use crate::support::{files_under, jdks, training};
 
 const FAST: &str = "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC";
 
@@ -163,8 +163,7 @@ impl World {
         let command = self.pandora(&format!("train {app}.jar --location {plugin}.sar {FAST} -- 0"));
         self.cut_files.clear();
         self.trained = self.run_or_kill("trainings", command).map(|outcome| {
-            let file = outcome.stderr.split(' ').find(|word| word.starts_with('@'));
-            let file = file.map(str::to_owned);
+            let file = training::named_file(&outcome);
             assert_eq!(outcome.ok(), answer(app, plugin));
             (file.unwrap(), app, plugin)
         });

@@ -5,6 +5,7 @@ use crate::support::jars::{self, text};
 use crate::support::jdks;
 use crate::support::process::{Run, Running};
 use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::training;
 
 const MAIN: &str = r#"
 import java.util.Scanner;
@@ -133,9 +134,9 @@ fn a_damaged_class_archive_is_passed_over() {
         };
         pandora("cache prune").ok();
         let trained = pandora("train app.jar -- mw.Pay");
-        let file = trained.stderr.split(' ').find(|word| word.starts_with('@')).unwrap();
+        let file = training::named_file(&trained).unwrap();
         let by_file =
-            |option: &str| sandbox.command(jdk.tool("java")).args([option, file, "mw.Pay"]).run();
+            |option: &str| sandbox.command(jdk.tool("java")).args([option, &file, "mw.Pay"]).run();
         assert!(by_file("-verbose:class").ok().contains("mw.Pay source: shared objects file"));
 
         let archive = cached(&sandbox, "archive");

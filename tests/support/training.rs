@@ -22,6 +22,16 @@ pub fn is_wanted_on(jdk: &Jdk) -> bool {
 #[track_caller]
 pub fn argument_file(trained: &Outcome) -> String {
     assert!(trained.status == 0 && trained.stderr.contains(ON_JVM_LOADER), "{trained:?}");
-    let last_line = trained.stderr.lines().last().unwrap();
-    last_line.split([' ', '"']).find(|word| word.starts_with('@')).unwrap().to_owned()
+    named_file(trained).unwrap()
+}
+
+/// The `@file` of the command that a training prints, as the user's shell would read it.
+pub fn named_file(trained: &Outcome) -> Option<String> {
+    let (_, rest) = trained.stderr.split_once("java [OPTION]... ")?;
+    let (word, _) = rest.split_once(" [ARGS]").unwrap();
+    if cfg!(windows) {
+        return Some(word.trim_matches('"').to_owned());
+    }
+    let [file] = shlex::split(word).unwrap().try_into().expect("the file must be one word");
+    Some(file)
 }
