@@ -44,11 +44,13 @@ fn it_lies_in_the_local_app_data() {
     let mut shell = sandbox.command("cmd.exe");
     let local = shell.args(["/c", "echo", "%LOCALAPPDATA%"]).run().ok();
     let cache = format!("{}\\pandora", local.trim());
+    // Wine's folder outlasts a run, and would name the earlier run's copy of this archive.
+    sandbox.command("cmd.exe").args(["/c", "rmdir", "/s", "/q", &cache]).run();
     let url = java(&sandbox, "-jar app.jar url:data/own").env_remove("PANDORA_CACHE").run().ok();
     assert!(url.starts_with(&format!("file:/{}/v1/", cache.replace('\\', "/"))), "{url}");
     let mut show = sandbox.command(PANDORA);
     let listed = show.arg("cache").env_remove("PANDORA_CACHE").run().ok();
-    assert!(listed.starts_with(&cache), "{listed}");
+    assert!(listed.starts_with(&format!("{cache}: 1 archive,")), "{listed}");
     assert!(listed.contains(&wine::path_of(&sandbox.path("app.jar"))), "{listed}");
 }
 
