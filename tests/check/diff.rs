@@ -151,6 +151,41 @@ fn sarif_puts_each_finding_on_its_app() {
 }
 
 #[test]
+fn each_app_with_a_damaged_jar_is_named_and_none_looks_clean() {
+    let sandbox = with_two_sars();
+    compile(
+        &sandbox,
+        "tool",
+        &[],
+        &[("tool.Tool", "public class @ { public static void use() {} }")],
+    );
+    compile_main(&sandbox, "app", &["tool"], "tool.Tool.use();");
+    sandbox.pandora_on(&format!("{APP}jars = ['tool.jar']"), "build").ok();
+    let entries = jars::unzip(&sandbox.read("tool.jar"));
+    let mut damaged = jars::zip_with(&entries, zip::CompressionMethod::Stored);
+    let class = damaged.windows(4).position(|it| it == b"\xca\xfe\xba\xbe").unwrap();
+    damaged[class + 20] ^= 1;
+    for app in ["one", "two"] {
+        sandbox.pandora(&format!("unpack app.jar -o {app}")).ok();
+        sandbox.write(&format!("{app}/lib/tool.jar"), &damaged);
+    }
+    let diff =
+        |flags: &str| sandbox.pandora(&format!("diff old.sar new.sar one units.jar two {flags}"));
+
+    assert_has(&diff("").stdout, &["0 of 1 app will break, and 2 more could not be judged\n"]);
+    let outcome = diff("--format sarif");
+    schema::assert_valid(&schema::sarif(), &outcome.stdout);
+    let log = json(outcome, 2);
+    for (at, app) in ["one", "two"].into_iter().enumerate() {
+        let result = &log["runs"][0]["results"][at];
+        assert_eq!([&result["ruleId"], &result["level"]], ["not-judged", "error"]);
+        assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], app);
+        let text = result["message"]["text"].as_str().unwrap();
+        assert!(text.starts_with(app) && text.contains("tool.jar"), "{text}");
+    }
+}
+
+#[test]
 fn a_new_break_inside_a_plugin_breaks_the_apps_that_reach_it() {
     let sandbox = with_billing();
     let till = "public class @ { public static void open() {}

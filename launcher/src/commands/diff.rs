@@ -38,7 +38,11 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
             let batch = Batch::open(&mut waiting, |path| apps.open(path, Some(&new)));
             batch.apps.iter().for_each(|app| libraries.add(&app.origin, &app.jars));
             let verdicts = Verdict::of_each(&batch.apps, [&old, &new], &jdk, &baseline);
-            batch.by_path(verdicts)
+            let alone =
+                |path| Verdict::of(&apps.open(path, Some(&new))?, &old, &new, &jdk, &baseline);
+            // In a batch, the error for a damaged jar names the first app that has it.
+            let by_path = batch.by_path(verdicts).into_iter();
+            Vec::from_iter(by_path.map(|(path, verdict)| (path, verdict.or_else(|_| alone(path)))))
         });
         for (path, verdict) in verdicts {
             match verdict {
@@ -61,7 +65,8 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
                 let file = std::path::Path::new(&verdict.app);
                 verdict.findings.iter().map(|finding| sarif::of_finding(file, finding))
             });
-            terminal::print_json(&sarif::log(problems))?;
+            let unjudged = diff.unreadable.iter().map(sarif::of_unreadable);
+            terminal::print_json(&sarif::log(problems.chain(unjudged)))?;
         }
         ReportFormat::Text => terminal::print(&text(&diff))?,
     }
@@ -86,7 +91,7 @@ fn text(diff: &Diff) -> String {
             Vec::from_iter(same.iter().map(|it| it.name.as_str())).join(", ")
         );
     }
-    if diff.apps.is_empty() {
+    if diff.apps.is_empty() && diff.unreadable.is_empty() {
         return out;
     }
     out += "\n";
@@ -97,7 +102,11 @@ fn text(diff: &Diff) -> String {
     out.extend(diff.apps.iter().map(verdict_line));
     out.extend(diff.unreadable.iter().map(|it| format!("{}: not judged\n", it.app)));
     let broken = diff.apps.iter().filter(|app| app.breaks).count();
-    out + &format!("{broken} of {} will break\n", count(diff.apps.len(), "app"))
+    out += &format!("{broken} of {} will break", count(diff.apps.len(), "app"));
+    if !diff.unreadable.is_empty() {
+        out += &format!(", and {} more could not be judged", diff.unreadable.len());
+    }
+    out + "\n"
 }
 
 fn plugin_text(plugin: &PluginDiff) -> String {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use pandora_build::doctor::{Conflict, Diagnosis};
+use pandora_check::diff::Unreadable;
 use pandora_check::{Finding, Frame};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
@@ -41,6 +42,18 @@ pub fn of_finding<'a>(file: &'a Path, finding: &'a Finding) -> Problem<'a> {
         file,
         key: finding.key.clone(),
         calls: &finding.path,
+    }
+}
+
+/// Without it, a service would show an app that has no verdict as clean.
+pub fn of_unreadable(unreadable: &Unreadable) -> Problem<'_> {
+    Problem {
+        rule: "not-judged",
+        level: "error".to_owned(),
+        lines: vec![unreadable.error.clone()],
+        file: Path::new(&unreadable.app),
+        key: format!("not-judged {}", unreadable.app),
+        calls: &[],
     }
 }
 
