@@ -212,7 +212,8 @@ impl Advisor<'_> {
         let folder = names::folder_of(&file);
         let had = |plugin: &&Plugin| {
             let mut jars = plugin.jars.iter().filter_map(|jar| jar.contents().ok());
-            jars.any(|jar| jar.find(&file, self.deployment.jdk.release().into()).is_some())
+            let java = self.deployment.jdk.release().into();
+            jars.any(|jar| jar.packages.contains(folder) && jar.find(&file, java).is_some())
         };
         let subject = self.deployment.subject;
         let former = subject.former.into_iter().flatten().find(had);

@@ -17,12 +17,13 @@ pub fn annotations_on<'a>(class: &ClassFile<'a>) -> impl Iterator<Item = Name<'a
 pub fn in_spring_lists(jar: &Jar) -> Result<Vec<String>> {
     let contents = jar.contents()?;
     let mut classes = Vec::new();
-    for (entry, name) in contents.names().enumerate() {
+    for name in contents.resources() {
         if name.starts_with("META-INF/spring")
             && (name.ends_with(".factories") || name.ends_with(".imports"))
+            && let Some(entry) = contents.find(name, NEWEST_JAVA)
         {
-            let text = contents.zip.read(entry)?;
-            let named = words(&text).map(|word| String::from_utf8_lossy(word).into_owned());
+            let named =
+                words(contents.kept(entry)?).map(|word| String::from_utf8_lossy(word).into_owned());
             classes.extend(
                 named.filter(|it| contents.find(&names::class_file(it), NEWEST_JAVA).is_some()),
             );

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ptr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use pandora_linkage::{ClassSite, JarId, LoaderId, LoaderKind, Program, Root, RootKind};
 use pandora_sar::app::App;
@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::exporters::Exporters;
 use crate::jdk::Jdk;
-use crate::roots;
+use crate::roots::{self, Configuration, Configurations};
 use crate::subject::Subject;
 
 const API: &str = "io/pandora/api/";
@@ -40,6 +40,7 @@ pub struct Deployment<'a> {
     exporters: OnceLock<Exporters>,
     /// The packages that several loaders hold.
     copied_packages: FxHashSet<&'a str>,
+    configurations: Configurations,
 }
 
 /// Gives a jar one id in all deployments that have it in the same loader.
@@ -47,6 +48,8 @@ pub struct Deployment<'a> {
 pub struct Numbering {
     /// By loader, its name, and the address of the jar's contents or the folder's files.
     ids: FxHashMap<(Loader, String, usize), JarId>,
+    /// They are known by those ids.
+    configurations: Configurations,
 }
 
 impl Numbering {
@@ -107,6 +110,7 @@ impl<'a> Deployment<'a> {
             damage,
             exporters: OnceLock::new(),
             copied_packages,
+            configurations: numbering.configurations.clone(),
         })
     }
 
@@ -175,6 +179,13 @@ impl<'a> Deployment<'a> {
         self.bytes(self.locate(Self::id_of(loader), &class)?, &class).ok()
     }
 
+    fn configuration(&self, class: &str) -> Option<Arc<Configuration>> {
+        let class = class.replace('.', "/");
+        let site = self.locate(Self::id_of(Loader::App), &class)?;
+        let parse = || Configuration::parse(&self.bytes(site, &class).ok()?);
+        self.configurations.get_or_parse((site.jar, class.clone()), parse)
+    }
+
     /// Steps 1 and 2 of every lookup.
     pub fn above(&self, class: &str) -> Option<ClassSite> {
         if self.jdk.class(class).is_some() {
@@ -229,10 +240,12 @@ impl Program for Deployment<'_> {
 
     fn roots(&self) -> Vec<Root> {
         let read = |class: &str| self.seen_by(Loader::App, class);
-        let entries = roots::of(self.subject, &self.lookup, &read).unwrap_or_else(|error| {
-            self.damage.get_or_init(|| error);
-            Vec::new()
-        });
+        let parsed = |class: &str| self.configuration(class);
+        let entries =
+            roots::of(self.subject, &self.lookup, &read, &parsed).unwrap_or_else(|error| {
+                self.damage.get_or_init(|| error);
+                Vec::new()
+            });
         let is_apps = |it: &roots::Entry| {
             it.loader == Loader::App && !matches!(it.kind, RootKind::ServiceProvider { .. })
         };

@@ -61,7 +61,8 @@ pub fn warnings(deployment: &Deployment) -> Result<Vec<Finding>> {
 
 /// What is left when someone adds a patched jar by hand, and leaves the old one.
 fn two_versions(plugin: &Plugin) -> impl Iterator<Item = Finding> {
-    plugin.jars.iter().enumerate().filter_map(|(position, later)| {
+    let mut by_library: BTreeMap<&str, Vec<&Jar>> = BTreeMap::new();
+    plugin.jars.iter().filter_map(move |later| {
         let (library, version) = later.library();
         let is_twin = |jar: &&Jar| {
             let differs = jar.library().1.zip(version).is_some_and(|(one, other)| {
@@ -72,8 +73,10 @@ fn two_versions(plugin: &Plugin) -> impl Iterator<Item = Finding> {
             });
             differs && jar.is_same_library(later) && !later.packages().is_empty()
         };
-        let first = &plugin.jars[..position].iter().find(is_twin)?.name;
-        let name = &plugin.name;
+        let earlier = by_library.entry(library).or_default();
+        let twin = earlier.iter().copied().find(is_twin);
+        earlier.push(later);
+        let (first, name) = (&twin?.name, &plugin.name);
         Some(Finding {
             message: format!("plugin {name} runs {first}, and not {}", later.name),
             cause: "of two jars with one class, the earlier wins".to_owned(),

@@ -76,7 +76,7 @@ pub fn isolate(
             priority: plugin::DEFAULT_PRIORITY,
             private: true,
             redirect: true,
-            source: Tree::new(&app.origin),
+            source: Tree::new(&app.origin).into(),
             ..Plugin::default()
         };
         plugin.exports.packages = exports.of(coordinates);

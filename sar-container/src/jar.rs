@@ -11,7 +11,7 @@ use crate::library::{self, Library};
 use crate::manifest::{self, Manifest};
 use crate::properties::Properties;
 use crate::zip_reader::Zip;
-use crate::{Result, names};
+use crate::{Result, names, service_file};
 
 /// Stands for "whichever Java runs it", which sees every versioned entry.
 pub const NEWEST_JAVA: u32 = u32::MAX;
@@ -38,6 +38,8 @@ pub struct Contents {
     by_name: FxHashMap<String, usize>,
     /// The entries that are neither classes nor folders, which are few.
     resources: Vec<usize>,
+    /// Those of them that list service providers.
+    service_files: Vec<usize>,
     /// By entry, what [`Self::kept`] has read.
     kept: OnceLock<Vec<OnceLock<Box<Result<Bytes>>>>>,
     /// The releases under `META-INF/versions`, newest first. Empty unless it is multi-release.
@@ -185,7 +187,11 @@ impl Contents {
         }
         bytes.release_pages();
         let releases = releases.into_iter().rev().collect();
-        Ok(Self { zip, manifest, packages, by_name, resources, kept: OnceLock::new(), releases })
+        let is_service =
+            |&index: &usize| service_file::interface_of(&zip.entries[index].name).is_some();
+        let service_files = resources.iter().copied().filter(is_service).collect();
+        let kept = OnceLock::new();
+        Ok(Self { zip, manifest, packages, by_name, resources, service_files, kept, releases })
     }
 
     /// The index of the entry that this Java release gets for a name.
@@ -218,6 +224,10 @@ impl Contents {
     /// The files that are no classes.
     pub fn resources(&self) -> impl Iterator<Item = &str> {
         self.resources.iter().map(|&index| self.zip.entries[index].name.as_str())
+    }
+
+    pub fn service_files(&self) -> impl Iterator<Item = &str> {
+        self.service_files.iter().map(|&index| self.zip.entries[index].name.as_str())
     }
 
     /// The class files that this Java release sees, each once.

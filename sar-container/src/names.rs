@@ -22,7 +22,9 @@ pub fn without_slash(name: &str) -> &str {
 }
 
 pub fn folder_of(name: &str) -> &str {
-    without_slash(name).rsplit_once('/').map_or("", |(folder, _)| folder)
+    // Every lookup comes here, and on names this short a plain loop beats the library's search.
+    let slash = without_slash(name).bytes().rposition(|byte| byte == b'/');
+    &name[..slash.unwrap_or(0)]
 }
 
 /// The Java release of an entry under `META-INF/versions`, and the name that it is asked for by.

@@ -1,6 +1,7 @@
 //! A plugin: its jars and what its three descriptors say.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::archive::Tree;
 use crate::jar::{Contents, Jar};
@@ -37,7 +38,7 @@ pub struct Plugin {
     /// It runs once for many apps, and imports from their host. This is not stored.
     pub is_hosted: bool,
     /// What it was read from. Keys and files that a newer release added are written back.
-    pub source: Tree,
+    pub source: Arc<Tree>,
 }
 
 #[derive(Clone, Default)]
@@ -127,7 +128,7 @@ impl Plugin {
                 add_opens,
                 native_access: descriptor.flag("enable-native-access")?.unwrap_or(false),
             },
-            source: tree,
+            source: tree.into(),
         })
     }
 
@@ -149,7 +150,7 @@ impl Plugin {
     }
 
     pub fn to_tree(&self) -> Result<Tree> {
-        let mut tree = self.source.clone();
+        let mut tree = Tree::clone(&self.source);
         tree.files.retain(|name, _| !name.starts_with("lib/") && !name.ends_with('/'));
 
         let mut descriptor = Properties::read(&tree, DESCRIPTOR)?;

@@ -6,12 +6,13 @@
 use std::collections::BTreeSet;
 
 use pandora_linkage::RootKind;
-use pandora_linkage::classfile::{Annotation, Attributes, ClassFile, Name};
+use pandora_linkage::classfile::{ClassFile, Name};
 use pandora_sar::app::App;
 use pandora_sar::lookup::{Loader, Lookup};
 use pandora_sar::properties::Properties;
 use pandora_sar::{Result, names, service_file};
 
+use super::configuration::{Condition, ParseClass, annotations};
 use super::entry::{Entry, ReadClass, root};
 
 const SWITCH: &str = "org.springframework.boot.autoconfigure.EnableAutoConfiguration";
@@ -20,7 +21,6 @@ const FACTORIES: &str = "META-INF/spring.factories";
 const IMPORTS: &str =
     "META-INF/spring/org.springframework.boot.autoconfigure.AutoConfiguration.imports";
 const SWITCHES: [&str; 2] = ["SpringBootApplication", "EnableAutoConfiguration"];
-const CONFIGURATIONS: [&str; 2] = ["Configuration", "AutoConfiguration"];
 
 /// `own` are the files of the app's own classes.
 pub fn configurations(
@@ -28,6 +28,7 @@ pub fn configurations(
     own: &[&str],
     lookup: &Lookup,
     read: ReadClass,
+    parsed: ParseClass,
 ) -> Result<Vec<Entry>> {
     let Some(excluded) = read(SWITCH).and_then(|_| switched_on(own, read)) else {
         return Ok(Vec::new());
@@ -37,17 +38,12 @@ pub fn configurations(
     pending.retain(|class| !excluded.contains(class) && !conditions.spells(class));
     let (mut entries, mut seen) = (Vec::new(), BTreeSet::new());
     while let Some(class) = pending.pop() {
-        let Some(bytes) = read(&class).filter(|_| seen.insert(class.clone())) else { continue };
-        let Ok(file) = ClassFile::parse(&bytes) else { continue };
-        if !conditions.hold(&file, file.attributes) {
-            continue;
-        }
-        let imports = annotations(&file, file.attributes).into_iter();
-        pending
-            .extend(imports.filter(|it| it.is_named("Import")).flat_map(|it| it.texts(&["value"])));
-        pending.extend(nested_configurations(&file, read));
-        let skipped = file.methods().filter(|method| !conditions.hold(&file, method.attributes));
-        let skipped = skipped.map(|method| method.name.to_string()).collect();
+        let found = seen.insert(class.clone()).then(|| parsed(&class)).flatten();
+        let Some(found) = found.filter(|it| conditions.hold(&it.conditions)) else { continue };
+        let is_marked = |class: &&String| parsed(class).is_some_and(|it| it.is_marked);
+        pending.extend(found.imports.iter().chain(found.nested.iter().filter(is_marked)).cloned());
+        let skipped = found.conditional_methods.iter().filter(|(_, own)| !conditions.hold(own));
+        let skipped = skipped.map(|(name, _)| name.clone()).collect();
         entries.push(root(Loader::App, &class, RootKind::Configuration { skipped }));
     }
     entries.sort_by(|one, other| one.class.cmp(&other.class));
@@ -71,10 +67,6 @@ pub fn config_loaders(app: &App, lookup: &Lookup, read: ReadClass) -> Result<Vec
     Ok(loaders.map(|class| root(Loader::App, &class, kind.clone())).collect())
 }
 
-fn annotations<'a>(file: &ClassFile<'a>, of: Attributes<'a>) -> Vec<Annotation<'a>> {
-    file.annotations_with_values(of).unwrap_or_default()
-}
-
 /// If the app switches auto-configuration on: the classes that it excludes.
 fn switched_on(own: &[&str], read: ReadClass) -> Option<Vec<String>> {
     own.iter().find_map(|file| {
@@ -90,7 +82,7 @@ fn listed(lookup: &Lookup) -> Result<Vec<String>> {
     let mut classes = factories(lookup, SWITCH)?;
     for path in lookup.loaders().map(|loader| lookup.class_path(loader)) {
         for source in path.holding(IMPORTS) {
-            classes.extend(service_file::providers(&path.read(source, IMPORTS)?));
+            classes.extend(service_file::providers(&path.read_kept(source, IMPORTS)?));
         }
     }
     Ok(classes)
@@ -100,26 +92,11 @@ fn factories(lookup: &Lookup, key: &str) -> Result<Vec<String>> {
     let mut classes = Vec::new();
     for path in lookup.loaders().map(|loader| lookup.class_path(loader)) {
         for source in path.holding(FACTORIES) {
-            let factories = Properties::parse(&path.read(source, FACTORIES)?, String::new());
+            let factories = Properties::parse(&path.read_kept(source, FACTORIES)?, String::new());
             classes.extend(factories.iter().flat_map(|it| it.list(key)));
         }
     }
     Ok(classes)
-}
-
-fn nested_configurations(file: &ClassFile, read: ReadClass) -> Vec<String> {
-    let outer = format!("{}$", file.name);
-    let is_configuration = |class: &String| {
-        let Some(bytes) = read(class) else { return false };
-        ClassFile::parse(&bytes).is_ok_and(|file| {
-            let all = annotations(&file, file.attributes);
-            all.iter().any(|it| CONFIGURATIONS.iter().any(|name| it.is_named(name)))
-        })
-    };
-    let named = file.pool.indexes().filter_map(|index| file.pool.class(index).ok());
-    let inner = named
-        .filter(|it| it.0.strip_prefix(outer.as_bytes()).is_some_and(|it| !it.contains(&b'$')));
-    inner.map(|it| it.dotted()).filter(is_configuration).collect()
 }
 
 /// The text of the app's config files, in the form that [`relaxed`] gives.
@@ -148,25 +125,12 @@ struct Conditions<'r, 'a> {
 }
 
 impl Conditions<'_, '_> {
-    fn hold<'f>(&self, file: &ClassFile<'f>, of: Attributes<'f>) -> bool {
-        annotations(file, of).iter().all(|it| self.holds(it))
-    }
-
-    fn holds(&self, condition: &Annotation) -> bool {
-        let mut named = condition.texts(&["value", "name"]).into_iter();
-        if condition.is_named("ConditionalOnClass") {
-            named.all(|class| (self.read)(&class).is_some())
-        } else if condition.is_named("ConditionalOnMissingClass") {
-            named.all(|class| (self.read)(&class).is_none())
-        } else if condition.is_named("ConditionalOnProperty")
-            || condition.is_named("ConditionalOnBooleanProperty")
-        {
-            let prefix = condition.texts(&["prefix"]).concat();
-            condition.is_on("matchIfMissing")
-                || named.all(|it| self.may_set(&format!("{prefix}.{it}")))
-        } else {
-            true
-        }
+    fn hold(&self, conditions: &[Condition]) -> bool {
+        conditions.iter().all(|condition| match condition {
+            Condition::Class(class) => (self.read)(class).is_some(),
+            Condition::MissingClass(class) => (self.read)(class).is_none(),
+            Condition::Property(property) => self.may_set(property),
+        })
     }
 
     /// YAML has each part of a key on a line of its own.

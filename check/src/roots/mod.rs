@@ -1,6 +1,7 @@
 //! The classes that run with no bytecode naming them.
 
 mod boot;
+mod configuration;
 mod entry;
 mod web;
 
@@ -11,10 +12,17 @@ use pandora_sar::{Result, names, service_file};
 use rayon::prelude::*;
 
 use crate::subject::Subject;
+use configuration::ParseClass;
+pub use configuration::{Configuration, Configurations};
 pub use entry::Entry;
 use entry::{ReadClass, root};
 
-pub fn of(subject: Subject, lookup: &Lookup, read: ReadClass) -> Result<Vec<Entry>> {
+pub fn of(
+    subject: Subject,
+    lookup: &Lookup,
+    read: ReadClass,
+    parsed: ParseClass,
+) -> Result<Vec<Entry>> {
     let main = &subject.app.main_class;
     // A WAR has none.
     let mut roots =
@@ -30,7 +38,7 @@ pub fn of(subject: Subject, lookup: &Lookup, read: ReadClass) -> Result<Vec<Entr
     if subject.app.is_war() {
         roots.extend(web::components(subject.app, lookup, read)?);
     }
-    roots.extend(boot::configurations(subject.app, &own, lookup, read)?);
+    roots.extend(boot::configurations(subject.app, &own, lookup, read, parsed)?);
     roots.extend(boot::config_loaders(subject.app, lookup, read)?);
     let extra = subject.extra_roots.iter();
     roots.extend(extra.map(|class| root(Loader::App, class, RootKind::Reflective)));
@@ -59,7 +67,7 @@ fn providers(lookup: &Lookup, loader: Loader) -> Result<Vec<Entry>> {
         for name in files.filter(|name| name.starts_with("META-INF/")) {
             let Some(interface) = service_file::interface_of(name) else { continue };
             let kind = RootKind::ServiceProvider { interface: interface.replace('.', "/") };
-            let providers = service_file::providers(&path.read(source, name)?);
+            let providers = service_file::providers(&path.read_kept(source, name)?);
             roots.extend(providers.iter().map(|class| root(loader, class, kind.clone())));
         }
         Ok(roots)
@@ -67,7 +75,7 @@ fn providers(lookup: &Lookup, loader: Loader) -> Result<Vec<Entry>> {
     let mut loose = path.classes.iter().flat_map(|tree| tree.files.keys()).map(String::as_str);
     let in_jars = path.jars.par_iter().enumerate().filter(|(_, (jar, _))| !jar.is_hosts);
     let in_jars =
-        in_jars.map(|(index, (_, jar))| in_source(Source::Jar(index), &mut jar.resources()));
+        in_jars.map(|(index, (_, jar))| in_source(Source::Jar(index), &mut jar.service_files()));
     let in_jars: Vec<Vec<Entry>> = in_jars.collect::<Result<_>>()?;
     Ok([in_source(Source::Classes, &mut loose)?, in_jars.concat()].concat())
 }

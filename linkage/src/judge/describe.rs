@@ -1,6 +1,6 @@
 //! Writes a fault and the way to it as plain data.
 
-use crate::finding::{Facts, Finding, Frame, Place, Reason, View};
+use crate::finding::{Facts, Finding, Frame, Place, Reason, Severity, View};
 use crate::jvm::{Cause, Declared, Fault, Jvm};
 use crate::program::{ClassSite, LoaderKind, Root, RootKind};
 use crate::reach::{Graph, Node, NodeId, Paths, PlacedBreak};
@@ -46,38 +46,71 @@ impl<'w> Trace<'w> {
     pub fn caller_site(&self) -> Option<ClassSite> {
         self.methods.last().map(|method| method.class.site).or(self.root_site)
     }
+
+    /// The length of its [`route`].
+    pub fn frames(&self) -> usize {
+        self.methods.len().max(1)
+    }
+
+    /// The last method, or else the root.
+    fn caller(&self, jvm: &Jvm<'w>) -> Frame {
+        match self.methods.last() {
+            Some(&method) => frame(jvm, method),
+            None => Frame {
+                class: self.root.class.replace('/', "."),
+                method: None,
+                place: self.root_site.map(|site| place(jvm, site)),
+            },
+        }
+    }
 }
 
 /// Why the first frame runs, and at least one frame.
 pub fn route<'w>(jvm: &Jvm<'w>, trace: &Trace<'w>) -> (RootKind, Vec<Frame>) {
     let mut path: Vec<_> = trace.methods.iter().map(|&method| frame(jvm, method)).collect();
     if path.is_empty() {
-        path.push(Frame {
-            class: trace.root.class.replace('/', "."),
-            method: None,
-            place: trace.root_site.map(|site| place(jvm, site)),
-        });
+        path.push(trace.caller(jvm));
     }
     (trace.root.kind.clone(), path)
 }
 
-pub fn finding<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, reason: Reason) -> Finding {
-    let (root, path) = route(jvm, trace);
-    let caller = path[path.len() - 1].clone();
-    Finding {
-        kind: fault.kind,
-        severity: reason.severity(),
-        is_certain: false,
-        doubt: 0,
-        reason,
-        key: key(jvm, fault, trace, &caller),
-        caller,
-        root,
-        path,
-        target: fault.target.clone(),
-        message: fault.message.clone(),
-        facts: facts(jvm, fault.cause),
-        parties: parties(jvm, fault, trace),
+/// A rated break. Many share a key, so only the one that speaks for them is written out.
+pub struct Verdict<'a, 'w> {
+    pub fault: &'a Fault<'w>,
+    pub trace: Trace<'w>,
+    pub reason: Reason,
+    pub key: String,
+    pub is_certain: bool,
+    pub doubt: u16,
+}
+
+impl<'a, 'w> Verdict<'a, 'w> {
+    pub fn new(jvm: &Jvm<'w>, fault: &'a Fault<'w>, trace: Trace<'w>, reason: Reason) -> Self {
+        Self { key: key(jvm, fault, &trace), fault, trace, reason, is_certain: false, doubt: 0 }
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.reason.severity()
+    }
+
+    pub fn into_finding(self, jvm: &Jvm<'w>) -> Finding {
+        let Self { fault, trace, reason, key, is_certain, doubt } = self;
+        let (root, path) = route(jvm, &trace);
+        Finding {
+            kind: fault.kind,
+            severity: reason.severity(),
+            is_certain,
+            doubt,
+            reason,
+            key,
+            caller: trace.caller(jvm),
+            root,
+            path,
+            target: fault.target.clone(),
+            message: fault.message.clone(),
+            facts: facts(jvm, fault.cause),
+            parties: parties(jvm, fault, &trace),
+        }
     }
 }
 
@@ -101,7 +134,7 @@ fn parties<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>) -> Vec<Class
     parties
 }
 
-fn key<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, caller: &Frame) -> String {
+fn key<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>) -> String {
     let (code, target) = (fault.kind.code(), &fault.target);
     let key = match fault.cause {
         // One compiler run made all the classes of a package, and one finding says so.
@@ -118,6 +151,7 @@ fn key<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>, caller: &Frame) 
         }
         _ => {
             let loader = trace.caller_site().map_or(trace.root.loader, |site| site.loader);
+            let caller = trace.caller(jvm);
             format!("{code} {target} from {caller} in {}", jvm.program.loader_name(loader))
         }
     };

@@ -12,29 +12,29 @@ use crate::jvm::{Cause, Jvm};
 use crate::program::{LoaderKind, RootKind};
 use crate::reach::{Doubts, Graph, Guard, Node, Paths, PlacedBreak};
 pub use calls::calls;
-use describe::Trace;
+use describe::{Trace, Verdict};
 use severity::Rating;
 
 pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
     let has_configurations =
         jvm.roots.iter().any(|root| matches!(root.kind, RootKind::Configuration { .. }));
-    let mut findings = Judge::new(jvm, graph, Guard::GUESSED).judge_all();
+    let mut verdicts = Judge::new(jvm, graph, Guard::GUESSED).judge_all();
     if has_configurations || jvm.program.guesses_reflection() {
         let mut conditional = Judge::new(jvm, graph, Guard::NONE).judge_all();
-        let known = FxHashSet::from_iter(findings.iter().map(|it| it.key.clone()));
+        let known = FxHashSet::from_iter(verdicts.iter().map(|it| &it.key));
         conditional.retain(|it| !known.contains(&it.key));
-        for finding in conditional.iter_mut().filter(|it| it.severity == Severity::Error) {
-            (finding.reason, finding.severity) = (Reason::Conditional, Severity::Warning);
+        for verdict in conditional.iter_mut().filter(|it| it.severity() == Severity::Error) {
+            verdict.reason = Reason::Conditional;
         }
-        findings.extend(conditional);
+        verdicts.extend(conditional);
     }
-    // Of the findings with one key, the gravest with the shortest path speaks for all.
-    findings.sort_by(|a, b| {
-        (&a.key, a.severity, a.path.len()).cmp(&(&b.key, b.severity, b.path.len()))
+    // Of the verdicts with one key, the gravest with the shortest path speaks for all.
+    verdicts.sort_by(|a, b| {
+        (&a.key, a.severity(), a.trace.frames()).cmp(&(&b.key, b.severity(), b.trace.frames()))
     });
-    findings.dedup_by(|later, first| later.key == first.key);
-    findings.sort_by_key(|finding| finding.severity);
-    findings
+    verdicts.dedup_by(|later, first| later.key == first.key);
+    verdicts.sort_by_key(Verdict::severity);
+    verdicts.into_iter().map(|verdict| verdict.into_finding(jvm)).collect()
 }
 
 pub fn native_loads(graph: &Graph<'_>) -> Vec<NativeLoad> {
@@ -66,30 +66,30 @@ impl<'a, 'w> Judge<'a, 'w> {
         Self { jvm, graph, closed, searches: guards.into_par_iter().map(search).collect() }
     }
 
-    fn judge_all(mut self) -> Vec<Finding> {
+    fn judge_all(mut self) -> Vec<Verdict<'a, 'w>> {
         let mut doubts: FxHashMap<Guard, Doubts> = FxHashMap::default();
         let graph = self.graph;
         let with_doubt = |placed| {
-            let mut finding = self.judge(placed)?;
+            let mut verdict = self.judge(placed)?;
             if self.jvm.program.guesses_reflection() {
-                let handled = Guard::against(&[finding.kind]);
+                let handled = Guard::against(&[verdict.fault.kind]);
                 let search = || Doubts::search(graph, handled);
-                finding.doubt = doubts.entry(handled).or_insert_with(search).of(placed);
+                verdict.doubt = doubts.entry(handled).or_insert_with(search).of(placed);
             }
-            Some(finding)
+            Some(verdict)
         };
         graph.breaks.iter().filter_map(with_doubt).collect()
     }
 
-    fn judge(&mut self, placed: &PlacedBreak<'w>) -> Option<Finding> {
+    fn judge(&mut self, placed: &'a PlacedBreak<'w>) -> Option<Verdict<'a, 'w>> {
         match self.heeding_every_catch(placed) {
-            Some(finding) if finding.severity == Severity::Error => Some(finding),
+            Some(verdict) if verdict.severity() == Severity::Error => Some(verdict),
             lesser => self.caused_by_isolation(placed).or(lesser),
         }
     }
 
     /// An error that a `catch (Throwable)` would hide, and that a flat class path does not have.
-    fn caused_by_isolation(&mut self, placed: &PlacedBreak<'w>) -> Option<Finding> {
+    fn caused_by_isolation(&mut self, placed: &'a PlacedBreak<'w>) -> Option<Verdict<'a, 'w>> {
         let fault = &placed.found.fault;
         let handled = Guard::against(&[fault.kind]);
         let caller = self.trace(placed, handled)?.caller_site();
@@ -100,10 +100,10 @@ impl<'a, 'w> Judge<'a, 'w> {
         }
         let excuses = severity::excuses(self.jvm, fault, caller)?;
         let trace = self.trace(placed, handled | excuses)?;
-        Some(describe::finding(self.jvm, fault, &trace, reason))
+        Some(Verdict::new(self.jvm, fault, trace, reason))
     }
 
-    fn heeding_every_catch(&mut self, placed: &PlacedBreak<'w>) -> Option<Finding> {
+    fn heeding_every_catch(&mut self, placed: &'a PlacedBreak<'w>) -> Option<Verdict<'a, 'w>> {
         let fault = &placed.found.fault;
         let handled = Guard::against(&[fault.kind]);
         if placed.found.guard.overlaps(handled | Guard::CATCH_ALL) {
@@ -140,7 +140,7 @@ impl<'a, 'w> Judge<'a, 'w> {
         };
         let is_certain = reason == Reason::InsideOneLoader
             && self.trace(placed, handled | Guard::CATCH_ALL | Guard::UNCERTAIN).is_some();
-        Some(Finding { is_certain, ..describe::finding(self.jvm, fault, &trace, reason) })
+        Some(Verdict { is_certain, ..Verdict::new(self.jvm, fault, trace, reason) })
     }
 
     /// A way to the break that passes none of the `blocked` guards.

@@ -6,6 +6,7 @@
 
 use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,7 +17,7 @@ use crate::program::LoaderId;
 type Question = u32;
 
 /// Its answer differs for each program.
-const UNREPEATABLE: Question = 0;
+const UNREPEATABLE: Question = Question::MAX;
 
 thread_local! {
     /// The questions of the computations that are under way on this thread, outermost first.
@@ -41,6 +42,8 @@ fn note(questions: &[Question]) {
 pub struct Traced<V> {
     pub value: V,
     questions: Box<[Question]>,
+    /// The last of them, at hand without a visit to the heap.
+    newest: Question,
 }
 
 impl<V> Traced<V> {
@@ -56,7 +59,8 @@ impl<V> Traced<V> {
         });
         questions.sort_unstable();
         questions.dedup();
-        Self { value, questions: questions.into() }
+        let newest = questions.last().copied().unwrap_or_default();
+        Self { value, questions: questions.into(), newest }
     }
 
     /// Has the computations that are under way depend on its questions too.
@@ -67,17 +71,27 @@ impl<V> Traced<V> {
         &self.value
     }
 
-    pub fn holds_after(&self, Changes(has_changed): &Changes) -> bool {
-        !self.questions.iter().any(|&question| has_changed[question as usize])
+    pub fn holds_after(&self, changes: &Changes) -> bool {
+        let holds =
+            |&question: &Question| changes.has_changed.get(question as usize) == Some(&false);
+        self.newest < changes.oldest || self.questions.iter().all(holds)
     }
 }
 
 /// Each class that a loader has been asked for, with the answer.
-pub struct Ledger<A>(Mutex<FxHashMap<(LoaderId, String), (Question, A)>>);
+pub struct Ledger<A>(Mutex<Entries<A>>);
+
+struct Entries<A> {
+    numbers: FxHashMap<(LoaderId, String), Question>,
+    /// By question, with the class's place in `classes`. Asking again reads both from end to end.
+    answers: Vec<Option<(LoaderId, Range<usize>, A)>>,
+    classes: String,
+}
 
 impl<A> Default for Ledger<A> {
     fn default() -> Self {
-        Self(Mutex::default())
+        let numbers = FxHashMap::default();
+        Self(Mutex::new(Entries { numbers, answers: Vec::new(), classes: String::new() }))
     }
 }
 
@@ -87,9 +101,13 @@ impl<A: PartialEq> Ledger<A> {
         if ASKED.with_borrow(|asked| asked.computations == 0) {
             return;
         }
-        let mut answers = lock(&self.0);
-        let next = answers.len() as Question + 1;
-        note(&[answers.entry((from, class.to_owned())).or_insert((next, answer)).0]);
+        let Entries { numbers, answers, classes } = &mut *lock(&self.0);
+        let add = || {
+            answers.push(Some((from, classes.len()..classes.len() + class.len(), answer)));
+            classes.push_str(class);
+            answers.len() as Question - 1
+        };
+        note(&[*numbers.entry((from, class.to_owned())).or_insert_with(add)]);
     }
 
     /// Has the computations that are under way hold for this program alone.
@@ -97,19 +115,28 @@ impl<A: PartialEq> Ledger<A> {
         note(&[UNREPEATABLE]);
     }
 
+    /// Strikes out each question whose answer has changed. The results that took it must go.
     pub fn ask_again(&self, ask: impl Fn(LoaderId, &str) -> A) -> Changes {
-        let mut answers = lock(&self.0);
-        let mut has_changed = vec![true; answers.len() + 1];
-        for ((from, class), (question, answer)) in answers.iter_mut() {
-            let earlier = std::mem::replace(answer, ask(*from, class));
-            has_changed[*question as usize] = earlier != *answer;
-        }
-        Changes(has_changed)
+        let Entries { numbers, answers, classes } = &mut *lock(&self.0);
+        let strike_out = |entry: &mut Option<(LoaderId, Range<usize>, A)>| {
+            let changed =
+                entry.take_if(|(from, at, answer)| ask(*from, &classes[at.clone()]) != *answer);
+            changed
+                .and_then(|(from, at, _)| numbers.remove(&(from, classes[at].to_owned())))
+                .is_some()
+        };
+        let has_changed = Vec::from_iter(answers.iter_mut().map(strike_out));
+        let oldest = has_changed.iter().position(|&it| it).unwrap_or(has_changed.len());
+        Changes { has_changed, oldest: oldest as Question }
     }
 }
 
-/// By question, whether its answer has changed.
-pub struct Changes(Vec<bool>);
+pub struct Changes {
+    /// By question, whether its answer has changed.
+    has_changed: Vec<bool>,
+    /// No question before this one has. One that keeps changing is new each time, so this is late.
+    oldest: Question,
+}
 
 const SHARDS: usize = 64;
 
@@ -167,7 +194,10 @@ mod tests {
         assert_eq!(memo.count(), 4);
         memo.forget(&ledger.ask_again(|_, class| if class == "Old" { 2 } else { 1 }));
         assert_eq!(memo.count(), 2);
-        memo.forget(&ledger.ask_again(|_, _| 2));
+        memo.get_or_compute("asks again", || ledger.record(LoaderId(0), "Old", 2));
+        memo.forget(&ledger.ask_again(|_, class| if class == "Old" { 2 } else { 1 }));
+        assert_eq!(memo.count(), 3);
+        memo.forget(&ledger.ask_again(|_, _| 3));
         assert_eq!(memo.count(), 0);
     }
 }

@@ -3,6 +3,9 @@
 use super::graph::NodeId;
 use super::guard::Guard;
 
+/// For each node, with the room that growing spans leave behind.
+const USUAL_EDGES: usize = 3;
+
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub to: NodeId,
@@ -20,13 +23,16 @@ struct Span {
     capacity: u32,
 }
 
-#[derive(Default)]
 pub struct Edges {
     all: Vec<Edge>,
     spans: Vec<Span>,
 }
 
 impl Edges {
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { all: Vec::with_capacity(USUAL_EDGES * nodes), spans: Vec::with_capacity(nodes) }
+    }
+
     pub fn add_node(&mut self) {
         self.spans.push(Span::default());
     }
@@ -61,7 +67,7 @@ mod tests {
 
     #[test]
     fn each_node_keeps_its_edges_in_order_as_they_grow_in_turn() {
-        let mut edges = Edges::default();
+        let mut edges = Edges::with_capacity(0);
         (0..2).for_each(|_| edges.add_node());
         let edge = |to| Edge { to, partner: 0, guard: Guard::NONE };
         edges.replace(0, &[edge(0)]);

@@ -71,7 +71,6 @@ pub struct PlacedBreak<'w> {
     pub found: Break<'w>,
 }
 
-#[derive(Default)]
 pub struct Graph<'w> {
     pub nodes: Vec<Node<'w>>,
     /// By node. A search asks only this of each, and finds it in the processor's cache.
@@ -83,6 +82,16 @@ pub struct Graph<'w> {
 }
 
 impl<'w> Graph<'w> {
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self {
+            nodes: Vec::with_capacity(nodes),
+            is_method: Vec::with_capacity(nodes),
+            edges: Edges::with_capacity(nodes),
+            breaks: Vec::new(),
+            seeds: Vec::new(),
+        }
+    }
+
     pub fn add(&mut self, node: Node<'w>) -> NodeId {
         self.nodes.push(node);
         self.is_method.push(matches!(node, Node::Method(_)));

@@ -45,6 +45,8 @@ pub struct Memory<'w> {
     known: KnownNodes<'w>,
     conditions: Conditions<'w>,
     users: supertypes::Users<'w>,
+    /// Emptied for each exploration, which would otherwise allocate thousands of small lists.
+    types: TypeUses<'w>,
 }
 
 impl Memory<'_> {
@@ -55,9 +57,9 @@ impl Memory<'_> {
 }
 
 pub fn explore<'w>(jvm: &Jvm<'w>, memory: &mut Memory<'w>) -> Graph<'w> {
-    let Memory { known, conditions, users } = memory;
+    let Memory { known, conditions, users, types } = memory;
     let scanner = Scanner::new(jvm, conditions);
-    let mut explorer = Explorer::default();
+    let mut explorer = Explorer::new(known.count(), types);
     for (position, root) in (0..).zip(jvm.roots) {
         if !matches!(root.kind, RootKind::ServiceProvider { .. }) {
             let root = known.id(Node::Root(position));
@@ -79,15 +81,16 @@ pub fn explore<'w>(jvm: &Jvm<'w>, memory: &mut Memory<'w>) -> Graph<'w> {
     graph
 }
 
-#[derive(Default)]
-struct Explorer<'w> {
+struct Explorer<'m, 'w> {
     graph: Graph<'w>,
     /// By known id.
     ids: Vec<NodeId>,
     /// By id in the graph.
     known_ids: Vec<KnownId>,
-    types: FxHashMap<&'w Class<'w>, TypeUse>,
+    types: &'m mut TypeUses<'w>,
 }
+
+type TypeUses<'w> = FxHashMap<&'w Class<'w>, TypeUse>;
 
 /// The virtual calls that name a type, and the instances that have it.
 #[derive(Default)]
@@ -96,9 +99,21 @@ struct TypeUse {
     instances: Vec<NodeId>,
 }
 
-impl<'w> Explorer<'w> {
+impl<'m, 'w> Explorer<'m, 'w> {
+    #[expect(clippy::mutable_key_type, reason = "a class is hashed by its address")]
+    fn new(known_nodes: usize, types: &'m mut TypeUses<'w>) -> Self {
+        for uses in types.values_mut() {
+            uses.calls.clear();
+            uses.instances.clear();
+        }
+        let (ids, known_ids) = (vec![ABSENT; known_nodes], Vec::with_capacity(known_nodes));
+        Self { graph: Graph::with_capacity(known_nodes), ids, known_ids, types }
+    }
+
     fn id(&mut self, known: &KnownNodes<'w>, known_id: KnownId) -> NodeId {
-        self.ids.resize(known.count(), ABSENT);
+        if known_id as usize >= self.ids.len() {
+            self.ids.resize(known.count(), ABSENT);
+        }
         let id = &mut self.ids[known_id as usize];
         if *id == ABSENT {
             *id = self.graph.add(known.node(known_id));

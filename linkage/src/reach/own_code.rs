@@ -42,22 +42,26 @@ pub fn place_entries<'w>(jvm: &Jvm<'w>, graph: &mut Graph<'w>) {
             _ => graph.seeds.push(id),
         }
     }
-    if own_roots.is_empty() && withheld.is_empty() {
-        return;
-    }
+    // The rest of the graph is large, and no answer below depends on it.
+    let mut sought = Vec::from_iter(withheld.iter().map(|it| it.to).chain(own_roots.clone()));
+    let mut has_found_all = |paths: &Paths| {
+        while sought.pop_if(|node| paths.reaches(*node)).is_some() {}
+        sought.is_empty()
+    };
+    let mut paths = Paths::none(graph, Guard::NONE);
+    paths.extend_until(graph, &graph.seeds, &mut has_found_all);
 
     // What is left over is used only by code that it uses in turn.
-    let mut paths = Paths::search(graph, Guard::NONE);
     for id in own_roots {
         if !paths.reaches(id) {
             graph.seeds.push(id);
-            paths.extend(graph, &[id]);
+            paths.extend_until(graph, &[id], &mut has_found_all);
         }
     }
     for edge in withheld {
         if !paths.reaches(edge.to) {
             graph.edges.push(edge.partner, edge);
-            paths.extend(graph, &[edge.to]);
+            paths.extend_until(graph, &[edge.to], &mut has_found_all);
         }
     }
 }

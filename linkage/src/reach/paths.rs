@@ -46,21 +46,30 @@ impl Waiting {
 
 impl Paths {
     pub fn search(graph: &Graph<'_>, blocked: Guard) -> Self {
-        let mut paths = Self {
-            blocked,
-            previous: vec![UNREACHED; graph.nodes.len()],
-            waiting: Waiting::among(graph.nodes.len()),
-        };
-        paths.extend(graph, &graph.seeds);
+        let mut paths = Self::none(graph, blocked);
+        paths.extend_until(graph, &graph.seeds, |_| false);
         paths
     }
 
-    pub fn extend(&mut self, graph: &Graph<'_>, seeds: &[NodeId]) {
+    pub fn none(graph: &Graph<'_>, blocked: Guard) -> Self {
+        let nodes = graph.nodes.len();
+        Self { blocked, previous: vec![UNREACHED; nodes], waiting: Waiting::among(nodes) }
+    }
+
+    /// Once `is_done` has cut a search short, a node may be reachable and not reached.
+    pub fn extend_until(
+        &mut self,
+        graph: &Graph<'_>,
+        seeds: &[NodeId],
+        mut is_done: impl FnMut(&Self) -> bool,
+    ) {
         let mut queue: VecDeque<_> = seeds.iter().copied().collect();
         for &seed in seeds {
             self.previous[seed as usize] = seed;
         }
-        while let Some(from) = queue.pop_front() {
+        while let Some(from) = queue.pop_front()
+            && !is_done(self)
+        {
             let mut visit = |paths: &mut Self, source: NodeId, to: NodeId| {
                 paths.previous[to as usize] = source;
                 // Only methods count towards a path's length.

@@ -58,6 +58,9 @@ pub fn breaks<'w>(
         return Vec::new();
     }
     let users = users.among(graph, &suspects);
+    if users.is_empty() {
+        return Vec::new();
+    }
     let mut calls: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (id, node) in (0..).zip(&graph.nodes) {
         if let Node::VirtualCall(named, _) = node {
@@ -76,19 +79,21 @@ pub fn breaks<'w>(
 }
 
 fn suspects<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Suspects<'w> {
-    let mut classes = FxHashSet::default();
+    let (mut classes, mut ancestors) = (FxHashSet::default(), FxHashSet::default());
     for node in &graph.nodes {
         if let Node::Init(class) | Node::Lambda(class, ..) | Node::VirtualCall(class, _) = *node
             && classes.insert(class)
         {
-            classes.extend(class.ancestors());
+            ancestors.extend(class.ancestors().iter().copied());
         }
     }
+    ancestors.retain(|class: &&Class<'w>| !class.is_jdk());
     classes.retain(|class| !class.is_jdk());
+    classes.extend(&ancestors);
     let loaders: BTreeSet<_> = classes.iter().map(|class| class.site.loader).collect();
     let may_have_copies =
         |class: &&Class<'w>| jvm.program.may_have_copies(&class.file.name.to_str());
-    let copied: FxHashSet<_> = classes.iter().copied().filter(may_have_copies).collect();
+    let copied: FxHashSet<_> = ancestors.into_iter().filter(may_have_copies).collect();
     classes.retain(|class| class.ancestors().iter().any(|it| copied.contains(it)));
     let for_class = |class: &'w Class<'w>| {
         let misled = loaders.iter().filter(move |&&it| jvm.has_split_supertype(it, class));

@@ -78,7 +78,7 @@ impl Archive<'_> {
             priority: plugin::DEFAULT_PRIORITY,
             redirect: true,
             is_hosted: true,
-            source: Tree::new(&self.app.origin),
+            source: Tree::new(&self.app.origin).into(),
             ..Plugin::default()
         };
         let exported = isolation::named(&jars, &[library.key()]).into_iter();

@@ -143,7 +143,7 @@ impl Project<'_> {
                 always: config.always,
                 redirect: config.redirect,
                 jvm: config.jvm.clone(),
-                source: Tree::new(&self.config.file.label),
+                source: Tree::new(&self.config.file.label).into(),
             },
             &config.inputs.patches,
         )?;

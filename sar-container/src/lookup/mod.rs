@@ -3,6 +3,7 @@
 
 mod copies;
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -120,6 +121,14 @@ impl<'a> ClassPath<'a> {
             }
         };
         content.unwrap_or_else(|| Ok(Bytes::new([])))
+    }
+
+    /// As [`Self::read`], for a file that the check of each app reads. A jar's is inflated once.
+    pub fn read_kept(&self, source: Source, name: &str) -> Result<Cow<'a, [u8]>> {
+        let Source::Jar(at) = source else { return Ok(self.read(source, name)?.to_vec().into()) };
+        let contents = self.jars[at].1;
+        let entry = contents.find(name, self.java);
+        Ok(entry.map(|entry| contents.kept(entry)).transpose()?.unwrap_or_default().into())
     }
 
     pub fn source_name(&self, source: Source) -> &'a str {
