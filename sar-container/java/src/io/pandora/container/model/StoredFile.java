@@ -19,7 +19,7 @@ public final class StoredFile {
   public final File file;
 
   /** Its size and CRC. Null for a user's own file, which is taken as it is. */
-  private final Long stamp;
+  public final Long stamp;
 
   /** Null if the launcher cannot write it again. */
   private final Consumer<File> repair;

@@ -27,9 +27,8 @@ public final class Tree {
   /** What lies directly in it. */
   final Map<String, Tree> folders = new HashMap<>();
 
-  final Map<String, File> files = new HashMap<>();
+  final Map<String, StoredFile> files = new HashMap<>();
 
-  private final Map<String, Long> stamps = new HashMap<>();
   private final String prefix;
 
   /** Writes a damaged file again. Null if the launcher cannot. */
@@ -67,9 +66,7 @@ public final class Tree {
       if (own != folder.prefix.length() || !name.startsWith(folder.prefix)) {
         folder = root.holderOf(name);
       }
-      String ownName = name.substring(own);
-      folder.files.put(ownName, file.getValue());
-      folder.stamps.put(ownName, stamps.get(name));
+      folder.files.put(name.substring(own), new StoredFile(file.getValue(), stamps.get(name), root.repair));
     }
     return root;
   }
@@ -104,18 +101,14 @@ public final class Tree {
   }
 
   public File file(String name) {
-    return holderOf(name).files.get(name.substring(name.lastIndexOf('/') + 1));
-  }
-
-  /** The size and CRC that its zip gave. Null for a file that lay in a folder. */
-  public Long stamp(String name) {
-    return holderOf(name).stamps.get(name.substring(name.lastIndexOf('/') + 1));
+    StoredFile stored = stored(name);
+    return stored == null ? null : stored.file;
   }
 
   /** Null if there is no such file. */
   public StoredFile stored(String name) {
-    File file = file(name);
-    return file == null ? null : new StoredFile(file, stamp(name), repair);
+    StoredFile own = files.get(name);
+    return own != null ? own : holderOf(name).files.get(name.substring(name.lastIndexOf('/') + 1));
   }
 
   /** The names of the files that belong in the class folder. Empty if they are not known. */
@@ -124,7 +117,7 @@ public final class Tree {
   }
 
   public StoredFile inClassFolder(String name) {
-    return new StoredFile(new File(files.get("classes"), name), classStamps.get(name), repair);
+    return new StoredFile(new File(file("classes"), name), classStamps.get(name), repair);
   }
 
   /**
@@ -132,7 +125,8 @@ public final class Tree {
    * in the cache open, so that {@code pandora ps} can find both without asking the JVM.
    */
   public void anchor() {
-    if (stamp("lib/pandora-container.jar") == null) {
+    StoredFile container = stored("lib/pandora-container.jar");
+    if (container == null || !container.isChecked()) {
       return;
     }
     try {
@@ -156,7 +150,7 @@ public final class Tree {
   public File sarFolder() {
     File inLib = file(SAR_DESCRIPTOR);
     if (inLib == null) {
-      inLib = folder("lib").files.values().iterator().next();
+      inLib = folder("lib").files.values().iterator().next().file;
     }
     return inLib.getParentFile().getParentFile();
   }

@@ -76,7 +76,7 @@ public final class ClassPath {
     for (String name : names) {
       StoredFile jar = lib.stored(name);
       JarIndex index = indexes.get(name);
-      if (jar != null && index != null && index.describes(jar.file, lib.stamp(name))) {
+      if (jar != null && index != null && index.describes(jar.file, jar.stamp)) {
         path.add(new JarSource(name, jar, index));
       } else if (jar != null) {
         path.addScanned(name, jar, lib.label(name));
