@@ -66,7 +66,7 @@ pub fn diff() {
         ("10 apps", Box::new(|| diff(10))),
         ("500 apps", Box::new(|| diff(MOST_APPS))),
     ];
-    measure::race("diff of the standard sar's releases".to_owned(), 1, &contenders);
+    measure::race("diff of the standard sar's releases".to_owned(), 5, &contenders);
 }
 
 /// The app's classes get a package of their own, and a jar has a copy in yet another.
