@@ -66,7 +66,8 @@ public final class Tree {
       if (own != folder.prefix.length() || !name.startsWith(folder.prefix)) {
         folder = root.holderOf(name);
       }
-      folder.files.put(name.substring(own), new StoredFile(file.getValue(), stamps.get(name), root.repair));
+      StoredFile stored = new StoredFile(file.getValue(), stamps.get(name), root.repair);
+      folder.files.put(name.substring(own), stored);
     }
     return root;
   }
