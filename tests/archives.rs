@@ -286,6 +286,22 @@ fn hostile_archives_are_refused_and_write_nothing_outside_the_cache() {
 }
 
 #[test]
+fn an_archive_that_has_lost_its_end_is_not_taken_for_a_jar_inside_it() {
+    let sandbox = app();
+    sar(&sandbox, "good.sar", &[("rpc", "2.1", "")]);
+    for (whole, cut) in [("app.jar", "cut.jar"), ("good.sar", "cut.sar")] {
+        let bytes = sandbox.read(whole);
+        sandbox.write(cut, &bytes[..bytes.len() - 100]);
+        for command in ["inspect", "verify"] {
+            sandbox.pandora(&format!("{command} {cut}")).refused(&[cut, "cut short"]);
+        }
+    }
+    sandbox.pandora("check cut.jar").refused(&["cut.jar", "cut short"]);
+    sandbox.pandora("diff good.sar cut.sar").refused(&["cut.sar", "cut short"]);
+    sandbox.java("-Dpandora.location=cut.sar -jar app.jar").refused(&["cut.sar", "cut short"]);
+}
+
+#[test]
 fn unpack_replaces_only_its_own_output() {
     let sandbox = app();
     sandbox.write("mine/notes.txt", "keep");

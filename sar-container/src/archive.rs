@@ -40,6 +40,9 @@ impl Tree {
     pub fn from_zip(bytes: Bytes, label: &str) -> Result<Self> {
         let mut tree = Self { script: script_in(&bytes), ..Self::new(label) };
         let zip = Arc::new(Zip::open(bytes, label)?);
+        if zip.is_cut_short() {
+            return Err(Error::damaged(label, "it is cut short"));
+        }
         if zip.has_foreign_names {
             return Err(Error::damaged(label, "an entry's name is not UTF-8"));
         }

@@ -101,11 +101,20 @@ impl Zip {
     /// A zip that has lost its end reads as the last zip that is stored in it, with the rest in
     /// front. A script in front is harmless, and has no entry's header.
     pub fn check_is_whole_file(&self) -> Result<()> {
-        let prelude = self.archive.get_ref().get(..self.prelude as usize).unwrap_or_default();
-        match prelude.windows(ENTRY_HEADER.len()).any(|it| it == ENTRY_HEADER) {
+        match self.has_entries_in_front() {
             true => Err(Error::damaged(&self.label, "it has entries that its directory lacks")),
             false => Ok(()),
         }
+    }
+
+    /// A program in front of a whole zip may hold entries too, but nothing follows that zip.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.archive.end_offset() < self.bytes().len() as u64 && self.has_entries_in_front()
+    }
+
+    fn has_entries_in_front(&self) -> bool {
+        let prelude = self.bytes().get(..self.prelude as usize).unwrap_or_default();
+        prelude.windows(ENTRY_HEADER.len()).any(|it| it == ENTRY_HEADER)
     }
 
     /// An entry's content, checked against its size and CRC.

@@ -93,7 +93,9 @@ final class Archive implements Closeable {
       }
     }
     if (root == null) {
-      throw new Refusal(label + " has no lib/ folder, so it is no sar or plugin. " + fix);
+      // A zip that has lost its end reads as the last jar in it.
+      throw new Refusal(
+          label + " has no lib/ folder, so it is no sar or plugin, or it is cut short. " + fix);
     }
     for (Map.Entry<String, ZipEntry> entry : all.entrySet()) {
       if (entry.getKey().startsWith(root) && !entry.getKey().endsWith("/")) {
