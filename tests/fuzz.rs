@@ -112,12 +112,13 @@ fn descriptors_read_as_in_the_jdk() {
 #[test]
 fn rust_reads_or_refuses_a_damaged_app() {
     let sandbox = app();
+    let container = jars::zip(&[jars::text("io/pandora/container/Container.class", "")]);
     sandbox.rezip("app.jar", "small.jar", |entries| {
         entries.retain(|(name, _)| !name.starts_with("io/"));
         entries
             .iter_mut()
             .filter(|(name, _)| name.ends_with("container.jar"))
-            .for_each(|(_, content)| content.clear());
+            .for_each(|(_, content)| content.clone_from(&container));
     });
     let bytes = sandbox.read("small.jar");
     let whole = Tree::from_zip(Bytes::new(bytes.clone()), "x.jar").unwrap();

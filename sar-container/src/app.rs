@@ -79,12 +79,23 @@ impl App {
 
     /// The files under their names in a fat jar, also if the app lies unpacked.
     pub fn open_tree(path: &Path) -> Result<Tree> {
-        let jar = Self::jar_at(path);
+        let jar = Self::existing_jar_at(path)?;
         Self::with_parts_beside(Tree::open(&jar)?, &jar)
     }
 
     pub(crate) fn jar_at(path: &Path) -> PathBuf {
         if path.is_dir() { path.join("app.jar") } else { path.to_owned() }
+    }
+
+    pub(crate) fn existing_jar_at(path: &Path) -> Result<PathBuf> {
+        let jar = Self::jar_at(path);
+        if path.is_dir() && !jar.exists() {
+            return Err(Error::new(
+                format!("{} is a folder with no app.jar, so it is no unpacked app", path.display()),
+                "name a fat jar, or a folder that `pandora unpack` made",
+            ));
+        }
+        Ok(jar)
     }
 
     /// Adds to the entries of an unpacked app's `jar` the folders that lie beside it.

@@ -5,11 +5,15 @@ use crate::blob::Blob;
 use crate::manifest::{self, Manifest};
 use crate::plugin::Plugin;
 use crate::properties::{FIRST_FORMAT, NEWEST_FORMAT, Properties};
+use crate::zip_reader::Zip;
 use crate::{Error, ErrorKind, Result, output};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
 pub const JAR: &str = "lib/pandora-container.jar";
+
+/// Every launcher starts a sar by this class.
+const ENTRY_CLASS: &str = "io/pandora/container/Container.class";
 
 pub(crate) const DESCRIPTOR: &str = "sar.properties";
 const READS_FORMAT: &str = "reads-format";
@@ -23,6 +27,17 @@ pub fn lib() -> Result<Tree> {
     lib.add("pandora-container.jar", output::zip_in_memory(&classes(|_| true))?);
     lib.add(DESCRIPTOR, descriptor.to_blob());
     Ok(lib)
+}
+
+/// Whether a launcher would find a container in this `lib/` folder. An app has such a folder too.
+pub(crate) fn is_in(lib: &Tree) -> Result<bool> {
+    for (name, blob) in lib.files.iter().filter(|(name, _)| name.ends_with(".jar")) {
+        let jar = Zip::open(blob.bytes()?, &lib.label(name))?;
+        if jar.entries.iter().any(|entry| entry.name == ENTRY_CLASS) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Fails as the container in this `lib/` folder would, if it is too old for the plugin.

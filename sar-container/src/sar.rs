@@ -52,12 +52,10 @@ impl Sar {
         Properties::read(tree, DESCRIPTOR)?;
         let mut container = tree.folder("lib/");
         container.files.remove(RECORD);
-        if !container.files.keys().any(|name| name.ends_with(".jar"))
-            || tree.files.contains_key(plugin::DESCRIPTOR)
-        {
+        if tree.files.contains_key(plugin::DESCRIPTOR) || !container::is_in(&container)? {
             return Err(Error::new(
                 format!("{} is not a whole sar: its lib/ folder holds no container", tree.origin),
-                "build one with `pandora sar`",
+                "name a sar, not an app or a plugin; `pandora sar` builds one",
             ));
         }
         let folders = tree.folder("plugins/");

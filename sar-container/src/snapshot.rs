@@ -27,7 +27,7 @@ impl Snapshots<'_> {
 
     /// As [`App::open_tree`].
     pub fn app(&self, path: &Path) -> Result<Tree> {
-        let jar = App::jar_at(path);
+        let jar = App::existing_jar_at(path)?;
         self.detach(App::with_parts_beside(self.tree(&jar)?, &jar)?)
     }
 
