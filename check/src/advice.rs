@@ -308,9 +308,14 @@ impl Advisor<'_> {
             let cause = format!("{class}, in {}, cannot be loaded", self.at(place));
             return (cause, vec![Fix::advice(format!("build or download {jar} again"))]);
         }
+        let inherited = self.inherited_from(place);
+        let heritage = inherited.iter().map(|&site| {
+            format!("{} of {}", self.deployment.source_name(site), self.deployment.the(site.loader))
+        });
         let cause = format!(
-            "{class} comes from {}, but other code was compiled against another version",
-            self.at(place)
+            "{class} comes from {}{}, but other code was compiled against another version",
+            self.at(place),
+            String::from_iter(heritage.map(|it| format!(" and inherits from {it}")))
         );
         let (Some(user), Some(site)) = (self.caller_site(), self.deployment.site(place.site.jar))
         else {
@@ -344,11 +349,23 @@ impl Advisor<'_> {
         let (sooner, later) =
             if user.loader == Loader::App { (isolation, None) } else { (None, isolation) };
         fixes.extend(sooner);
+        let jars = String::from_iter(
+            inherited.iter().map(|&site| format!(" or {}", self.deployment.source_name(site))),
+        );
         fixes.push(Fix::advice(format!(
-            "use the version of {jar} that the other code was built for, or compile it against this one"
+            "use the version of {jar}{jars} that the other code was built for, or compile it against this one"
         )));
         fixes.extend(later);
         (cause, fixes)
+    }
+
+    /// The other jars with a supertype that may be the one that lost the member.
+    fn inherited_from(&self, place: &Place) -> Vec<Site> {
+        let is_inheritable = matches!(self.found.kind, Kind::NoSuchMethod | Kind::NoSuchField)
+            && !self.found.target.contains(".<init>(");
+        let others = self.found.parties.iter().filter(|it| is_inheritable && **it != place.site);
+        let sites = others.filter_map(|it| self.deployment.site(it.jar));
+        sites.filter(|site| Some(*site) != self.caller_site()).collect()
     }
 }
 

@@ -172,7 +172,9 @@ fn each_app_with_a_damaged_jar_is_named_and_none_looks_clean() {
     let diff =
         |flags: &str| sandbox.pandora(&format!("diff old.sar new.sar one units.jar two {flags}"));
 
-    assert_has(&diff("").stdout, &["0 of 1 app will break, and 2 more could not be judged\n"]);
+    let outcome = "0 of 1 app will break, and 2 more could not be judged";
+    assert_has(&diff("--html diff.html").stdout, &[outcome, "two: not judged\n"]);
+    assert_has(&sandbox.read_text("diff.html"), &[outcome, "two was not judged: two", "tool.jar"]);
     let outcome = diff("--format sarif");
     schema::assert_valid(&schema::sarif(), &outcome.stdout);
     let log = json(outcome, 2);
@@ -202,4 +204,45 @@ fn a_new_break_inside_a_plugin_breaks_the_apps_that_reach_it() {
         assert_eq!(sandbox.pandora("diff old.sar new.sar app.jar").status, status);
         sandbox.pandora("check app.jar --location new.sar").ok();
     }
+}
+
+#[test]
+fn an_app_in_the_place_of_a_sar_is_refused_as_the_launcher_does() {
+    let sandbox = with_two_sars();
+    sandbox.pandora_on(&format!("{APP}jars = ['money-1.jar']"), "build").ok();
+    let words = ["app.jar is not a whole sar"];
+    sandbox.java("-Dpandora.location=app.jar -jar units.jar").refused(&words);
+    sandbox.pandora("diff old.sar app.jar units.jar").refused(&words);
+    sandbox.pandora("check units.jar --location app.jar").refused(&words);
+}
+
+#[test]
+fn a_folder_that_is_no_app_is_not_judged() {
+    let outcome = with_two_sars().pandora("diff old.sar new.sar sources");
+    assert_eq!(outcome.status, 2);
+    assert_has(&outcome.stderr, &["sources is a folder with no app.jar"]);
+    assert_has(&outcome.stdout, &["sources: not judged\n1 app could not be judged\n"]);
+}
+
+#[test]
+fn a_lost_member_that_was_inherited_names_the_jar_of_the_supertype() {
+    let sandbox = with_billing();
+    let coin = [("coin.Coin", "public class @ extends money.Money {}")];
+    compile(&sandbox, "coin", &["money-2"], &coin);
+    for (sar, money) in [("old", "money-2"), ("new", "money-1")] {
+        let config = format!(
+            "[plugins.money]\njars = ['{money}.jar']\n\
+             [plugins.coin]\njars = ['coin.jar']\nrequires = ['money']"
+        );
+        sandbox.pandora_on(&config, &format!("sar -o {sar}.sar")).ok();
+    }
+    compile_main(&sandbox, "app", &["coin", "money-2"], "new coin.Coin().cents();");
+    sandbox.pandora_on(&format!("{APP}sar = 'old.sar'"), "build").ok();
+    sandbox.java("-jar app.jar").ok();
+    assert_has(&sandbox.java("-Dpandora.location=new.sar -jar app.jar").stderr, &["cents"]);
+
+    let diff = json(sandbox.pandora("diff old.sar new.sar app.jar --format json"), 1);
+    let finding = &diff["apps"][0]["findings"][0];
+    assert_has(text(&finding["cause"]), &["and inherits from money-1.jar of plugin money"]);
+    assert_has(&finding["fixes"].to_string(), &["the version of coin.jar or money-1.jar"]);
 }

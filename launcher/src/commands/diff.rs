@@ -101,12 +101,7 @@ fn text(diff: &Diff) -> String {
     }
     out.extend(diff.apps.iter().map(verdict_line));
     out.extend(diff.unreadable.iter().map(|it| format!("{}: not judged\n", it.app)));
-    let broken = diff.apps.iter().filter(|app| app.breaks).count();
-    out += &format!("{broken} of {} will break", count(diff.apps.len(), "app"));
-    if !diff.unreadable.is_empty() {
-        out += &format!(", and {} more could not be judged", diff.unreadable.len());
-    }
-    out + "\n"
+    out + &pages::outcome(diff) + "\n"
 }
 
 fn plugin_text(plugin: &PluginDiff) -> String {

@@ -125,15 +125,18 @@ pub fn inspection(
 /// `libraries` holds the apps' jars.
 pub fn difference(diff: &Diff, old: &Sar, new: &Sar, mut libraries: Libraries) -> Result<String> {
     libraries.add_plugins(&new.plugins);
-    let broken = diff.apps.iter().filter(|app| app.breaks).count();
-    let apps = count(diff.apps.len(), "app");
-    let (mut body, lines) = match diff.apps.len() {
-        0 => ("<p>No app was checked.</p>".to_owned(), vec!["any app".to_owned()]),
-        _ => (verdict(broken > 0, &format!("{broken} of {apps} will break")), vec![apps]),
+    let is_bad = diff.apps.iter().any(|app| app.breaks) || !diff.unreadable.is_empty();
+    let mut body = match diff.apps.is_empty() && diff.unreadable.is_empty() {
+        true => "<p>No app was checked.</p>".to_owned(),
+        false => verdict(is_bad, &outcome(diff)),
     };
     for app in &diff.unreadable {
-        body += &verdict(true, &format!("{} was not judged", escape(&app.app)));
+        body += &format!("<p>{} was not judged: {}</p>\n", escape(&app.app), escape(&app.error));
     }
+    let lines = match diff.apps.len() {
+        0 => ["any app".to_owned()],
+        apps => [count(apps, "app")],
+    };
     let mut cards = Vec::new();
     for change in &diff.plugins {
         for plugin in
@@ -167,6 +170,17 @@ pub fn difference(diff: &Diff, old: &Sar, new: &Sar, mut libraries: Libraries) -
     body += if changed.is_empty() { "<p>No plugin changed.</p>" } else { &changed };
     body += &libraries.section();
     Ok(page(&format!("{} \u{2192} {}", diff.old, diff.new), &body))
+}
+
+/// One line for all the apps of a diff.
+pub fn outcome(diff: &Diff) -> String {
+    let broken = diff.apps.iter().filter(|app| app.breaks).count();
+    let judged = format!("{broken} of {} will break", count(diff.apps.len(), "app"));
+    match diff.unreadable.len() {
+        0 => judged,
+        left if diff.apps.is_empty() => format!("{} could not be judged", count(left, "app")),
+        left => format!("{judged}, and {left} more could not be judged"),
+    }
 }
 
 fn changes(plugin: &PluginDiff) -> String {
