@@ -24,7 +24,7 @@ public class Main {
     Order find(@WebParam(name = "id") int id);
   }
 
-  public static class Audit extends AbstractPhaseInterceptor<Message> {
+  public static final class Audit extends AbstractPhaseInterceptor<Message> {
     public Audit(org.apache.cxf.Bus bus) {
       super(Phase.SETUP);
       bus.getOutInterceptors().add(this);
