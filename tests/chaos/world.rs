@@ -1,13 +1,12 @@
 //! One cache, one unpacked folder and one host, and what may rightly be running in them.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::kit::overwrite;
+use crate::kit::{cut, overwrite};
 use crate::project::{self, MARK, PARTS, VERSIONS, answer};
 use crate::support::net::{free_port, get};
 use crate::support::process::{Outcome, Run, Running};
@@ -86,7 +85,7 @@ impl World {
             _ if bytes.is_empty() => return,
             0 => fs_err::remove_file(file).unwrap(),
             1 => {
-                cut(file, place % bytes.len());
+                cut(file, (place % bytes.len()) as u64);
                 self.cut_files.push(file.clone());
             }
             2 => flip_at(file, &bytes, place % bytes.len()),
@@ -268,8 +267,4 @@ impl World {
 
 fn flip_at(file: &Path, bytes: &[u8], at: usize) {
     overwrite(file, at as u64, &[bytes[at] ^ 8]).unwrap();
-}
-
-fn cut(file: &Path, length: usize) {
-    File::options().write(true).open(file).unwrap().set_len(length as u64).unwrap();
 }

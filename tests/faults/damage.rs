@@ -1,6 +1,6 @@
 //! Damage that keeps a file's size, and cleaners that work under a running app.
 
-use super::kit::{cached, compile, flip, overwrite, stored_jar};
+use super::kit::{cached, compile, cut, flip, overwrite, stored_jar};
 use crate::support::jars::{self, text};
 use crate::support::jdks;
 use crate::support::process::{Run, Running};
@@ -151,6 +151,30 @@ fn a_damaged_class_archive_is_passed_over() {
         let size = archive.metadata().unwrap().len();
         overwrite(&archive, size / 8, &vec![0; size as usize / 2]).unwrap();
         assert_eq!(pandora("run app.jar -- mw.Pay").ok(), "PAY-1\n", "JDK {}", jdk.version);
+    }
+}
+
+#[test]
+fn a_class_archive_that_has_no_checksum_is_used_unless_it_is_cut() {
+    let sandbox = project();
+    for jdk in jdks::all().iter().filter(|jdk| jdk.version >= 11) {
+        let pandora = |words: &str| {
+            sandbox.command(PANDORA).env("JAVA_HOME", &jdk.home).args(words.split(' ')).run()
+        };
+        pandora("cache prune").ok();
+        pandora("train app.jar -- mw.Pay").ok();
+        fs_err::remove_file(cached(&sandbox, "checksum-1")).unwrap();
+        let loaded = pandora("run app.jar -J-verbose:class -- mw.Pay").ok();
+        let is_archived = |line: &str| line.contains(" io.pandora.") && line.contains("shared");
+        assert!(loaded.lines().any(is_archived), "JDK {}", jdk.version);
+
+        let archive = cached(&sandbox, "archive");
+        let size = archive.metadata().unwrap().len();
+        for length in [size - 1, size - 4096, size / 2, 4096, 100, 0] {
+            cut(&archive, length);
+            let run = pandora("run app.jar -- mw.Pay");
+            assert_eq!(run.ok(), "PAY-1\n", "JDK {}, {length} of {size}", jdk.version);
+        }
     }
 }
 

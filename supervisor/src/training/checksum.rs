@@ -15,7 +15,7 @@ const CHECKSUM: &str = "checksum-1";
 pub enum Integrity {
     Whole,
     Damaged,
-    /// The training has no checksum, as those of release 0.1.0.
+    /// The training has no checksum: it is of release 0.1.0, or a cleaner took the file.
     Unknown,
 }
 

@@ -13,7 +13,7 @@ use pandora_system::files::{self, real_path};
 use super::checksum::{self, Integrity};
 use super::class_archive::{self, ARCHIVE, Archiver};
 use super::probe::Plan;
-use super::start_jar;
+use super::{archive_length, start_jar};
 use crate::cache::trainings::{self, FOLDER, LAUNCHERS, ORIGIN};
 use crate::cache::{self, Cache};
 use crate::launch::{Launch, option};
@@ -95,7 +95,10 @@ impl Store {
         let using = match checksum::check(&folder) {
             _ if needs_start && start.is_none() => None,
             Integrity::Whole => Some(archiver.using(&folder)),
-            Integrity::Unknown => Some(class_archive::if_whole(archiver.using(&folder))),
+            Integrity::Unknown => {
+                archive_length::is_safe_to_check(&folder.join(ARCHIVE), archiver.release)
+                    .then(|| class_archive::if_whole(archiver.using(&folder)))
+            }
             Integrity::Damaged => None,
         };
         match using {
