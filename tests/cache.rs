@@ -11,7 +11,7 @@ use crate::server::{app, sar};
 use crate::support::jars::{class, text};
 use crate::support::process::Run;
 use crate::support::sandbox::{PANDORA, PROBE_APP, Sandbox};
-use crate::support::{files_under, jdks};
+use crate::support::{cut, files_under, jdks};
 
 const STEPS: &str = "text:rpc/version class:mq.Api";
 const SEEN: &str = "2.0\nmq-1.0.jar of plugin mq\n";
@@ -191,12 +191,7 @@ fn what_a_cleaner_removes_or_cuts_is_repaired() {
         match index % 3 {
             0 => fs_err::remove_file(file).unwrap(),
             1 => fs_err::remove_dir_all(file.parent().unwrap()).unwrap(),
-            _ => File::options()
-                .write(true)
-                .open(&file)
-                .unwrap()
-                .set_len(file.metadata().unwrap().len() / 2)
-                .unwrap(),
+            _ => cut(&file, file.metadata().unwrap().len() / 2),
         }
         assert_eq!(if index % 2 == 0 { launch(&sandbox) } else { run(&sandbox) }.run().ok(), SEEN);
         assert_eq!(contents(&sandbox, "cache"), whole, "{name:?}");

@@ -68,7 +68,7 @@ fn built() -> Sandbox {
 }
 
 fn run(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> Outcome {
-    sandbox.command(PANDORA).env("JAVA_HOME", &jdk.home).arg("run").args(words.split(' ')).run()
+    sandbox.pandora_with(jdk, &format!("run {words}"))
 }
 
 #[track_caller]

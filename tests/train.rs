@@ -5,7 +5,7 @@ use crate::support::jars::{self, text};
 use crate::support::jdks::{self, Jdk};
 use crate::support::net::free_port;
 use crate::support::process::{Outcome, Run};
-use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::sandbox::Sandbox;
 use crate::support::{class_path, files_under, training};
 
 const CONFIG: &str =
@@ -31,20 +31,16 @@ fn build(sandbox: &Sandbox, app: char, plugin: char) {
     sandbox.pandora_on(CONFIG, "build").ok();
 }
 
-fn pandora(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> Outcome {
-    sandbox.command(PANDORA).env("JAVA_HOME", &jdk.home).args(words.split(' ')).run()
-}
-
 /// Returns the `@file` that it names.
 #[track_caller]
 fn train(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> String {
-    let trained = pandora(sandbox, jdk, &format!("train {words}"));
+    let trained = sandbox.pandora_with(jdk, &format!("train {words}"));
     assert!(trained.status == 0 && trained.stderr.contains("kept the hot classes"), "{trained:?}");
     training::named_file(&trained).unwrap_or_default()
 }
 
 fn plugin_class_is_archived(sandbox: &Sandbox, jdk: &Jdk, app: &str) -> bool {
-    let log = pandora(sandbox, jdk, &format!("run {app} -J-verbose:class")).ok();
+    let log = sandbox.pandora_with(jdk, &format!("run {app} -J-verbose:class")).ok();
     log.contains("p.Word source: shared objects file")
 }
 
@@ -67,8 +63,8 @@ fn stale_training_never_runs_old_code() {
         let by_file = |jdk: &Jdk, option: &str| {
             sandbox.command(jdk.tool("java")).args(option.split_whitespace()).arg(&file).run()
         };
-        prints(pandora(&sandbox, jdk, "run app.jar"), "ax\n");
-        assert_eq!(pandora(&sandbox, jdk, "run app.jar -- one two").status, 2);
+        prints(sandbox.pandora_with(jdk, "run app.jar"), "ax\n");
+        assert_eq!(sandbox.pandora_with(jdk, "run app.jar -- one two").status, 2);
         // Before 13 only the JDK's classes are archived. conda-forge's 21 has no base archive.
         if [17, 25].contains(&jdk.version) {
             assert!(plugin_class_is_archived(&sandbox, jdk, "app.jar"), "{context}");
@@ -88,7 +84,7 @@ fn stale_training_never_runs_old_code() {
             prints(by_aot_file(""), "ax\n");
             let flags = "-XX:+UnlockDiagnosticVMOptions -XX:+PrintFlagsFinal";
             let run =
-                pandora(&sandbox, jdk, &format!("run app.jar -J{}", flags.replace(' ', " -J")));
+                sandbox.pandora_with(jdk, &format!("run app.jar -J{}", flags.replace(' ', " -J")));
             for flags in [run.ok(), by_aot_file(flags).ok()] {
                 let replays = flags.lines().find(|it| it.contains("AOTReplayTraining")).unwrap();
                 assert!(
@@ -99,8 +95,8 @@ fn stale_training_never_runs_old_code() {
         }
 
         build(&sandbox, 'b', 'y');
-        prints(pandora(&sandbox, jdk, "run app.jar"), "by\n");
-        prints(pandora(&sandbox, jdk, "run app.jar --location x.sar"), "bx\n");
+        prints(sandbox.pandora_with(jdk, "run app.jar"), "by\n");
+        prints(sandbox.pandora_with(jdk, "run app.jar --location x.sar"), "bx\n");
         if jdk.version > 8 {
             prints(by_file(jdk, ""), "by\n");
             prints(by_aot_file(""), "by\n");
@@ -209,12 +205,12 @@ fn a_server_is_trained_until_it_is_ready() {
         [plugins.rpc]\nversion = '1'\njars = ['rpc.jar']\nactivator = 'rpc.hidden.Start'";
     sandbox.pandora_on(config, "build").ok();
     for (words, why) in [("--timeout 1 -- 0 block", "--until-port"), ("-- 0 throw", "status 1")] {
-        let failed = pandora(&sandbox, jdk, &format!("train app.jar {words}"));
+        let failed = sandbox.pandora_with(jdk, &format!("train app.jar {words}"));
         assert!(failed.status == 1 && failed.stderr.contains(why), "{failed:?}");
         assert_eq!(fs_err::read_dir(sandbox.path("cache/v1/training")).unwrap().count(), 1);
     }
-    let asked =
-        pandora(&sandbox, jdk, &format!("train app.jar --until-port {port} --request / -- {port}"));
+    let asked = sandbox
+        .pandora_with(jdk, &format!("train app.jar --until-port {port} --request / -- {port}"));
     assert!(asked.status == 0 && asked.stderr.contains("GET /: HTTP/1.1 200"), "{asked:?}");
     assert_eq!(asked.stdout, "start rpc 1\nstop rpc 1\n");
     train(&sandbox, jdk, "app.jar --until-log start -- 0 block");
@@ -247,7 +243,7 @@ fn a_jlink_runtime_trains_and_hosts() {
     jlink.args(["--add-modules", "java.base", "--compress=2", "--output", "runtime"]).run().ok();
     let runtime = Jdk { version: jdks::default().version, home: sandbox.path("runtime") };
     train(&sandbox, &runtime, "app.jar");
-    let loaded = pandora(&sandbox, &runtime, "run app.jar -J-verbose:class").ok();
+    let loaded = sandbox.pandora_with(&runtime, "run app.jar -J-verbose:class").ok();
     assert!(loaded.contains("java.lang.Object source: shared objects file"), "{loaded}");
 
     sandbox.pandora("sar").ok();

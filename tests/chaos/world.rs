@@ -6,12 +6,12 @@ use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::kit::{cut, overwrite};
+use crate::kit::overwrite;
 use crate::project::{self, MARK, PARTS, VERSIONS, answer};
 use crate::support::net::{free_port, get};
 use crate::support::process::{Outcome, Run, Running};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{files_under, jdks, training};
+use crate::support::{cut, files_under, jdks, training};
 
 const FAST: &str = "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC";
 

@@ -1,11 +1,11 @@
-//! Damage that keeps a file's size, and cleaners that work under a running app.
+//! Damage to the cache's files, and cleaners that work under a running app.
 
-use super::kit::{cached, compile, cut, flip, overwrite, stored_jar};
+use super::kit::{cached, compile, flip, overwrite, stored_jar};
 use crate::support::jars::{self, text};
 use crate::support::jdks;
 use crate::support::process::{Run, Running};
-use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::training;
+use crate::support::sandbox::Sandbox;
+use crate::support::{cut, training};
 
 const MAIN: &str = r#"
 import java.util.Scanner;
@@ -129,9 +129,7 @@ fn a_damaged_class_archive_is_passed_over() {
     let sandbox = project();
     // Before 13 only the JDK's classes are archived. conda-forge's 21 has no base archive.
     for jdk in jdks::all().iter().filter(|jdk| [17, 25].contains(&jdk.version)) {
-        let pandora = |words: &str| {
-            sandbox.command(PANDORA).env("JAVA_HOME", &jdk.home).args(words.split(' ')).run()
-        };
+        let pandora = |words: &str| sandbox.pandora_with(jdk, words);
         pandora("cache prune").ok();
         let trained = pandora("train app.jar -- mw.Pay");
         let file = training::named_file(&trained).unwrap();
@@ -158,9 +156,7 @@ fn a_damaged_class_archive_is_passed_over() {
 fn a_class_archive_that_has_no_checksum_is_used_unless_it_is_cut() {
     let sandbox = project();
     for jdk in jdks::all().iter().filter(|jdk| jdk.version >= 11) {
-        let pandora = |words: &str| {
-            sandbox.command(PANDORA).env("JAVA_HOME", &jdk.home).args(words.split(' ')).run()
-        };
+        let pandora = |words: &str| sandbox.pandora_with(jdk, words);
         pandora("cache prune").ok();
         pandora("train app.jar -- mw.Pay").ok();
         fs_err::remove_file(cached(&sandbox, "checksum-1")).unwrap();

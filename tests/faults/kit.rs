@@ -51,7 +51,3 @@ pub fn overwrite(file: &Path, at: u64, bytes: &[u8]) -> std::io::Result<()> {
     open.write_all_at(bytes, at)?;
     open.set_modified(time)
 }
-
-pub fn cut(file: &Path, length: u64) {
-    File::options().write(true).open(file).unwrap().set_len(length).unwrap();
-}

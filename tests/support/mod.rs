@@ -14,6 +14,7 @@ pub mod schema;
 pub mod training;
 pub mod wine;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 pub fn repository() -> &'static Path {
@@ -30,6 +31,10 @@ pub fn kept_folder(name: &str) -> PathBuf {
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+}
+
+pub fn cut(file: &Path, length: u64) {
+    File::options().write(true).open(file).unwrap().set_len(length).unwrap();
 }
 
 pub fn class_path(entries: &[PathBuf]) -> String {

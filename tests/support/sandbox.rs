@@ -135,6 +135,11 @@ impl Sandbox {
         self.command(PANDORA).args(words.split_whitespace()).run()
     }
 
+    /// As [`Self::pandora`], with this JDK as `JAVA_HOME`.
+    pub fn pandora_with(&self, jdk: &Jdk, words: &str) -> Outcome {
+        self.command(PANDORA).env("JAVA_HOME", &jdk.home).args(words.split_whitespace()).run()
+    }
+
     /// Writes `pandora.toml` and runs a command on it.
     pub fn pandora_on(&self, config: &str, words: &str) -> Outcome {
         self.write("pandora.toml", config);
