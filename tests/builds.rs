@@ -1,6 +1,5 @@
 //! The tests that spend their time in Maven: `cargo test --test builds`.
 
-mod library_suite;
 mod maven;
 mod mojo;
 mod spring_boot;

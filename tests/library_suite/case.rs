@@ -37,7 +37,7 @@ const JVM_OPTIONS: [&str; 12] = [
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Case {
     #[serde(skip)]
-    name: String,
+    pub name: String,
     /// The `group:artifact` of one of the dependencies.
     pub isolate: String,
     /// What the app has when nothing conflicts. `read` adds the common ones.

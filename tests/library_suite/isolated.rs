@@ -7,7 +7,7 @@ use super::case::{Case, MAVEN_OPTIONS, maven_turn};
 use super::flat::Flat;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::training;
+use crate::support::{boundary, training};
 
 /// How `app.Kit` names, on stderr, the jar that the app got a class from.
 const OWN_JAR: &str = "own jar: ";
@@ -46,7 +46,18 @@ pub fn judge(case: &Case, flat: &Flat) {
     if !faults.is_empty() {
         fail(&faults, &outcome.stderr);
     }
+    assert_boundary_is_recorded(case, &app, &built);
     fs_err::remove_file(app).unwrap();
+}
+
+/// `INSTA_UPDATE=always` records it anew.
+fn assert_boundary_is_recorded(case: &Case, app: &Path, built: &Outcome) {
+    let mut text = boundary::describe(&fs_err::read(app).unwrap());
+    let warnings = built.stderr.lines().filter(|line| line.starts_with("warning: "));
+    text.extend(warnings.map(|line| format!("{line}\n")));
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(case.name.as_str(), text);
+    });
 }
 
 /// The lock stays for as long as the config is the same, so that a later build starts no Maven.

@@ -2,6 +2,7 @@
 //! it, and every test runs on all of them.
 
 mod commands;
+mod isolated;
 mod launches;
 mod many_apps;
 mod surface;

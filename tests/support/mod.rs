@@ -1,5 +1,6 @@
 //! What the tests share: JDKs, real libraries, generated jars, and processes with a time limit.
 
+pub mod boundary;
 pub mod compiler;
 pub mod jars;
 pub mod jdks;
