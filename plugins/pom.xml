@@ -19,7 +19,7 @@
   <properties>
     <revision>2026.2</revision>
     <release.config>pandora.toml</release.config>
-    <pandora.version>0.1.0</pandora.version>
+    <pandora.version>0.2.0</pandora.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 

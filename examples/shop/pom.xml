@@ -19,7 +19,7 @@
   </modules>
 
   <properties>
-    <pandora.version>0.1.0</pandora.version>
+    <pandora.version>0.2.0</pandora.version>
     <!-- The previous release, so that there is a newer one to move to. -->
     <middleware.version>2026.1</middleware.version>
     <protobuf.version>4.33.5</protobuf.version>
