@@ -1,10 +1,9 @@
 //! Seeded mutation of everything that we parse. `PANDORA_FUZZ_SCALE` multiplies the rounds.
 
-use std::path::Path;
 
 use fastrand::Rng;
-use pandora_build::config::Config;
-use pandora_build::coordinates::Coordinates;
+use pandora_project::load::toml::Config;
+use pandora_project::{BuildFile, Coordinates, Syntax};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::{Blob, Bytes};
@@ -61,11 +60,15 @@ fn mutate(rng: &mut Rng, original: &[u8]) -> Vec<u8> {
 fn a_config_is_read_or_refused_by_name() {
     let manual = fs_err::read_to_string(repository().join("docs/config.md")).unwrap();
     let sample = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(Config::parse(sample.to_owned(), Path::new("pandora.toml")).is_ok());
+    let parse = |text: &str| {
+        let path = "pandora.toml".into();
+        Config::parse(BuildFile { path, syntax: Syntax::Toml, bytes: text.into() })
+    };
+    assert!(parse(sample).is_ok());
     let mut rng = Rng::with_seed(1);
     for _ in 0..rounds(3000) {
         let text = String::from_utf8_lossy(&mutate(&mut rng, sample.as_bytes())).into_owned();
-        if let Err(error) = Config::parse(text.clone(), Path::new("pandora.toml")) {
+        if let Err(error) = parse(&text) {
             assert!(
                 error.message.contains("pandora.toml") && error.hint.is_some(),
                 "{error}\n{text}"

@@ -2,19 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use pandora_build::coordinates::Coordinates;
-use pandora_sar::Result;
+use pandora_project::{Coordinates, Resolver};
+use pandora_sar::{Error, Result};
 use pandora_supervisor::environment;
 
 use crate::cli::{Command, RunArgs};
+use crate::commands::project;
 use crate::progress;
 
 /// Replaces each by the path of its file, which Maven fetches if need be.
 pub fn resolve(command: &mut Command) -> Result<()> {
     for path in sar_paths(command) {
         if let Some(sar) = coordinates_in(path) {
-            *path =
-                progress::during(format!("fetching {sar}"), || pandora_build::fetch_file(&sar))?;
+            let maven = project::maven("the command line")?;
+            let found = progress::during(format!("fetching {sar}"), || {
+                maven.look_up(std::slice::from_ref(&sar))
+            });
+            let file = found?.remove(0).required()?.nodes.into_iter().find_map(|node| node.path);
+            *path = file.ok_or_else(|| Error::plain(format!("Maven gave no file for {sar}")))?;
         }
     }
     Ok(())

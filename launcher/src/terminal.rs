@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use pandora_build::Report;
+pub use pandora_check::text::{count, rows};
+use pandora_project::Log;
 use pandora_sar::{Error, Result, output};
 use pandora_supervisor::Events;
 
@@ -11,13 +12,17 @@ use crate::progress;
 
 pub struct Terminal;
 
-impl Report for Terminal {
-    fn progress(&self, message: &str) {
+impl Log for Terminal {
+    fn note(&self, message: &str) {
         note(message);
     }
 
     fn warning(&self, message: &str) {
         note(&format!("warning: {message}"));
+    }
+
+    fn error(&self, message: &str) {
+        note(&format!("{message}\n"));
     }
 }
 
@@ -42,19 +47,6 @@ pub fn note(line: &str) {
     let _quiet = progress::cleared();
     // With stderr gone there is nowhere to say so.
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// One value a line, with the label on the first. No values, no line.
-pub fn rows(
-    label: &str,
-    width: usize,
-    values: impl IntoIterator<Item = impl AsRef<str>>,
-) -> String {
-    let labels = [label].into_iter().chain(std::iter::repeat(""));
-    labels
-        .zip(values)
-        .map(|(label, value)| format!("  {label:<width$}{}\n", value.as_ref()))
-        .collect()
 }
 
 /// Columns as wide as their widest cell.
@@ -100,8 +92,4 @@ pub fn size(bytes: u64) -> String {
         ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
         _ => format!("{:.1} MB", bytes as f64 / 1e6),
     }
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,54 +1,20 @@
 //! Plugins and the container as Maven artifacts: ordinary jars, which any class path can hold.
 //! The root has the classes to compile against, and the rest lies where it would in a fat jar.
 
-use std::collections::BTreeSet;
-
 use pandora_linkage::classfile::ClassFile;
+use pandora_project::contents::{CARRIED_CONTAINER, CARRIED_PLUGINS, CARRIER_MARK};
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::Blob;
-use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::lookup::ClassPath;
 use pandora_sar::plugin::Plugin;
 use pandora_sar::properties::Properties;
 use pandora_sar::{Result, container, names};
 
-const MARK: &str = "PANDORA-INF/artifact.properties";
-const CONTAINER: &str = "PANDORA-INF/sar/lib/";
-const PLUGINS: &str = "PANDORA-INF/sar/plugins/";
-
-/// The part of a sar that an artifact carries.
-pub(crate) struct Carried {
-    pub container: Option<Tree>,
-    pub plugins: Vec<Plugin>,
-}
-
-/// `None` for a library.
-pub(crate) fn carried_by(jar: &Jar) -> Result<Option<Carried>> {
-    if jar.contents()?.find(MARK, NEWEST_JAVA).is_none() {
-        return Ok(None);
-    }
-    let tree = Tree::from_zip(jar.blob.bytes()?, &jar.label)?;
-    Properties::read(&tree, MARK)?;
-    let without_folders = |prefix: &str| {
-        let mut part = tree.folder(prefix);
-        part.files.retain(|name, _| !name.ends_with('/'));
-        part
-    };
-    let (container, folders) = (without_folders(CONTAINER), without_folders(PLUGINS));
-    let names: BTreeSet<&str> =
-        folders.files.keys().filter_map(|name| Some(name.split_once('/')?.0)).collect();
-    let read = |name| Plugin::read(folders.folder(&format!("{name}/")), name);
-    Ok(Some(Carried {
-        plugins: names.into_iter().map(read).collect::<Result<_>>()?,
-        container: (!container.files.is_empty()).then_some(container),
-    }))
-}
-
 /// The artifact whose root is the container's API.
 pub fn of_container() -> Result<Tree> {
     let mut tree = container::api();
     tree.add_all("", carrying(&[])?);
-    tree.add_all(CONTAINER, container::lib()?);
+    tree.add_all(CARRIED_CONTAINER, container::lib()?);
     Ok(tree)
 }
 
@@ -62,9 +28,9 @@ pub fn of_plugin(plugin: &Plugin) -> Result<Tree> {
 /// An artifact with nothing to compile against.
 pub fn carrying(plugins: &[Plugin]) -> Result<Tree> {
     let mut tree = Tree::default();
-    tree.add(MARK, Properties::default().to_blob());
+    tree.add(CARRIER_MARK, Properties::default().to_blob());
     for plugin in plugins {
-        tree.add_all(&format!("{PLUGINS}{}/", plugin.name), plugin.to_tree()?);
+        tree.add_all(&format!("{CARRIED_PLUGINS}{}/", plugin.name), plugin.to_tree()?);
     }
     Ok(tree)
 }

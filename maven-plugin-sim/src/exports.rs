@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use pandora_project::Coordinates;
+use pandora_project::origin::{Text, closest, values};
+use pandora_project::plugin_model::PluginModel;
 use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::plugin::Exports;
 use pandora_sar::{Error, Result, names};
 
 use crate::bundles;
-use crate::config::{Config, PluginConfig};
-use crate::coordinates::Coordinates;
-use crate::toml_reader::{Text, closest, values};
 
-pub fn of(plugin: &PluginConfig, jars: &[Jar], config: &Config) -> Result<Exports> {
-    let Some(rules) = &plugin.exports else { return by_default(plugin, jars, config) };
+pub fn of(plugin: &PluginModel, jars: &[Jar]) -> Result<Exports> {
+    let Some(rules) = &plugin.exports else { return by_default(plugin, jars) };
     let contents = jars.iter().map(Jar::contents).collect::<Result<Vec<_>>>()?;
     let nothing = |rule: &Text, key: &str, held: BTreeSet<String>| -> Error {
         let message = format!(
@@ -24,7 +24,7 @@ pub fn of(plugin: &PluginConfig, jars: &[Jar], config: &Config) -> Result<Export
                 Some(meant) => format!("did you mean \"{meant}\"?"),
                 None => "remove it, or add the jar that holds it".to_owned(),
             };
-        config.error(&rule.span, &message, &hint)
+        rule.origin.error(&message, &hint)
     };
     let entries =
         || contents.iter().flat_map(|jar| jar.names()).filter(|name| !name.ends_with('/'));
@@ -71,11 +71,9 @@ pub fn of(plugin: &PluginConfig, jars: &[Jar], config: &Config) -> Result<Export
         if declared.is_empty() {
             let message =
                 format!("{} exports no package by Export-Package or module-info", rule.value);
-            return Err(config.error(
-                &rule.span,
-                &message,
-                "name it in export.jars, or list export.packages",
-            ));
+            return Err(rule
+                .origin
+                .error(&message, "name it in export.jars, or list export.packages"));
         }
         declared.retain(|package| !exported.contains(package));
         exported.extend(BTreeSet::from_iter(declared));
@@ -102,11 +100,11 @@ fn names_jar(rule: &str, jar: &Jar) -> bool {
 }
 
 /// The artifacts named in `dependencies`, or else the first jar.
-fn by_default(plugin: &PluginConfig, jars: &[Jar], config: &Config) -> Result<Exports> {
+fn by_default(plugin: &PluginModel, jars: &[Jar]) -> Result<Exports> {
     let named = &plugin.inputs.dependencies;
     let is_named = |jar: &&Jar| {
-        let own = jar.coordinates.as_deref().and_then(|text| Coordinates::parse(text).ok());
-        own.is_some_and(|own| named.iter().any(|dependency| dependency.value.same_artifact(&own)))
+        let own = Coordinates::of_jar(jar);
+        own.is_some_and(|own| named.iter().any(|dependency| dependency.same_artifact(&own)))
     };
     let exported: Vec<&Jar> = match named.is_empty() {
         true => jars.iter().take(1).collect(),
@@ -114,11 +112,10 @@ fn by_default(plugin: &PluginConfig, jars: &[Jar], config: &Config) -> Result<Ex
     };
     if exported.is_empty() {
         let message = format!("the plugin {} names no jar to export", plugin.name.value);
-        return Err(config.error(
-            &plugin.name.span,
-            &message,
-            "say what it exports, with export.packages or export.jars",
-        ));
+        return Err(plugin
+            .name
+            .origin
+            .error(&message, "say what it exports, with export.packages or export.jars"));
     }
     Ok(Exports {
         jars: exported.iter().map(|jar| jar.name.clone()).collect(),

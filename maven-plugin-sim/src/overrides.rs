@@ -2,48 +2,47 @@
 
 use std::collections::HashSet;
 
+use pandora_project::plugin_model::PluginModel;
+use pandora_project::{Coordinates, Resolution};
 use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::plugin::Plugin;
 use pandora_sar::{Error, Result, versions};
 
-use crate::config::Config;
-use crate::coordinates::Coordinates;
 use crate::patches;
-use crate::resolver::{Report, Resolver};
+use crate::plugin_assembler::PluginAssembler;
 
 /// The most slips of the hand by which a name that no repository has stands for another.
 const MAX_TYPOS: usize = 2;
 
-/// Judges each override of the config by what the build has packed.
+/// Judges each override of a project by what the build has packed.
 pub fn check(
-    config: &Config,
+    models: &[PluginModel],
     plugins: &[Plugin],
     app_jars: &[Jar],
-    resolver: &Resolver,
-    report: &dyn Report,
+    maker: &PluginAssembler,
 ) -> Result<()> {
+    let log = maker.log;
     let own_overrides = |plugin: &Plugin| {
-        let table = config.plugins.iter().find(|it| it.name.value == plugin.name);
+        let table = models.iter().find(|it| it.name.value == plugin.name);
         table.map_or(&[][..], |it| &it.inputs.patches.overrides)
     };
     for plugin in plugins {
-        let own = Patched { reached: plugin.jars.iter().collect(), beyond: &[], resolver, report };
+        let own = Patched { reached: plugin.jars.iter().collect(), beyond: &[], maker };
         for patch in own_overrides(plugin) {
             if !own.check(patch)? {
                 let name = &plugin.name;
-                report
-                    .warning(&format!("the override {patch} matches no jar of the plugin {name}"));
+                log.warning(&format!("the override {patch} matches no jar of the plugin {name}"));
             }
         }
     }
-    for patch in &config.patches.overrides {
+    for patch in &maker.general.overrides {
         // A plugin's own override of an artifact wins there.
         let has_own =
             |plugin: &Plugin| own_overrides(plugin).iter().any(|it| it.same_artifact(patch));
         let reached = plugins.iter().filter(|it| !has_own(it)).flat_map(|it| &it.jars).collect();
-        let is_applied = Patched { reached, beyond: app_jars, resolver, report }.check(patch)?;
+        let is_applied = Patched { reached, beyond: app_jars, maker }.check(patch)?;
         if !is_applied && !plugins.iter().any(has_own) {
-            report.warning(&format!("the override {patch} matches no jar of any plugin"));
+            log.warning(&format!("the override {patch} matches no jar of any plugin"));
         }
     }
     Ok(())
@@ -55,14 +54,14 @@ struct Patched<'a> {
     reached: Vec<&'a Jar>,
     /// The app's jars, if it is an override for all plugins.
     beyond: &'a [Jar],
-    resolver: &'a Resolver<'a>,
-    report: &'a dyn Report,
+    maker: &'a PluginAssembler<'a>,
 }
 
 impl Patched<'_> {
     /// Returns whether some jar is now the artifact that the override names.
     fn check(&self, patch: &Coordinates) -> Result<bool> {
-        let moved = self.resolver.relocations.iter().find(|(old, _)| old.same_artifact(patch));
+        let relocations = self.maker.relocations.borrow();
+        let moved = relocations.iter().find(|(old, _)| old.same_artifact(patch));
         let mut is_applied = false;
         for jar in &self.reached {
             match patches::version_in(jar, patch)? {
@@ -89,7 +88,7 @@ impl Patched<'_> {
             }
             if !others.is_empty() {
                 let label = &jar.label;
-                self.report.warning(&format!(
+                self.maker.log.warning(&format!(
                     "{label} still holds another version than the override {patch}, which reaches \
                      neither the app's jars nor a copy merged into another jar"
                 ));
@@ -104,15 +103,21 @@ impl Patched<'_> {
         if self.reached.is_empty() {
             return Ok(false);
         }
-        let Some(given) = self.resolver.available(patch)? else {
-            // A locked build may have no network, and then no name is known to be wrong.
-            let is_mistyped = |held: &Coordinates| {
-                let typos = strsim::damerau_levenshtein(&held.key(), &patch.key());
-                typos <= MAX_TYPOS && !self.resolver.is_frozen()
-            };
-            return self.refuse_near_name(patch, is_mistyped).map(|()| false);
+        let given = match self.maker.resolver.look_up(std::slice::from_ref(patch))?.remove(0) {
+            Resolution::Found(given) => given,
+            Resolution::NotFound(_) => {
+                let is_mistyped = |held: &Coordinates| {
+                    strsim::damerau_levenshtein(&held.key().to_string(), &patch.key().to_string())
+                        <= MAX_TYPOS
+                };
+                return self.refuse_near_name(patch, is_mistyped).map(|()| false);
+            }
+            // With no network, no name is known to be wrong.
+            Resolution::Unavailable(_) => return Ok(false),
         };
-        let replacement = given.jar()?;
+        let Some(replacement) = self.maker.jars.jars_of(&given.nodes)?.pop() else {
+            return Ok(false);
+        };
         let mut is_met = false;
         for jar in &self.reached {
             let is_older =
@@ -124,7 +129,9 @@ impl Patched<'_> {
                     "override that jar by its own name, or exclude it and add the new one",
                 ));
             }
-            is_met |= patches::version_in(jar, &given.coordinates)?.is_some();
+            for node in &given.nodes {
+                is_met |= patches::version_in(jar, &node.coordinates)?.is_some();
+            }
         }
         Ok(is_met)
     }
@@ -158,7 +165,7 @@ const REACH: &str = "an override reaches neither the app's jars nor a copy merge
 
 fn allows(patch: &Coordinates, version: &str) -> bool {
     if !patch.version.starts_with(['[', '(']) {
-        let held = Coordinates { version: version.to_owned(), ..patch.clone() };
+        let held = patch.with_version(version);
         return held.floating().version == patch.floating().version;
     }
     // Of several intervals, as in `[1,2),[3,4)`, one must hold it.

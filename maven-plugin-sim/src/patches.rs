@@ -1,12 +1,10 @@
 //! `override` and `exclude` for jars that Maven did not choose: files, and ready plugins' jars.
 
+use pandora_project::coordinates::parse_exclusion;
+use pandora_project::plugin_model::Patches;
+use pandora_project::{Coordinates, JarCache};
 use pandora_sar::jar::Jar;
 use pandora_sar::{Result, library};
-
-use crate::config::Patches;
-use crate::coordinates::{Coordinates, parse_exclusion};
-use crate::inputs::Reader;
-use crate::resolver::Resolver;
 
 /// What a jar is: from Maven, else from its one `pom.properties`, else from its file name.
 struct Identity {
@@ -19,7 +17,7 @@ struct Identity {
 
 impl Identity {
     fn of(jar: &Jar) -> Result<Option<Self>> {
-        if let Some(Ok(known)) = jar.coordinates.as_deref().map(Coordinates::parse) {
+        if let Some(known) = Coordinates::of_jar(jar) {
             let Coordinates { group, artifact, classifier, version, .. } = known;
             return Ok(Some(Self { group: Some(group), artifact, classifier, version }));
         }
@@ -68,14 +66,12 @@ pub fn version_in(jar: &Jar, artifact: &Coordinates) -> Result<Option<String>> {
     Ok(identity.map(|identity| identity.version))
 }
 
-/// Applies the patches, and keeps `exported` pointing at the same jars. `table` names the graph.
+/// Applies the patches, and keeps `exported` pointing at the same jars. `fetch` gives a jar for each override.
 pub fn apply(
     patches: &Patches,
-    jars: &mut Vec<Jar>,
-    exported: &mut Vec<String>,
-    table: &str,
-    reader: &Reader,
-    resolver: &mut Resolver,
+    (jars, exported): (&mut Vec<Jar>, &mut Vec<String>),
+    cache: &JarCache,
+    fetch: &dyn Fn(&[Coordinates]) -> Result<Vec<Jar>>,
 ) -> Result<()> {
     if patches.is_empty() {
         return Ok(());
@@ -104,14 +100,14 @@ pub fn apply(
     let given = |patch: &Coordinates| patches.files.iter().find(|file| file.coordinates == *patch);
     let wanted = kept.iter().filter_map(|(_, patch)| patch.clone());
     let wanted = Vec::from_iter(wanted.filter(|patch| given(patch).is_none()));
-    let fetched = resolver.following_relocations(&format!("{table}:override"), &wanted)?;
+    let fetched = fetch(&wanted)?;
     let were_exported = std::mem::take(exported);
     for (old, patch) in kept {
         let was_exported = were_exported.contains(&old.name);
         let fetched_at = wanted.iter().position(|it| Some(it) == patch.as_ref());
         let jar = match patch.as_ref().and_then(given) {
-            Some(file) => reader.known_jar(file)?,
-            None => fetched_at.map_or(Ok(old), |at| fetched[at].jar())?,
+            Some(file) => file.jar(cache)?,
+            None => fetched_at.map_or(old, |at| fetched[at].clone()),
         };
         let jar = jar.placed_among(jars);
         exported.extend(was_exported.then(|| jar.name.clone()));

@@ -1,8 +1,7 @@
 //! Maven answers for a relocated artifact with another, and its list does not say which.
 
+use pandora_project::Coordinates;
 use pandora_sar::{Error, Result};
-
-use crate::coordinates::Coordinates;
 
 /// For each of the artifacts that were asked for without their dependencies, where the answer has
 /// it. Maven keeps their order, so those that it renamed are paired in turn.

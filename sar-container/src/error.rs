@@ -26,8 +26,8 @@ pub enum ErrorKind {
     /// A plugin is there, in a version that the app or another plugin rules out.
     PluginVersion,
     RequiresCycle,
-    /// A build tool must resolve more, and then run the step again.
-    NeedsResolving,
+    /// A download could not be tried or did not finish, which says nothing of the artifact.
+    Unavailable,
     Other,
 }
 

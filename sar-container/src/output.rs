@@ -6,7 +6,7 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, UNIX_EPOCH};
 
-use pandora_system::files::{self, real_path};
+use pandora_system::files;
 use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
@@ -81,20 +81,6 @@ pub fn write_with_mode(
     files::replace(draft, path).map_err(|error| match files::is_in_use(&error) {
         true => cannot(&error).with_hint("stop the app that runs from it, or name another file"),
         false => cannot(&error),
-    })
-}
-
-/// Rewrites a file that a user keeps: through a symlink, and with its permissions.
-pub fn replace_file(
-    path: &Path,
-    write: impl FnOnce(&mut std::fs::File) -> Result<()>,
-) -> Result<()> {
-    let permissions = path.metadata().map(|it| it.permissions());
-    write_atomically(&real_path(path).unwrap_or_else(|_| path.to_owned()), |file| {
-        if let Ok(permissions) = permissions {
-            file.set_permissions(permissions)?;
-        }
-        write(file)
     })
 }
 

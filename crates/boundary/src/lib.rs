@@ -15,7 +15,6 @@ mod breaks;
 mod class;
 mod crossing;
 mod decide;
-pub mod dependencies;
 mod exports;
 pub mod family;
 pub mod flat;

@@ -1,10 +1,9 @@
 //! The keys of findings that someone has looked at and accepted.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::Path;
 
-use pandora_sar::{Error, ErrorKind, Result, output};
+use pandora_sar::{Error, ErrorKind, Result};
 
 use crate::report::Report;
 
@@ -15,7 +14,7 @@ const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Default)]
 pub struct Baseline {
-    /// As it was read, so that comments survive [`Self::accept`].
+    /// As it was read, so that comments survive [`Self::accepting`].
     text: String,
     keys: BTreeSet<String>,
 }
@@ -45,17 +44,29 @@ impl Baseline {
         Ok(Self { text, keys })
     }
 
-    /// Takes the accepted findings out of the report, and returns how many keys matched none.
-    pub fn apply(&self, report: &mut Report) -> usize {
-        let before = report.findings.len();
-        report.findings.retain(|finding| !self.keys.contains(&tidy(&finding.key)));
-        report.accepted = before - report.findings.len();
-        self.keys.len().saturating_sub(report.accepted)
+    pub fn accepts(&self, key: &str) -> bool {
+        self.keys.contains(&tidy(key))
     }
 
-    /// Rewrites the file to hold exactly the report's keys.
-    pub fn accept(&mut self, report: &Report, path: &Path) -> Result<()> {
-        let keys: BTreeSet<String> = report.findings.iter().map(|it| tidy(&it.key)).collect();
+    pub fn count(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Takes the accepted findings out of the report.
+    pub fn apply(&self, report: &mut Report) {
+        let before = report.findings.len();
+        report.findings.retain(|finding| !self.accepts(&finding.key));
+        report.accepted = before - report.findings.len();
+    }
+
+    /// The file as it was read. Empty if there is none.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The same file with exactly these keys.
+    pub fn accepting(&self, keys: &[String]) -> Self {
+        let keys: BTreeSet<String> = keys.iter().map(|key| tidy(key)).collect();
         let header =
             format!("# Findings that `pandora check` accepts, one key a line.\nformat = {FORMAT}");
         let old = if self.text.trim().is_empty() { &header } else { &self.text };
@@ -63,9 +74,7 @@ impl Baseline {
         let lines: Vec<&str> =
             kept.chain(keys.difference(&self.keys).map(String::as_str)).collect();
         let text = lines.join("\n") + "\n";
-        output::replace_file(path, |file| Ok(file.write_all(text.as_bytes())?))?;
-        *self = Self { text, keys };
-        Ok(())
+        Self { text, keys }
     }
 }
 

@@ -28,6 +28,7 @@ mod report;
 mod roots;
 mod steps;
 mod subject;
+pub mod text;
 pub mod toml_lines;
 mod version_tests;
 

@@ -6,6 +6,7 @@ mod tool;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use pandora_project::model::Checks;
 
 pub use self::running::*;
 pub use self::tool::*;
@@ -24,7 +25,7 @@ pub enum Command {
     Doctor(DoctorArgs),
     /// Write a pandora.toml for the compiled project in this folder
     Init(InitArgs),
-    /// Convert a Spring Boot fat jar, moving libraries into private plugins
+    /// Convert an executable jar, moving libraries into private plugins
     Isolate(IsolateArgs),
     /// Build the app's fat jar
     Build(BuildArgs),
@@ -70,14 +71,14 @@ pub enum Command {
     Cache(CacheArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    // The alias is its name in release 0.1.0, whose install script may be given this binary.
-    #[command(hide = true, alias = "maven")]
+    #[command(hide = true)]
     Tool(ToolArgs),
 }
 
 #[derive(Args)]
 pub struct DoctorArgs {
-    /// A pandora.toml, a pom.xml, a folder with either, a Spring Boot jar or a WAR
+    /// A pandora.toml, a pom.xml, a folder with either, an executable jar or a WAR.
+    /// Maven compiles a POM's project, by its mvnw if it has one
     #[arg(default_value = ".")]
     pub path: PathBuf,
     /// Write the `isolate` lines into the config or the POM; of a jar, write a converted one
@@ -89,9 +90,8 @@ pub struct DoctorArgs {
     /// Answer only for the stack trace in this file, or on stdin for -
     #[arg(long, value_name = "FILE")]
     pub error: Option<PathBuf>,
-    /// The JDK that the app will run on [default: $JAVA_HOME, or the java on PATH]
-    #[arg(long, value_name = "HOME")]
-    pub jdk: Option<PathBuf>,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
     /// For a WAR: Tomcat's folder
     #[arg(long, value_name = "HOME", env = "CATALINA_HOME")]
     pub tomcat: Option<PathBuf>,
@@ -100,6 +100,9 @@ pub struct DoctorArgs {
     pub html: Option<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
     pub format: ReportFormat,
+    /// For a POM: more arguments for Maven, such as -Pprod
+    #[arg(last = true, value_name = "MAVEN_ARGS")]
+    pub maven: Vec<String>,
 }
 
 #[derive(Args)]
@@ -114,7 +117,7 @@ pub struct InitArgs {
 
 #[derive(Args)]
 pub struct IsolateArgs {
-    /// A Spring Boot fat jar, or a Pandora one
+    /// A Spring Boot fat jar, a jar with a Class-Path, or a Pandora one
     pub jar: PathBuf,
     /// The libraries, each with :VERSION if it is not the one in the jar
     #[arg(required = true, value_name = "GROUP:ARTIFACT")]
@@ -176,6 +179,13 @@ pub struct JudgeArgs {
     /// A file with the keys of accepted findings
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
+}
+
+impl JudgeArgs {
+    pub fn apply_to(&self, checks: &mut Checks) {
+        checks.jdk.clone_from(&self.jdk);
+        checks.baseline.clone_from(&self.baseline);
+    }
 }
 
 #[derive(Args)]

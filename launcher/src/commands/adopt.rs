@@ -2,28 +2,27 @@
 
 use std::io::Write;
 
-use pandora_build::Conversion;
-use pandora_check::Subject;
+use pandora_build::{Gate, Packing};
+use pandora_project::load::{IsolateArguments, archive, toml};
 use pandora_sar::{Error, Result, output};
-use pandora_supervisor::jdk;
 
-use super::{build, check};
+use super::{build, project};
 use crate::cli::{InitArgs, IsolateArgs};
 use crate::terminal::{self, Terminal};
 
 pub fn isolate(args: &IsolateArgs) -> Result<()> {
-    let jdk = jdk::for_link_check(args.judge.jdk.as_deref())?;
-    let conversion = Conversion {
+    let arguments = IsolateArguments {
         artifacts: &args.artifacts,
         exports: &args.export,
         imports: &args.import,
         keep: &args.keep,
     };
-    let app = pandora_build::open_app(&args.jar, crate::jars::app())?;
-    let built = pandora_build::isolate(app, &conversion, &jdk, &Terminal)?;
-    if !args.no_check {
-        check::before_converting(Subject::as_built(&built.app, &built.plugins), &args.judge)?;
-    }
+    let mut model = arguments.apply_to(&archive::open(&args.jar)?)?;
+    args.judge.apply_to(&mut model.checks);
+    model.checks.skips_link_check = args.no_check;
+    let (assembler, maven) = (project::assembler(), project::maven(&model.file.label())?);
+    let built = assembler.app(&model, &maven, Packing::Fat, &Terminal)?;
+    Gate::admit((&model, &built), &assembler, &|| Ok(None), &Terminal)?;
     build::write(&built.app.to_fat_jar()?, &args.output)
 }
 
@@ -35,11 +34,8 @@ pub fn init(args: &InitArgs) -> Result<()> {
             "edit it, or name another file with -f",
         ));
     }
-    let text = pandora_build::first_config(
-        output::parent_of(&args.file),
-        args.main_class.as_deref(),
-        &Terminal,
-    )?;
+    let folder = output::parent_of(&args.file);
+    let text = toml::first_config(folder, args.main_class.as_deref(), &Terminal)?;
     output::write_atomically(&args.file, |file| Ok(file.write_all(text.as_bytes())?))?;
     terminal::note(&format!("wrote {label}; `pandora build` now makes app.jar"));
     Ok(())

@@ -2,41 +2,40 @@
 
 use std::path::{Path, PathBuf};
 
-use pandora_build::config::Config;
-use pandora_build::doctor::Configured;
-use pandora_build::{FindJdk, LockMode, Packing, Project};
-use pandora_check::{Jdk, Subject};
+use pandora_build::{Gate, Packing};
+use pandora_doctor::Doctor;
 use pandora_sar::archive::Tree;
-use pandora_sar::{Error, Result, container, output, plugin};
-use pandora_supervisor::jdk;
+use pandora_sar::plugin::{self, Plugin};
+use pandora_sar::{Result, container, output};
 
-use super::doctor;
+use super::project::{self, TomlProject};
 use crate::cli::{ApiArgs, BuildArgs, PluginArgs, ProjectArgs, SarArgs, TomcatArgs};
 use crate::terminal::{self, Terminal};
 use crate::{jars, progress};
 
 pub fn app(args: &BuildArgs) -> Result<()> {
-    let config = Config::load(&args.project.file)?;
+    let (mut project, assembler) = (TomlProject::for_build(&args.project)?, project::assembler());
+    project.resolver.needs_edges = args.strict;
+    let mut model = project.loader(&args.output, &assembler).app()?;
+    args.judge.apply_to(&mut model.checks);
+    (model.checks.skips_link_check, model.checks.is_strict) = (args.no_check, args.strict);
     let packing = if args.thin { Packing::Thin } else { Packing::Fat };
-    let find_jdk = || jdk::for_link_check(args.judge.jdk.as_deref());
-    let mut project = project(&config, &args.project, &args.output, &find_jdk)?;
-    let built = project.app(jars::app(), packing)?;
-    if !args.no_check {
-        let subject = Subject::as_built(&built.app, &built.plugins);
-        super::check::before_writing(subject, &args.judge, &args.project.file)?;
-    }
-    let patient = Configured::new(&config, &find_jdk);
-    if args.strict && !doctor::tell_conflicts(&patient, &find_jdk()?)?.is_empty() {
-        let message = "the app has a version conflict, so nothing was written";
-        return Err(Error::new(message, "take a cure from above, or run `pandora doctor --fix`"));
-    }
+    let built = assembler.app(&model, &project.resolver, packing, &Terminal)?;
+    project.save_lock()?;
+    let doctor = Doctor { assembler: &assembler, trace: None, log: &Terminal };
+    let look_for_conflicts = || doctor.refuse_conflicts(&model, &project.resolver);
+    progress::during("checking links", || {
+        Gate::admit((&model, &built), &assembler, &look_for_conflicts, &Terminal)
+    })?;
     write(&built.app.to_fat_jar()?, &args.output)
 }
 
 pub fn sar(args: &SarArgs) -> Result<()> {
-    let mut config = Config::load(&args.project.file)?;
-    config.release = args.release.clone().or(config.release);
-    let sar = project(&config, &args.project, &args.output, &usual_jdk)?.sar()?;
+    let (project, assembler) = (TomlProject::for_build(&args.project)?, project::assembler());
+    let mut model = project.loader(&args.output, &assembler).sar()?;
+    model.release = args.release.clone().or(model.release);
+    let sar = assembler.sar(&model, &project.resolver, &Terminal)?;
+    project.save_lock()?;
     write(&sar.to_tree()?, &args.output)
 }
 
@@ -47,9 +46,7 @@ pub fn plugin(args: &PluginArgs) -> Result<()> {
         Some(file) => file.clone(),
         None => file_name,
     };
-    let config = Config::load(&args.project.file)?;
-    let plugin = project(&config, &args.project, &path, &usual_jdk)?.plugin(&args.name)?;
-    write(&plugin.to_tree()?, &path)?;
+    write(&one_plugin(&args.project, &args.name, &path)?.to_tree()?, &path)?;
     if path.to_string_lossy().ends_with(plugin::FILE_SUFFIX) {
         let name = &args.name;
         terminal::note(&format!(
@@ -63,19 +60,13 @@ pub fn api(args: &ApiArgs) -> Result<()> {
     write(&container::api(), &args.output)
 }
 
-pub fn project<'a>(
-    config: &'a Config,
-    args: &ProjectArgs,
-    output: &Path,
-    find_jdk: FindJdk<'a>,
-) -> Result<Project<'a>> {
-    let mode = if args.locked { LockMode::Frozen } else { LockMode::Update };
-    Project::new(config, output, mode, &Terminal, find_jdk)
-}
-
-/// For the commands that have no `--jdk`.
-pub fn usual_jdk() -> Result<Jdk> {
-    jdk::for_link_check(None)
+pub fn one_plugin(args: &ProjectArgs, name: &str, output: &Path) -> Result<Plugin> {
+    let (project, assembler) = (TomlProject::for_build(args)?, project::assembler());
+    let model = project.loader(output, &assembler).plugin(name)?;
+    let plugin =
+        assembler.plugin(&model, project.config.file.label(), &project.resolver, &Terminal)?;
+    project.save_lock()?;
+    Ok(plugin)
 }
 
 pub fn tomcat(args: &TomcatArgs) -> Result<()> {

@@ -1,94 +1,86 @@
-//! `pandora check`, and the same check as the last step of a build.
+//! `pandora check`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use pandora_build::config::Config;
-use pandora_build::doctor::{Archive, Configured};
-use pandora_build::{BuiltApp, Packing};
+use pandora_build::{Assembler, BuiltApp, Gate, Packing, build_change};
 use pandora_check::autofix::{self, Fixed};
-use pandora_check::baseline::{self, Baseline};
-use pandora_check::groups::Group;
-use pandora_check::{Edit, Jdk, Report, Severity, Subject, groups, toml_lines};
+use pandora_check::text::{self, count};
+use pandora_check::{Edit, Report, Severity, Subject, groups, toml_lines};
+use pandora_doctor::{Diagnosis, Doctor};
+use pandora_project::edit::{self, BuildChange, FileEdit, PluginList};
+use pandora_project::load::archive;
+use pandora_project::model::Checks;
+use pandora_project::{AppModel, Resolver};
 use pandora_sar::app::App;
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result};
-use pandora_supervisor::{environment, jdk};
+use pandora_sar::{Error, Result, selection};
+use pandora_supervisor::environment;
 
-use super::apps::Apps;
-use super::{build, doctor, findings, sarif};
-use crate::cli::{CheckArgs, JudgeArgs, ProjectArgs, ReportFormat};
-use crate::progress;
-use crate::terminal::{self, count};
-
-/// A build shows this many of each severity, so that its own last lines stay in sight.
-const SHOWN_BY_BUILD: usize = 5;
+use super::project::{self, TomlProject};
+use super::sarif;
+use super::wars::Apps;
+use crate::cli::{CheckArgs, ProjectArgs, ReportFormat};
+use crate::terminal::{self, Terminal};
 
 pub fn run(args: &CheckArgs) -> Result<ExitCode> {
-    let jdk = jdk::for_link_check(args.judge.jdk.as_deref())?;
-    let path = baseline_path(&args.judge, &args.file);
-    let is_optional = args.accept || args.judge.baseline.is_none();
-    let mut baseline =
-        if is_optional && !path.exists() { Baseline::default() } else { Baseline::read(&path)? };
+    let assembler = project::assembler();
+    let mut checks =
+        Checks { baseline_folders: vec![args.file.with_file_name("")], ..Checks::default() };
+    args.judge.apply_to(&mut checks);
+    // `--accept` may name a file that it is to write.
+    let new_baseline = checks.baseline.take_if(|path| args.accept && !path.exists());
+    new_baseline.iter().for_each(|_| checks.baseline_folders.clear());
+    let mut gate = Gate::open(&checks, &assembler)?;
+    gate.baseline_path = new_baseline.unwrap_or(gate.baseline_path);
     let location = args.location.as_deref().map(Sar::open).transpose()?;
     if location.is_none() && environment::path_in("PANDORA_LOCATION").is_some() {
         terminal::note(
             "note: PANDORA_LOCATION is set, but the check takes a sar only by --location",
         );
     }
-    let mut conflicts = Vec::new();
-    let mut report = match &args.jar {
+    let search = |mut model: AppModel, resolver: &dyn Resolver| {
+        model.checks = checks.clone();
+        Doctor { assembler: &assembler, trace: None, log: &Terminal }.diagnose(&model, resolver)
+    };
+    let (app, mended, mut diagnosis) = match &args.jar {
         Some(jar) if !args.fix => {
             let app = Apps::new(args.tomcat.as_deref()).open(jar, location.as_ref())?;
-            let report = pandora_check::check_launch(&app, location.as_ref(), None, &jdk)?;
-            if args.strict {
-                let archive = Archive { app, location: location.as_ref(), jdk: &jdk };
-                conflicts = doctor::tell_conflicts(&archive, &jdk)?;
-            }
-            report
+            let strict = || {
+                search(
+                    archive::of_app(app.clone(), location.as_ref())?,
+                    &project::maven(&app.origin)?,
+                )
+            };
+            let diagnosis = args.strict.then(strict).transpose()?;
+            (app, None, diagnosis)
         }
         _ => {
-            if let Some(jar) = &args.jar {
-                App::open(jar)?;
-                terminal::note(&format!(
-                    "note: --fix judges {}, and leaves {} as it is",
-                    args.file.display(),
-                    jar.display()
-                ));
-            }
-            let config = Config::load(&args.file)?;
-            let project = ProjectArgs { file: args.file.clone(), locked: false };
-            let output = args.jar.as_deref().unwrap_or(Path::new("app.jar"));
-            let find_jdk = || jdk::for_link_check(args.judge.jdk.as_deref());
-            let mut project = build::project(&config, &project, output, &find_jdk)?;
-            let built = project.app(crate::jars::app(), Packing::Fat)?;
-            if args.strict {
-                conflicts = doctor::tell_conflicts(&Configured::new(&config, &find_jdk), &jdk)?;
-            }
-            match args.fix {
-                true => fix(&config, &args.file, &built, &jdk, &baseline)?,
-                false => pandora_check::check_launch(&built.app, location.as_ref(), None, &jdk)?,
-            }
+            let (project, model, built) = build(args, &checks, &assembler)?;
+            let diagnosis =
+                args.strict.then(|| search(model.clone(), &project.resolver)).transpose()?;
+            let mended = args.fix.then(|| fix(&model, &built, &gate)).transpose()?;
+            (built.app, mended, diagnosis)
         }
     };
-    if args.accept {
-        baseline.accept(&report, &path)?;
-        terminal::note(&format!(
-            "wrote {} ({})",
-            path.display(),
-            count(report.findings.len(), "key")
-        ));
-    }
-    if !args.fix {
-        let stale = baseline.apply(&mut report);
-        if stale > 0 {
-            terminal::note(&format!(
-                "note: {} of {} matched no finding",
-                count(stale, "key"),
-                path.display()
-            ));
+    let report = match mended {
+        Some(report) => report,
+        None => {
+            let mut report = pandora_check::check_launch(&app, location.as_ref(), None, &gate.jdk)?;
+            apply_baseline(
+                args,
+                &mut gate,
+                (&app, location.as_ref()),
+                &mut report,
+                &mut diagnosis,
+            )?;
+            report
         }
-    }
+    };
+    let Diagnosis { conflicts, unjudged, .. } = diagnosis.unwrap_or_default();
+    conflicts
+        .iter()
+        .for_each(|it| terminal::note(pandora_doctor::text::of_conflict(it).trim_end()));
     match args.format {
         ReportFormat::Json => terminal::print_json(&report)?,
         ReportFormat::Sarif => {
@@ -100,40 +92,115 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
         ReportFormat::Text => {
             // Errors come last, where a terminal leaves them in sight.
             let all = groups::of(report.of(Severity::Warning).chain(report.of(Severity::Error)));
-            terminal::print(
-                &(String::from_iter(all.iter().map(findings::of_group))
-                    + &findings::summary(&report)
-                    + "\n"),
-            )?;
+            let findings = String::from_iter(all.iter().map(text::group));
+            terminal::print(&format!("{findings}{}\n", text::summary(&report)))?;
         }
     }
     if !conflicts.is_empty() {
         terminal::note(&format!("--strict fails on {}", count(conflicts.len(), "conflict")));
     }
-    Ok(if !conflicts.is_empty() || report.count(Severity::Error) > 0 {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    match unjudged.first() {
+        _ if !conflicts.is_empty() || report.count(Severity::Error) > 0 => Ok(ExitCode::FAILURE),
+        Some(reason) => Err(Error::plain(format!("--strict could not judge the app: {reason}"))),
+        None => Ok(ExitCode::SUCCESS),
+    }
 }
 
-fn baseline_path(judge: &JudgeArgs, config: &Path) -> PathBuf {
-    judge.baseline.clone().unwrap_or_else(|| config.with_file_name(baseline::FILE_NAME))
+fn build(
+    args: &CheckArgs,
+    checks: &Checks,
+    assembler: &Assembler,
+) -> Result<(TomlProject, AppModel, BuiltApp)> {
+    if let Some(jar) = &args.jar {
+        App::open(jar)?;
+        let (config, jar) = (args.file.display(), jar.display());
+        terminal::note(&format!("note: --fix judges {config}, and leaves {jar} as it is"));
+    }
+    let mut project =
+        TomlProject::for_build(&ProjectArgs { file: args.file.clone(), locked: false })?;
+    project.resolver.needs_edges = args.strict;
+    let mut model =
+        project.loader(args.jar.as_deref().unwrap_or(Path::new("app.jar")), assembler).app()?;
+    model.checks = checks.clone();
+    let built = assembler.app(&model, &project.resolver, Packing::Fat, &Terminal)?;
+    project.save_lock()?;
+    Ok((project, model, built))
 }
 
-fn fix(
-    config: &Config,
-    path: &Path,
-    built: &BuiltApp,
-    jdk: &Jdk,
-    baseline: &Baseline,
-) -> Result<Report> {
+/// Takes the accepted findings out of the report, after `--accept` has written them all down.
+fn apply_baseline(
+    args: &CheckArgs,
+    gate: &mut Gate,
+    (app, location): (&App, Option<&Sar>),
+    report: &mut Report,
+    diagnosis: &mut Option<Diagnosis>,
+) -> Result<()> {
+    let mut keys = Vec::from_iter(report.findings.iter().map(|it| it.key.clone()));
+    let accepted = |keys: &[String]| keys.iter().filter(|it| gate.baseline.accepts(it)).count();
+    // The other keys may be for breaks that only the doctor reports.
+    if accepted(&keys) < gate.baseline.count()
+        && let Ok(selected) = selection::select(app, location)
+    {
+        let (_, clashes) =
+            pandora_check::examine(Subject::as_built(app, &selected.plugins), &gate.jdk)?;
+        keys.extend(
+            clashes.into_iter().map(|it| it.finding.key).filter(|it| gate.baseline.accepts(it)),
+        );
+    }
+    keys.sort();
+    keys.dedup();
+    let (path, stale) =
+        (gate.baseline_path.clone(), gate.baseline.count().saturating_sub(accepted(&keys)));
+    if args.accept {
+        let conflicts = diagnosis.iter_mut().flat_map(|it| it.conflicts.drain(..));
+        keys.extend(conflicts.flat_map(|conflict| conflict.findings));
+        let new = gate.baseline.accepting(&keys);
+        FileEdit {
+            path: path.clone(),
+            before: gate.baseline.text().into(),
+            after: new.text().into(),
+        }
+        .apply()?;
+        terminal::note(&format!("wrote {} ({})", path.display(), count(new.count(), "key")));
+        gate.baseline = new;
+    } else if stale > 0 {
+        terminal::note(&format!(
+            "note: {} of {} matched no finding",
+            count(stale, "key"),
+            path.display()
+        ));
+    }
+    gate.baseline.apply(report);
+    Ok(())
+}
+
+fn fix(model: &AppModel, built: &BuiltApp, gate: &Gate) -> Result<Report> {
     let subject = Subject::as_built(&built.app, &built.plugins);
-    let is_editable = |edit: &Edit| config.defines(&edit.plugin);
-    let Fixed { mended, side_effects } = autofix::fix(subject, jdk, baseline, &is_editable)?;
-    let label = path.display();
-    if !mended.edits.is_empty() {
-        config.save_with(&mended.edits, &built.plugins)?;
+    // A plugin that comes ready-made has no table to edit.
+    let table = |name: &str| model.plugins.iter().find(|it| it.name.value == name);
+    let is_editable = |edit: &Edit| table(&edit.plugin).is_some();
+    let Fixed { mended, side_effects } =
+        autofix::fix(subject, &gate.jdk, &gate.baseline, &is_editable)?;
+    let mut changes = Vec::new();
+    for (edit, table) in mended.edits.iter().filter_map(|it| Some((it, table(&it.plugin)?))) {
+        // The first `export` key ends the default export, so that must be spelled out with it.
+        if edit.key.is_export() && table.exports.is_none() && table.isolate.is_none() {
+            for value in built
+                .plugins
+                .iter()
+                .filter(|it| it.name == edit.plugin)
+                .flat_map(Edit::exported_jars)
+            {
+                let (plugin, list) = (edit.plugin.clone(), PluginList::ExportJars);
+                let change = BuildChange::PluginSetting { plugin, isolates: None, list, value };
+                changes.extend(Some(change).filter(|it| !changes.contains(it)));
+            }
+        }
+        changes.push(build_change(edit, table.isolated().cloned()));
+    }
+    let label = model.file.label();
+    if !changes.is_empty() {
+        edit::prepare(model, &changes)?.apply()?;
         let lines = toml_lines::of_edits(&mended.edits, &built.plugins).join("\n  ");
         terminal::note(&format!(
             "{label} now has these lines; build again to use them:\n  {lines}"
@@ -146,65 +213,4 @@ fn fix(
         terminal::note(&format!("no export or import in {label} mends the errors that are left"));
     }
     Ok(mended.report)
-}
-
-/// Fails if the app has errors that the baseline beside `config` does not accept.
-pub fn before_writing(subject: Subject, judge: &JudgeArgs, config: &Path) -> Result<()> {
-    let hint = "`pandora check` lists all; with --fix it adds exports and imports, and with --accept a baseline";
-    refuse_errors(subject, judge, config, hint)
-}
-
-pub fn before_converting(subject: Subject, judge: &JudgeArgs) -> Result<()> {
-    let hint =
-        "a type that crosses the boundary has one version; try another version, or --no-check";
-    refuse_errors(subject, judge, Path::new("pandora.toml"), hint)
-}
-
-fn refuse_errors(subject: Subject, judge: &JudgeArgs, config: &Path, hint: &str) -> Result<()> {
-    let jdk = jdk::for_link_check(judge.jdk.as_deref()).map_err(|error| {
-        let hint = format!("{}; or pass --no-check", error.hint.as_deref().unwrap_or_default());
-        error.with_hint(hint)
-    })?;
-    let mut report = progress::during("checking links", || pandora_check::check(subject, &jdk))?;
-    let path = baseline_path(judge, config);
-    if judge.baseline.is_some() || path.exists() {
-        Baseline::read(&path)?.apply(&mut report);
-    }
-    if report.accepted > 0 {
-        terminal::note(&format!(
-            "note: {} accepts {}",
-            path.display(),
-            count(report.accepted, "finding")
-        ));
-    }
-    let mut headlines =
-        Vec::from_iter(report.groups(Severity::Warning).iter().map(Group::headline));
-    headlines.dedup();
-    for headline in headlines.iter().take(SHOWN_BY_BUILD) {
-        terminal::note(&format!("warning: {headline}"));
-    }
-    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
-    if warnings > 0 {
-        terminal::note(&format!(
-            "note: `pandora check` explains {}, and `pandora doctor` cures conflicts",
-            count(warnings, "warning")
-        ));
-    }
-    if errors == 0 {
-        return Ok(());
-    }
-    terminal::note(
-        String::from_iter(
-            report.groups(Severity::Error).iter().take(SHOWN_BY_BUILD).map(findings::of_group),
-        )
-        .trim_end_matches('\n'),
-    );
-    Err(Error::new(
-        format!(
-            "the link check found {} on Java {}, so nothing was written",
-            count(errors, "error"),
-            report.java
-        ),
-        hint,
-    ))
 }

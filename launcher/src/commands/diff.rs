@@ -9,9 +9,9 @@ use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result};
 use pandora_supervisor::jdk;
 
-use super::apps::Apps;
 use super::batch::Batch;
-use super::{findings, sarif};
+use super::sarif;
+use super::wars::Apps;
 use crate::cli::{DiffArgs, ReportFormat};
 use crate::pages::{self, Libraries};
 use crate::progress;
@@ -97,7 +97,7 @@ fn text(diff: &Diff) -> String {
     out += "\n";
     for app in diff.apps.iter().filter(|app| !app.findings.is_empty()) {
         out += &format!("== {}\n", app.app);
-        out.extend(app.findings.iter().map(findings::text));
+        out.extend(app.findings.iter().map(pandora_check::text::finding));
     }
     out.extend(diff.apps.iter().map(verdict_line));
     out.extend(diff.unreadable.iter().map(|it| format!("{}: not judged\n", it.app)));

@@ -1,93 +1,87 @@
-//! `pandora doctor`, and the same search as `--strict`.
+//! `pandora doctor`.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use pandora_build::Conversion;
-use pandora_build::config::Config;
-use pandora_build::doctor::{
-    self, Archive, Configured, Conflict, Diagnosis, Doctor, MavenProject, Patient, StackTrace,
-};
-use pandora_check::Jdk;
+use pandora_build::Packing;
+use pandora_doctor::{Diagnosis, Doctor, FixOutcome, StackTrace, Status, Verdict, text};
+use pandora_project::load::archive;
+use pandora_project::maven::OwnGoal;
+use pandora_project::{AppModel, Resolver};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result};
-use pandora_supervisor::cache::Cache;
-use pandora_supervisor::jdk;
+use pandora_sar::{Error, Result, output};
+use pandora_system::files::real_path;
 use serde::Serialize;
 
-use super::apps::Apps;
-use super::{build, conflicts, sarif};
+use super::project::{self, TomlProject};
+use super::wars::Apps;
+use super::{build, sarif};
 use crate::cli::{DoctorArgs, ReportFormat};
+use crate::pages;
 use crate::terminal::{self, Terminal};
-use crate::{jars, pages, progress};
 
 #[derive(Serialize)]
 struct Json<'a> {
     format: u32,
-    /// A reactor may have several.
-    apps: &'a [Diagnosis],
+    #[serde(flatten)]
+    verdict: &'a Verdict,
 }
 
 pub fn run(args: &DoctorArgs) -> Result<ExitCode> {
-    let jdk = jdk::for_link_check(args.jdk.as_deref())?;
-    let error = args.error.as_deref().map(StackTrace::read).transpose()?;
-    let doctor = Doctor { jdk: &jdk, error: error.as_ref() };
+    let assembler = project::assembler();
+    let trace = args.error.as_deref().map(StackTrace::read).transpose()?;
+    let doctor = Doctor { assembler: &assembler, trace: trace.as_ref(), log: &Terminal };
     let path = subject_of(&args.path)?;
-    remember_graphs();
-    let mut converted = None;
-    let (diagnoses, is_mended) = match path.extension().and_then(|it| it.to_str()) {
+    let verdict = match path.extension().and_then(|it| it.to_str()) {
         Some("toml" | "xml") if args.output.is_some() => {
             let message = format!("{} is mended in place, so -o has no use", path.display());
             return Err(Error::new(message, "leave it out"));
         }
-        Some("toml") => (of_config(&path, &doctor, args)?, args.fix),
-        Some("xml") => (of_pom(&path, &doctor, args)?, args.fix),
-        _ => {
-            let diagnoses;
-            (diagnoses, converted) = of_archive(&path, &doctor, args)?;
-            (diagnoses, converted.is_some())
+        Some("xml") => of_pom(&path, &doctor, args)?,
+        _ if !args.maven.is_empty() => {
+            let message =
+                format!("{} is no POM, so arguments for Maven have no use", path.display());
+            return Err(Error::new(message, "leave out what follows --"));
         }
+        Some("toml") => of_config(&path, &doctor, args)?,
+        _ => of_archive(&path, &doctor, args)?,
     };
+    let apps = &verdict.apps;
     if let Some(page) = &args.html {
-        terminal::write_page(page, &pages::diagnoses(&path.display().to_string(), &diagnoses))?;
+        terminal::write_page(page, &pages::diagnoses(&path.display().to_string(), apps))?;
     }
     match args.format {
         ReportFormat::Sarif => {
-            terminal::print_json(&sarif::log(diagnoses.iter().flat_map(sarif::of_diagnosis)))?;
+            terminal::print_json(&sarif::log(apps.iter().flat_map(sarif::of_diagnosis)))?
         }
-        ReportFormat::Json => terminal::print_json(&Json { format: 1, apps: &diagnoses })?,
+        ReportFormat::Json => terminal::print_json(&Json { format: 1, verdict: &verdict })?,
         ReportFormat::Text => {
-            terminal::print(&String::from_iter(diagnoses.iter().map(conflicts::text)))?
+            terminal::print(&String::from_iter(apps.iter().map(text::of_diagnosis)))?
         }
     }
-    if let Some(file) = args.error.as_ref().filter(|_| !diagnoses.iter().any(Diagnosis::will_break))
-    {
-        terminal::note(&format!(
-            "note: no conflict of this app causes the error in {}",
-            file.display()
-        ));
+    let status = verdict.status();
+    match (&verdict.fix, &args.error) {
+        (Some(outcome), _) => terminal::note(outcome.message()),
+        (None, Some(file)) if status == Status::Clean => {
+            terminal::note(&format!(
+                "note: no conflict of this app causes the error in {}",
+                file.display()
+            ));
+        }
+        _ => {}
     }
-    for diagnosis in diagnoses.iter().filter(|it| is_mended && !it.isolate.is_empty()) {
-        let app = converted.as_ref().map_or(diagnosis.app.clone(), |it| it.display().to_string());
-        terminal::note(&Diagnosis { app, ..diagnosis.clone() }.outcome_of_fix());
-    }
-    let breaks =
-        if is_mended { Diagnosis::will_break_when_isolated } else { Diagnosis::will_break };
-    Ok(if diagnoses.iter().any(breaks) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-}
-
-/// Without a cache, Maven is asked again.
-fn remember_graphs() {
-    if let Ok(cache) = Cache::usual() {
-        pandora_build::remember_graphs_in(cache.graphs());
-    }
+    Ok(ExitCode::from(match status {
+        Status::Clean => 0,
+        Status::Broken => 1,
+        Status::Unjudged => 2,
+    }))
 }
 
 /// In a folder, a config comes before a POM, since it is what `pandora build` reads.
 fn subject_of(path: &Path) -> Result<PathBuf> {
-    let hint = "name a pandora.toml, a pom.xml, a Spring Boot jar or a WAR";
+    let hint = "name a pandora.toml, a pom.xml, an executable jar or a WAR; under Gradle, run the task pandoraDoctor";
     if !path.exists() {
         return Err(Error::new(format!("there is no file {}", path.display()), hint));
     }
@@ -100,74 +94,116 @@ fn subject_of(path: &Path) -> Result<PathBuf> {
     found.map(|file| file.strip_prefix(".").unwrap_or(&file).to_owned()).ok_or_else(lacking)
 }
 
-fn of_config(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Vec<Diagnosis>> {
-    let config = Config::load(path)?;
-    let find_jdk = || jdk::for_link_check(args.jdk.as_deref());
-    let diagnosis = doctor.diagnose(&Configured::new(&config, &find_jdk))?;
-    if args.fix && !diagnosis.isolate.is_empty() {
-        config.save_isolating(&diagnosis.isolate)?;
-    }
-    Ok(vec![diagnosis])
-}
-
-fn of_pom(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Vec<Diagnosis>> {
-    let options = [("error", &args.error), ("jdk", &args.jdk)];
-    let files =
-        Vec::from_iter(options.iter().filter_map(|(name, file)| Some((*name, file.as_deref()?))));
-    let modules = MavenProject::open(path)?.diagnose(doctor, &files)?;
-    for (pom, diagnosis) in modules.iter().filter(|(_, it)| args.fix && !it.isolate.is_empty()) {
-        doctor::isolate_in_pom(pom, &diagnosis.isolate)?;
-    }
-    Ok(modules.into_iter().map(|(_, diagnosis)| diagnosis).collect())
-}
-
-/// Also gives the converted jar, if it wrote one.
-fn of_archive(
-    path: &Path,
-    doctor: &Doctor,
-    args: &DoctorArgs,
-) -> Result<(Vec<Diagnosis>, Option<PathBuf>)> {
-    let app = match Tree::open(path)?.holds("WEB-INF") {
-        true => App::open(path)?,
-        false => pandora_build::open_app(path, jars::app())?,
+fn of_config(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Verdict> {
+    let mut project = TomlProject::for_doctor(path)?;
+    let judge = |project: &TomlProject| -> Result<(AppModel, Diagnosis)> {
+        let mut model = project.loader(Path::new("app.jar"), doctor.assembler).app()?;
+        args.judge.apply_to(&mut model.checks);
+        let diagnosis = doctor.diagnose(&model, &project.resolver)?;
+        Ok((model, diagnosis))
     };
-    let mut archive = Archive { app, location: None, jdk: doctor.jdk };
-    if archive.app.is_war() {
-        Apps::new(args.tomcat.as_deref()).add_server(&mut archive.app)?;
+    let (model, diagnosis) = judge(&project)?;
+    let mut judge_again = |_| {
+        project.read_again()?;
+        Ok(judge(&project)?.1)
+    };
+    let fix =
+        args.fix.then(|| pandora_doctor::fix(&[(&model, &diagnosis)], &mut judge_again, &Terminal));
+    Ok(Verdict { apps: vec![diagnosis], fix: fix.flatten() })
+}
+
+/// Maven reads the project, and the goal `doctor` does the rest.
+fn of_pom(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Verdict> {
+    let trace = tempfile::NamedTempFile::new()?;
+    fs_err::write(trace.path(), doctor.trace.map_or("", |it| &it.text))?;
+    let mut arguments = vec![format!("-Dpandora.fix={}", args.fix)];
+    let error = doctor.trace.map(|_| trace.path());
+    for (name, file) in [
+        ("error", error),
+        ("jdk", args.judge.jdk.as_deref()),
+        ("baseline", args.judge.baseline.as_deref()),
+    ] {
+        if let Some(file) = file {
+            arguments.push(format!("-Dpandora.{name}={}", std::path::absolute(file)?.display()));
+        }
     }
-    let diagnosis = doctor.diagnose(&archive)?;
-    if !args.fix || diagnosis.isolate.is_empty() {
-        return Ok((vec![diagnosis], None));
+    arguments.extend_from_slice(&args.maven);
+    terminal::note(&format!("compiling {} with Maven", path.display()));
+    let mut verdict: Verdict =
+        OwnGoal { name: "doctor", pom: path, arguments, log: &Terminal }.run()?;
+    if verdict.apps.is_empty() {
+        let message =
+            format!("could not judge {}: no module of it has compiled classes", path.display());
+        return Err(Error::new(message, "name the app's own module, or its jar or WAR"));
     }
-    if archive.app.is_war() {
-        terminal::note("note: a WAR holds no plugin, so --fix leaves it as it is");
-        return Ok((vec![diagnosis], None));
-    }
-    let conversion =
-        Conversion { artifacts: &diagnosis.isolate, exports: &[], imports: &[], keep: &[] };
-    let built = pandora_build::isolate(archive.app, &conversion, doctor.jdk, &Terminal)?;
+    // Maven has named each file by its whole path.
+    let whole = real_path(output::parent_of(path))?.join("").display().to_string();
+    let as_typed = |text: &mut String| {
+        *text = text.replace(&whole, &path.with_file_name("").display().to_string())
+    };
+    verdict.apps.iter_mut().for_each(|it| as_typed(&mut it.app));
+    verdict.fix.iter_mut().for_each(
+        |(FixOutcome::Done(it) | FixOutcome::Refused(it) | FixOutcome::Unfinished(it))| {
+            as_typed(it)
+        },
+    );
+    Ok(verdict)
+}
+
+fn of_archive(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Verdict> {
+    let mut model = match Tree::open(path)?.holds("WEB-INF") {
+        true => {
+            let mut war = App::open(path)?;
+            Apps::new(args.tomcat.as_deref()).add_server(&mut war)?;
+            archive::of_app(war, None)?
+        }
+        false => archive::open(path)?,
+    };
+    args.judge.apply_to(&mut model.checks);
+    let resolver = project::cached(project::maven(&model.file.label())?);
+    let diagnosis = doctor.diagnose(&model, &resolver)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let beside = path.with_file_name(format!("{stem}-isolated.jar"));
-    let output = args.output.clone().unwrap_or(beside);
-    build::write(&built.app.to_fat_jar()?, &output)?;
-    Ok((vec![diagnosis], Some(output)))
+    let output =
+        args.output.clone().unwrap_or_else(|| path.with_file_name(format!("{stem}-isolated.jar")));
+    let is_to_fix = args.fix && diagnosis.will_break();
+    let fix =
+        is_to_fix.then(|| convert((&model, &diagnosis), &output, doctor, &resolver)).transpose()?;
+    Ok(Verdict { apps: vec![diagnosis], fix })
 }
 
-fn look_for_conflicts(patient: &dyn Patient, jdk: &Jdk) -> Result<Diagnosis> {
-    let doctor = Doctor { jdk, error: None };
-    progress::during("looking for conflicts", || doctor.diagnose(patient))
-}
-
-pub fn of_built(app: &App, location: Option<&Sar>, jdk: &Jdk) -> Result<Diagnosis> {
-    remember_graphs();
-    look_for_conflicts(&Archive { app: app.clone(), location, jdk }, jdk)
-}
-
-/// Writes the conflicts to stderr, and returns them.
-pub fn tell_conflicts(patient: &dyn Patient, jdk: &Jdk) -> Result<Vec<Conflict>> {
-    let diagnosis = look_for_conflicts(patient, jdk)?;
-    for conflict in &diagnosis.conflicts {
-        terminal::note(conflicts::of_conflict(conflict).trim_end());
+/// Writes the converted jar, if that is cured when it is read back.
+fn convert(
+    (model, diagnosis): (&AppModel, &Diagnosis),
+    output: &Path,
+    doctor: &Doctor,
+    resolver: &dyn Resolver,
+) -> Result<FixOutcome> {
+    if let Some(refusal) = pandora_doctor::refusal(diagnosis) {
+        return Ok(refusal);
     }
-    Ok(diagnosis.conflicts)
+    let built = doctor.assembler.app(
+        &model.isolating(&diagnosis.isolate),
+        resolver,
+        Packing::Fat,
+        &Terminal,
+    )?;
+    let (mut jar, label) = (built.app.to_fat_jar()?, output.display().to_string());
+    jar.origin.clone_from(&label);
+    let converted =
+        AppModel { checks: model.checks.clone(), ..archive::of_app(App::read(&jar)?, None)? };
+    // A finished jar has no build that could leave its isolation out.
+    let after = Diagnosis { is_flat: false, ..doctor.diagnose(&converted, resolver)? };
+    if let Some(failure) = pandora_doctor::confirm(&after) {
+        return Ok(failure);
+    }
+    build::write(&jar, output)?;
+    Ok(FixOutcome::Done(diagnosis.success_in(&label)))
+}
+
+/// For the page of `pandora inspect`.
+pub fn of_built(app: &App, location: Option<&Sar>, jdk: Option<&Path>) -> Result<Diagnosis> {
+    let mut model = archive::of_app(app.clone(), location)?;
+    model.checks.jdk = jdk.map(Path::to_owned);
+    let doctor = Doctor { assembler: &project::assembler(), trace: None, log: &Terminal };
+    doctor.diagnose(&model, &project::cached(project::maven(&app.origin)?))
 }

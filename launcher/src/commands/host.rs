@@ -11,7 +11,6 @@ use pandora_supervisor::host::{
     Change, ChangeOptions, Deployment, Host, HostFolder, HostSetup, channel,
 };
 
-use super::findings;
 use crate::cli::{ChangeArgs, DeployArgs, HostArgs, ReloadArgs, UndeployArgs};
 use crate::jars;
 use crate::terminal::{self, Terminal};
@@ -42,7 +41,7 @@ pub fn host(args: &HostArgs) -> Result<ExitCode> {
         stop_seconds: args.stop_timeout,
         state: args.state.as_deref(),
         launcher_classes: jars::host(),
-        describe: findings::text,
+        describe: pandora_check::text::finding,
     };
     let mut host = Host::start(folder, &setup, &say)?;
     say(&format!("host {} is ready", host.jvm_pid()));

@@ -116,7 +116,7 @@ fn page(args: &InspectArgs, opened: &[Opened]) -> Result<String> {
     let jdk = jdk::for_link_check(args.jdk.as_deref())?;
     let report = pandora_check::check_launch(app, location.as_ref(), None, &jdk)?;
     let plugins = selected.map_or_else(|_| app.bundled.plugins.clone(), |it| it.plugins);
-    let diagnosis = super::doctor::of_built(app, location.as_ref(), &jdk);
+    let diagnosis = super::doctor::of_built(app, location.as_ref(), args.jdk.as_deref());
     pages::inspection(&origin, Some(app), &plugins, Some(&pages::Judgement { report, diagnosis }))
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pandora_build::doctor::{Conflict, Diagnosis};
 use pandora_check::diff::Unreadable;
 use pandora_check::{Finding, Frame};
+use pandora_doctor::{Conflict, Diagnosis};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
@@ -70,7 +70,8 @@ pub fn of_diagnosis(diagnosis: &Diagnosis) -> Vec<Problem<'_>> {
     let conflicts = diagnosis.conflicts.iter().map(|it| of_conflict(file, it));
     let errors = diagnosis.errors.iter().map(|it| plain("link-check", "error", it));
     let notes = diagnosis.notes.iter().map(|it| plain("suspect", "note", it));
-    conflicts.chain(errors).chain(notes).collect()
+    let unjudged = diagnosis.unjudged.iter().map(|it| plain("not-judged", "error", it));
+    conflicts.chain(errors).chain(unjudged).chain(notes).collect()
 }
 
 pub fn of_conflict<'a>(file: &'a Path, conflict: &'a Conflict) -> Problem<'a> {

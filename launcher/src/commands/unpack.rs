@@ -1,6 +1,7 @@
 //! `pandora unpack`: an app in folders, one for each image layer.
 
-use pandora_build::{Report, sbom};
+use pandora_build::sbom;
+use pandora_project::Log;
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;

@@ -1,6 +1,6 @@
 //! `pandora verify`.
 
-use pandora_build::Report;
+use pandora_project::Log;
 use pandora_sar::verifying::{self, Difference, Verified};
 use pandora_sar::{Error, Result};
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! The doctor's conflicts, drawn on the branches of the dependency graph that lead to them.
 
-use pandora_build::doctor::{Conflict, Diagnosis, Library};
+use pandora_doctor::{Conflict, Diagnosis, Library};
 
 use super::text::{code, escape, term};
 

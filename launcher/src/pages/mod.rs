@@ -6,9 +6,9 @@ mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pandora_build::doctor::Diagnosis;
 use pandora_check::diff::{Diff, PluginDiff, Status};
 use pandora_check::{Finding, Report, Severity};
+use pandora_doctor::Diagnosis;
 use pandora_sar::Result;
 use pandora_sar::app::App;
 use pandora_sar::jar::Jar;
@@ -67,8 +67,10 @@ pub struct Judgement {
 
 pub fn diagnoses(origin: &str, diagnoses: &[Diagnosis]) -> String {
     let one = |diagnosis: &Diagnosis| {
-        verdict(diagnosis.will_break(), &escape(&diagnosis.summary()))
-            + &code(&diagnosis.errors)
+        verdict(
+            diagnosis.will_break() || !diagnosis.unjudged.is_empty(),
+            &escape(&diagnosis.summary()),
+        ) + &code(&[&diagnosis.errors[..], &diagnosis.unjudged].concat())
             + &conflicts::section(diagnosis)
     };
     page(origin, &String::from_iter(diagnoses.iter().map(one)))

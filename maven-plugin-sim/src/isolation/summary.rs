@@ -5,7 +5,7 @@ use pandora_sar::jar::Jar;
 use pandora_sar::names;
 use pandora_sar::plugin::Plugin;
 
-use super::Isolated;
+use super::isolated::Isolated;
 
 /// A longer list ends with a count.
 const MOST_NAMES: usize = 8;

@@ -9,21 +9,21 @@ use serde_json::{Value, json};
 
 use super::component::{Component, OURS, property};
 use super::older::Older;
-use crate::coordinates::Coordinates;
-use crate::resolver::Report;
+use pandora_project::Coordinates;
+use pandora_project::Log;
 
 /// Where Boot's actuator looks.
 const FILES: [&str; 2] = ["META-INF/sbom/application.cdx.json", "META-INF/sbom/bom.json"];
 
 /// Adds each jar that the app packs, with its loader. An entry whose jar is not packed stays, since
 /// it may stand for a starter. What an earlier call added is replaced.
-pub fn complete(app: &mut App, older: &[Older], report: &dyn Report) -> Result<()> {
+pub fn complete(app: &mut App, older: &[Older], log: &dyn Log) -> Result<()> {
     for name in FILES {
         if !app.classes.files.contains_key(name) {
             continue;
         }
         let Some(mut sbom) = read(&app.classes, name) else {
-            report.warning(&format!("{name} is no CycloneDX JSON, so it lacks the plugins' jars"));
+            log.warning(&format!("{name} is no CycloneDX JSON, so it lacks the plugins' jars"));
             continue;
         };
         let mut listed = without_ours(sbom["components"].take());

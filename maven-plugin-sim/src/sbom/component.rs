@@ -7,8 +7,8 @@ use pandora_sar::sar::Sar;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::coordinates::Coordinates;
-use crate::naming;
+use pandora_project::Coordinates;
+use pandora_project::jar_coordinates;
 
 /// What our property names and references start with.
 pub const OURS: &str = "pandora:";
@@ -32,7 +32,7 @@ impl Component {
             jars.extend(sar.container_jars()?.into_iter().map(|jar| (jar, "container".to_owned())));
         }
         let component = |(jar, loader): (Jar, String)| {
-            let (sha256, coordinates) = (jar.blob.sha256()?, naming::own_word(&jar));
+            let (sha256, coordinates) = (jar.blob.sha256()?, jar_coordinates::stated_by(&jar));
             Ok(Self { jar, loader, sha256, coordinates })
         };
         jars.into_par_iter().map(component).collect()

@@ -17,20 +17,20 @@ use serde_json::{Value, json};
 
 use self::component::{Component, property};
 use self::older::Older;
-use crate::coordinates::Coordinates;
-use crate::naming;
-use crate::resolver::Report;
+use pandora_project::Coordinates;
+use pandora_project::Log;
+use pandora_project::jar_coordinates;
 
 /// The last step of a build: lists the libraries that a plugin holds below their version in `flat`,
 /// the app's class path with nothing isolated, and completes the app's own SBOM.
-pub fn complete(app: &mut App, flat: &[Jar], report: &dyn Report) -> Result<()> {
+pub fn complete(app: &mut App, flat: &[Jar], log: &dyn Log) -> Result<()> {
     let older = Older::all(&app.bundled.plugins, flat);
-    older.iter().for_each(|it| report.progress(&it.to_string()));
-    boot::complete(app, &older, report)
+    older.iter().for_each(|it| log.note(&it.to_string()));
+    boot::complete(app, &older, log)
 }
 
 /// Of an app, a WAR, a sar or a plugin. An app with `location` is listed as it would run there.
-pub fn of_archive(path: &Path, location: Option<&Path>, report: &dyn Report) -> Result<Value> {
+pub fn of_archive(path: &Path, location: Option<&Path>, log: &dyn Log) -> Result<Value> {
     let opened = match App::open(path) {
         Ok(app) => Opened::App(Box::new(app)),
         Err(_) => Opened::open(path)?,
@@ -46,7 +46,7 @@ pub fn of_archive(path: &Path, location: Option<&Path>, report: &dyn Report) -> 
                 subject["properties"] =
                     sar_properties(&App::open_tree(path)?.folder(app::BUNDLED))?;
             }
-            of_app(&app, sar.as_ref().map(Sar::read).transpose()?.as_ref(), report)?
+            of_app(&app, sar.as_ref().map(Sar::read).transpose()?.as_ref(), log)?
         }
         (_, Some(_)) => {
             let message = format!("{} is no app, so it runs on no sar", path.display());
@@ -90,7 +90,7 @@ fn sar_properties(files: &Tree) -> Result<Value> {
     Ok(properties.into())
 }
 
-fn of_app(app: &App, location: Option<&Sar>, report: &dyn Report) -> Result<Vec<Component>> {
+fn of_app(app: &App, location: Option<&Sar>, log: &dyn Log) -> Result<Vec<Component>> {
     let plugins = match location {
         Some(sar) => selection::select(app, Some(sar))?.plugins,
         None => app.bundled.plugins.clone(),
@@ -98,8 +98,7 @@ fn of_app(app: &App, location: Option<&Sar>, report: &dyn Report) -> Result<Vec<
     let is_thin =
         || selection::select(app, None).is_err_and(|it| it.kind == ErrorKind::MissingPlugin);
     if location.is_none() && (app.is_war() || is_thin()) {
-        report
-            .warning(&format!("{} takes plugins from a sar; name it with --location", app.origin));
+        log.warning(&format!("{} takes plugins from a sar; name it with --location", app.origin));
     }
     let sar = location.or((!app.is_war()).then_some(&app.bundled));
     let mut components = Component::all(&app.jars, sar, &plugins)?;
@@ -117,7 +116,7 @@ fn name_from_downloads(components: &mut [Component]) {
     if unnamed.is_empty() {
         return;
     }
-    let groups = naming::groups_on_this_machine(&unnamed);
+    let groups = jar_coordinates::groups_on_this_machine(&unnamed);
     for component in components.iter_mut().filter(|it| is_open(it)) {
         let (Some(group), (artifact, Some(version))) =
             (groups.get(component.jar.file_name()), component.jar.library())

@@ -71,7 +71,11 @@ final class AppTasks {
     tasks.withType(PandoraRun.class).configureEach(task -> task.getMainClass().set(mainClass()));
     tasks
         .withType(PandoraDoctor.class)
-        .configureEach(task -> task.getMainClass().set(extension.getMainClass()));
+        // Spring Boot's task fails in a project with no main class.
+        .configureEach(
+            task ->
+                task.getMainClass()
+                    .set(others.hasSpringBoot() ? extension.getMainClass() : mainClass()));
     if (extension.getStrict().getOrElse(false)) {
       jar.configure(task -> task.notCompatibleWithConfigurationCache(RESOLVES_LATE));
       tasks
@@ -135,7 +139,9 @@ final class AppTasks {
 
   private void setUpDoctor(PandoraDoctor task) {
     task.setDescription("Finds the version conflicts that will break the app, and their cures.");
-    setUpForClasses(task, planner::factsWithServer);
+    setUpForClasses(task, () -> others.withDeployables(forPacking(planner.factsWithServer())));
+    task.getBaseline().set(extension.getBaseline());
+    task.getCommand().set(project.provider(() -> PandoraDoctor.commandFor(project)));
     task.getOtherFiles().from(project.getConfigurations().named(Configurations.COMPILE));
     task.notCompatibleWithConfigurationCache(RESOLVES_LATE);
   }

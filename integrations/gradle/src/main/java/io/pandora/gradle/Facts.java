@@ -6,8 +6,6 @@ import io.pandora.protocol.Binary;
 import io.pandora.protocol.Json;
 import java.io.File;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,13 +13,6 @@ import java.util.stream.Collectors;
 
 /** The facts of a project, as they grow from the plan to a task's goal. */
 final class Facts {
-  /** The settings that a message of the binary may point at. */
-  private static final List<String> KNOWN =
-      Arrays.asList(
-          ("isolate mainClass uses override exclude addOpens exportPackages exportClasses"
-                  + " exportJars exportResources importPackages importResources name activator")
-              .split(" ", -1));
-
   final JsonObject json;
 
   Facts(String text) {
@@ -29,20 +20,11 @@ final class Facts {
   }
 
   Facts(JsonObject project, JsonArray given) {
-    JsonObject spelling = new JsonObject();
-    spelling.addProperty("setting", "pandora.{}");
-    spelling.addProperty("check", "gradle pandoraCheck");
-    spelling.addProperty("prepare", "gradle classes");
-    spelling.addProperty("package", "gradle pandoraJar");
-    spelling.addProperty("dependencies", "gradle dependencies");
     JsonObject settings = new JsonObject();
     settings.add("given", given);
-    // Gradle itself refuses a name that the extension lacks.
-    settings.add("written", new JsonArray());
-    settings.add("known", Json.arrayOf(KNOWN));
     json = new JsonObject();
     json.addProperty("format", Binary.FACTS_FORMAT);
-    json.add("spelling", spelling);
+    json.addProperty("syntax", "gradle");
     json.add("project", project);
     json.add("settings", settings);
     json.add("graphs", new JsonArray());
@@ -70,31 +52,6 @@ final class Facts {
     folders.forEach(each -> paths.add(each.getPath()));
     project().addProperty(name, paths.isEmpty() ? "" : paths.remove(0));
     project().add("more-" + name, Json.arrayOf(paths));
-  }
-
-  /** The request for one artifact, if some repository has it. */
-  static JsonObject availabilityOf(String coordinates) {
-    JsonObject request = new JsonObject();
-    request.addProperty("kind", "available");
-    request.add("artifacts", Json.arrayOf(Collections.singletonList(coordinates)));
-    return request;
-  }
-
-  /** Answers a request for single files from those known to be available, or gives null. */
-  JsonObject answerFromAvailable(JsonObject request) {
-    if (!Json.text(request, "kind").equals("files")) {
-      return null;
-    }
-    List<String> wanted = Json.texts(request, "artifacts");
-    List<JsonObject> found = new ArrayList<>();
-    for (String each : wanted) {
-      Json.objects(json, "graphs").stream()
-          .filter(graph -> graph.get("request").equals(availabilityOf(each)))
-          .findFirst()
-          .ifPresent(graph -> found.addAll(Json.objects(graph, "artifacts")));
-    }
-    boolean hasAll = found.size() == wanted.size();
-    return hasAll ? GraphFacts.graph(request, Collections.emptyList(), found) : null;
   }
 
   List<JsonObject> nodes() {
@@ -141,21 +98,28 @@ final class Facts {
   }
 
   /** As the binary takes them for a goal. Only a developer's run has what is for development. */
-  JsonObject forGoal(String goal) {
+  JsonArray forGoal(String goal) {
     Facts copy = new Facts(toString());
     copy.json.addProperty("goal", goal);
-    for (JsonObject node : copy.nodes()) {
+    Json.objects(copy.json, "graphs").forEach(graph -> withScopesFor(goal, graph));
+    JsonArray modules = new JsonArray();
+    modules.add(copy.json);
+    return modules;
+  }
+
+  static JsonObject withScopesFor(String goal, JsonObject graph) {
+    for (JsonObject node : Json.objects(graph, "artifacts")) {
       if (Json.text(node, "scope").equals(GraphFacts.DEVELOPMENT)) {
         node.addProperty("scope", goal.equals("run") ? "runtime" : "provided");
       }
     }
-    return copy.json;
+    return graph;
   }
 
   /** Without what differs between two checkouts of one project, for the build cache. */
   String withoutPaths() {
     Facts copy = new Facts(toString());
-    copy.json.add("project", project().get("group"));
+    copy.json.remove("project");
     for (JsonObject node : copy.nodes()) {
       node.remove("path");
       node.addProperty("module", node.has("module"));

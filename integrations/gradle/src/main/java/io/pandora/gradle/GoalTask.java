@@ -1,8 +1,12 @@
 package io.pandora.gradle;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.pandora.protocol.Binary;
 import io.pandora.protocol.Events;
+import io.pandora.protocol.Json;
+import io.pandora.protocol.Tool;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,6 +81,7 @@ public abstract class GoalTask extends DefaultTask {
     getBinary().fileProvider(project.provider(planner.own::binary));
     getRuntimeClassPath().from(project.getConfigurations().named(Configurations.RUNTIME));
     getOtherFiles().from(project.provider(() -> facts.get().downloads()));
+    getOtherFiles().from(project.file("pandora.baseline"));
   }
 
   final Facts facts() {
@@ -86,55 +91,51 @@ public abstract class GoalTask extends DefaultTask {
     return facts;
   }
 
-  /** Logs the diagnostics, and fails if there is an error among them. */
+  /** Fails if the binary reports an error. */
   final Events call(String goal, Facts facts) throws IOException, InterruptedException {
-    Events events = exchange(goal, facts);
-    report(events);
+    Files.createDirectories(facts.file("work").toPath());
+    Binary binary = new Binary(executable(), facts.file("folder"), environment(facts));
+    Tool gradle =
+        new Tool() {
+          @Override
+          public void note(String line) {
+            getLogger().lifecycle("{}", line);
+          }
+
+          /** Gradle does not mark a warning. An indented line goes on from the one before. */
+          @Override
+          public void warn(String line) {
+            boolean goesOn = line.isEmpty() || line.startsWith(" ");
+            getLogger().warn("{}", goesOn ? line : "pandora: warning: " + line);
+          }
+
+          @Override
+          public JsonElement reply(JsonObject question) throws IOException, InterruptedException {
+            return GoalTask.this.reply(question, goal, facts);
+          }
+        };
+    Events events =
+        binary.run(facts.forGoal(goal), new File(getTemporaryDir(), "facts.json"), gradle);
+    if (!events.errors().isEmpty()) {
+      throw new GradleException(events.errors());
+    }
     return events;
   }
 
-  /** The binary keeps no state, so it is run again with each graph that it asks for. */
-  final Events exchange(String goal, Facts facts) throws IOException, InterruptedException {
-    Files.createDirectories(facts.file("work").toPath());
-    Binary binary =
-        new Binary(executable(), facts.file("folder"), environment(facts), getLogger()::lifecycle);
-    while (true) {
-      Events events =
-          binary.eventsFor(facts.forGoal(goal), new File(getTemporaryDir(), "facts.json"));
-      if (events.of("resolve").isEmpty()) {
-        return events;
-      }
-      for (JsonObject event : events.of("resolve")) {
-        facts.graphs().add(answer(event.getAsJsonObject("request"), facts));
-      }
+  JsonElement reply(JsonObject question, String goal, Facts facts)
+      throws IOException, InterruptedException {
+    if (live == null) {
+      throw new GradleException(
+          String.format(
+              "%s needs a graph that was not known when the build was configured: %s%n"
+                  + "If an included build isolates a dependency, repeat its isolate line in %s."
+                  + " Otherwise, build with --no-configuration-cache.",
+              getPath(), question.get("requests"), facts.file("file")));
     }
-  }
-
-  final void report(Events events) {
-    String errors = events.report(BuildLines::of, this::warn, getLogger()::lifecycle);
-    if (!errors.isEmpty()) {
-      throw new GradleException(errors);
-    }
-  }
-
-  /** Gradle does not mark a warning. An indented line goes on from the one before. */
-  private void warn(String line) {
-    getLogger().warn("{}", line.startsWith(" ") ? line : "pandora: warning: " + line);
-  }
-
-  private JsonObject answer(JsonObject request, Facts facts) {
-    JsonObject known = facts.answerFromAvailable(request);
-    if (known != null) {
-      return known;
-    } else if (live != null) {
-      return live.answer(request);
-    }
-    throw new GradleException(
-        String.format(
-            "%s needs a graph that was not known when the build was configured: %s%n"
-                + "If an included build isolates a dependency, repeat its isolate line in %s."
-                + " Otherwise, build with --no-configuration-cache.",
-            getPath(), request, facts.file("file")));
+    JsonArray answers = new JsonArray();
+    Json.objects(question, "requests")
+        .forEach(it -> answers.add(Facts.withScopesFor(goal, live.answer(it))));
+    return answers;
   }
 
   final File executable() {

@@ -7,8 +7,10 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.pandora.gradle.Resolved.Artifact;
+import io.pandora.protocol.Failures;
 import io.pandora.protocol.Json;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +43,10 @@ final class Graphs {
   /** An extra property of JDK types, since each project may have a class loader of its own. */
   private static final String SETTINGS = "io.pandora.settings";
 
+  /** Gradle's own exceptions for what no repository has. Offline, it throws others. */
+  private static final List<String> NOT_FOUND =
+      Arrays.asList("ModuleVersionNotFoundException", "ArtifactNotFoundException");
+
   final Configurations configurations;
 
   private final Project project;
@@ -68,18 +74,49 @@ final class Graphs {
   }
 
   JsonObject answer(JsonObject request) {
+    try {
+      return resolve(request).answer(request);
+    } catch (ResolveException e) {
+      List<String> reasons = new ArrayList<>();
+      boolean isNotFound = !e.getCauses().isEmpty();
+      for (Throwable cause : e.getCauses()) {
+        List<Throwable> chain = Failures.chainOf(cause);
+        chain.forEach(each -> reasons.add(each.getMessage()));
+        isNotFound &=
+            chain.stream().anyMatch(it -> NOT_FOUND.contains(it.getClass().getSimpleName()));
+      }
+      String reason = subjectOf(request) + String.join("\n", reasons);
+      return isNotFound
+          ? Failures.notFound(request, reason)
+          : Failures.unavailable(request, reason);
+    }
+  }
+
+  private static String subjectOf(JsonObject request) {
+    List<JsonObject> roots = Json.objects(request, "roots");
+    if (roots.isEmpty()) {
+      return "";
+    }
+    List<String> overrides = Json.texts(request, "overrides");
+    String patched = overrides.isEmpty() ? "" : ", under pandora.override " + overrides;
+    return "cannot resolve what "
+        + Json.text(roots.get(0), "coordinates")
+        + " itself asks for"
+        + patched
+        + ":\n";
+  }
+
+  private GraphFacts resolve(JsonObject request) {
     switch (Json.text(request, "kind")) {
       case "project":
       case "apart":
-        return ofProject(coordinates(request, "without")).answer(request);
+        return ofProject(coordinates(request, "without"));
       case "alone":
-        return alone(request).answer(request);
-      case "files":
-        GraphFacts files = empty();
-        coordinates(request, "artifacts").forEach(each -> addFile(each, files));
-        return files.answer(request);
-      case "available":
-        return available(coordinates(request, "artifacts")).answer(request);
+        return alone(request);
+      case "file":
+        GraphFacts file = empty();
+        addFile(Coordinates.parse(Json.text(request, "artifact")), file);
+        return file;
       default:
         throw new GradleException("this plugin cannot resolve " + request);
     }
@@ -151,14 +188,7 @@ final class Graphs {
       roots.add(dependency);
     }
     List<Coordinates> overrides = coordinates(request, "overrides");
-    Resolved runtime;
-    try {
-      runtime = configurations.resolve(configurations.alone(RUNTIME, roots, overrides));
-    } catch (ResolveException e) {
-      String first = Json.text(Json.objects(request, "roots").get(0), "coordinates");
-      String patched = overrides.isEmpty() ? "" : ", under pandora.override " + overrides;
-      throw new GradleException("cannot resolve what " + first + " itself asks for" + patched, e);
-    }
+    Resolved runtime = configurations.resolve(configurations.alone(RUNTIME, roots, overrides));
     Set<String> api = new HashSet<>();
     configurations
         .alone(COMPILE, roots, overrides)
@@ -207,18 +237,6 @@ final class Graphs {
     return below.size() == 1 && old.extension.equals("jar")
         ? Coordinates.of(below.get(0).getSelected().getModuleVersion(), "jar", old.classifier)
         : null;
-  }
-
-  private GraphFacts available(List<Coordinates> artifacts) {
-    GraphFacts facts = empty();
-    for (Coordinates each : artifacts) {
-      try {
-        addFile(each, facts);
-      } catch (ResolveException ignored) {
-        // An old POM may ask for what no repository has any more.
-      }
-    }
-    return facts;
   }
 
   private GraphFacts empty() {

@@ -1,6 +1,7 @@
 package io.pandora.gradle;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,23 @@ final class OtherPlugins {
 
   boolean hasSpringBoot() {
     return project.getPluginManager().hasPlugin(SPRING_BOOT);
+  }
+
+  /** Tells the doctor if the project ships something that no isolate line reaches. */
+  Facts withDeployables(Facts facts) {
+    JsonArray flat = new JsonArray();
+    for (String id : Arrays.asList("com.gradleup.shadow", "com.github.johnrengelman.shadow")) {
+      if (project.getPluginManager().hasPlugin(id)) {
+        JsonObject plugin = new JsonObject();
+        plugin.addProperty("key", id);
+        flat.add(plugin);
+      }
+    }
+    facts.project().add("plugins", flat);
+    facts
+        .project()
+        .addProperty("packaging", project.getPluginManager().hasPlugin("war") ? "war" : "jar");
+    return facts;
   }
 
   /** The task whose jar ours takes the place of. */

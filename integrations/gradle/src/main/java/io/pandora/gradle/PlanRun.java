@@ -1,8 +1,12 @@
 package io.pandora.gradle;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import io.pandora.protocol.Binary;
-import io.pandora.protocol.Json;
+import io.pandora.protocol.Tool;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,13 +52,30 @@ public abstract class PlanRun implements ValueSource<String, PlanRun.Parameters>
     }
   }
 
+  /**
+   * A value source cannot reach the project, so a question ends this run and the planner starts the
+   * next with the answer. The tasks repeat the warnings, and know better, with the projects' jars.
+   */
+  private static final class NoAnswers implements Tool {
+    @Override
+    public void note(String line) {}
+
+    @Override
+    public void warn(String line) {}
+
+    @Override
+    public JsonElement reply(JsonObject question) {
+      return JsonNull.INSTANCE;
+    }
+  }
+
   private String eventsIn(Path work) throws IOException, InterruptedException {
-    JsonObject facts = Json.parse(getParameters().getFacts().get());
-    facts.getAsJsonObject("project").addProperty("work", work.toString());
+    JsonArray facts = JsonParser.parseString(getParameters().getFacts().get()).getAsJsonArray();
+    facts.get(0).getAsJsonObject().getAsJsonObject("project").addProperty("work", work.toString());
     File binary = OwnArtifacts.executable(getParameters().getBinary().get());
     // Without the folder, which is new each time. JSON doubles its backslashes.
-    return new Binary(binary, work.toFile(), Collections.emptyMap(), line -> {})
-        .eventsFor(facts, work.resolve("facts.json").toFile())
+    return new Binary(binary, work.toFile(), Collections.emptyMap())
+        .run(facts, work.resolve("facts.json").toFile(), new NoAnswers())
         .text()
         .replace(work.toString().replace("\\", "\\\\"), "");
   }

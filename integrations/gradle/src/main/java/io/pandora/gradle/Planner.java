@@ -126,15 +126,13 @@ final class Planner {
                   });
       Events round = new Events(run.get());
       if (round.of("resolve").isEmpty()) {
-        // The tasks repeat the warnings, and know better, since they have the projects' jars.
-        String errors = round.report(BuildLines::of, line -> {}, line -> {});
-        if (!errors.isEmpty()) {
-          throw new GradleException(errors);
+        if (!round.errors().isEmpty()) {
+          throw new GradleException(round.errors());
         }
         return round;
       }
       for (JsonObject event : round.of("resolve")) {
-        growing.graphs().add(graphs.answer(event.getAsJsonObject("request")));
+        Json.objects(event, "requests").forEach(it -> growing.graphs().add(graphs.answer(it)));
       }
     }
   }
@@ -146,7 +144,10 @@ final class Planner {
       if (Json.text(setting, "name").equals("override")) {
         for (String word : Json.text(setting, "text").trim().split("[,\\s]+", -1)) {
           if (!word.isEmpty()) {
-            facts.graphs().add(graphs.answer(Facts.availabilityOf(word)));
+            JsonObject request = new JsonObject();
+            request.addProperty("kind", "file");
+            request.addProperty("artifact", word);
+            facts.graphs().add(graphs.answer(request));
           }
         }
       }
@@ -155,16 +156,13 @@ final class Planner {
 
   private JsonObject describeProject() {
     File work = project.getLayout().getBuildDirectory().dir("pandora").get().getAsFile();
-    JsonObject prepare = new JsonObject();
-    prepare.addProperty("runs", "planned");
     JsonObject described = new JsonObject();
     described.addProperty("file", project.getBuildFile().getPath());
     described.addProperty("folder", project.getProjectDir().getPath());
-    described.addProperty("group", project.getGroup().toString());
+    described.addProperty("packaging", "jar");
     described.addProperty("test-sources", project.file("src/test").getPath());
     described.addProperty("work", work.getPath());
     described.addProperty("jdk", jdk().get().getInstallationPath().getAsFile().getPath());
-    described.add("prepare", prepare);
     return described;
   }
 }

@@ -1,5 +1,6 @@
 package io.pandora.maven;
 
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -35,6 +36,10 @@ abstract class AppMojo extends PandoraMojo {
 
   /** Whether it has its optional dependencies. By default it does, unless it is on Boot 4. */
   @Parameter Boolean includeOptional;
+
+  /** The home of the JDK that the app will run on. By default, the one that compiles it. */
+  @Parameter(property = "pandora.jdk")
+  File jdk;
 
   /** Plugin names, each with its minimum version. */
   @Parameter Map<String, String> uses;

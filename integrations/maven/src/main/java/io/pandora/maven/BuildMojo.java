@@ -3,7 +3,7 @@ package io.pandora.maven;
 import java.io.File;
 import org.apache.maven.plugins.annotations.Parameter;
 
-/** The goals that build the app's jar. */
+/** The goals that build the app's jar, and the doctor, which judges that jar. */
 abstract class BuildMojo extends AppMojo {
   /** Leaves out the shared plugins, which a sar on the server supplies. */
   @Parameter(property = "pandora.thin")
@@ -17,7 +17,7 @@ abstract class BuildMojo extends AppMojo {
   @Parameter(property = "pandora.strict")
   boolean strict;
 
-  /** A file of link errors that are accepted. */
+  /** A file of accepted findings. By default, a pandora.baseline beside the POM. */
   @Parameter(property = "pandora.baseline")
   File baseline;
 }

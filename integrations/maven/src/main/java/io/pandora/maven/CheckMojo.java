@@ -18,7 +18,7 @@ public final class CheckMojo extends PandoraMojo {
   @Parameter(property = "pandora.jdk")
   File jdk;
 
-  /** A file of link errors that are accepted. */
+  /** A file of accepted findings. By default, a pandora.baseline beside the POM. */
   @Parameter(property = "pandora.baseline")
   File baseline;
 

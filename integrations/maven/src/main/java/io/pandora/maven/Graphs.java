@@ -1,6 +1,7 @@
 package io.pandora.maven;
 
 import com.google.gson.JsonObject;
+import io.pandora.protocol.Failures;
 import io.pandora.protocol.Json;
 import java.io.File;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.maven.RepositoryUtils;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.project.DefaultDependencyResolutionRequest;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.DependencyResolutionRequest;
@@ -28,7 +28,9 @@ import org.eclipse.aether.graph.Dependency;
 import org.eclipse.aether.graph.DependencyFilter;
 import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.graph.Exclusion;
+import org.eclipse.aether.resolution.ArtifactResolutionException;
 import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.transfer.ArtifactNotFoundException;
 
 /**
  * Answers the binary's requests in the running Maven, so the reactor, mirrors and offline mode all
@@ -44,7 +46,8 @@ final class Graphs {
   private final RepositorySystem system;
   private final ProjectDependenciesResolver projects;
   private final MavenSession session;
-  private final MavenProject project;
+
+  final MavenProject project;
 
   /** All that has been resolved, by coordinates. */
   private final Map<String, org.apache.maven.artifact.Artifact> resolved = new HashMap<>();
@@ -60,12 +63,26 @@ final class Graphs {
     this.project = project;
   }
 
-  JsonObject answer(JsonObject request) throws MojoFailureException {
+  /** For the same module, read anew. */
+  Graphs of(MavenProject edited) {
+    return new Graphs(system, projects, session, edited);
+  }
+
+  JsonObject answer(JsonObject request) {
     List<DependencyNode> roots;
     try {
       roots = resolve(request);
     } catch (RepositoryException | DependencyResolutionException e) {
-      throw new MojoFailureException(e.getMessage(), e);
+      List<JsonObject> alone = Json.objects(request, "roots");
+      String subject =
+          alone.isEmpty()
+              ? ""
+              : "cannot resolve what "
+                  + Json.text(alone.get(0), "coordinates")
+                  + " itself asks for: ";
+      return isNotFound(e)
+          ? Failures.notFound(request, subject + e.getMessage())
+          : Failures.unavailable(request, subject + e.getMessage());
     }
     List<org.apache.maven.artifact.Artifact> artifacts = new ArrayList<>();
     List<String> trail = Collections.singletonList(project.getArtifact().getId());
@@ -80,13 +97,29 @@ final class Graphs {
     return GraphFacts.of(request, roots, session.getAllProjects());
   }
 
+  /** Offline, Maven reports an artifact that it could not ask for as not found too. */
+  private boolean isNotFound(Exception failure) {
+    List<Exception> causes = new ArrayList<>();
+    for (Throwable each : Failures.chainOf(failure)) {
+      if (each instanceof ArtifactResolutionException) {
+        ((ArtifactResolutionException) each)
+            .getResults().stream()
+                .filter(result -> !result.isResolved())
+                .forEach(result -> causes.addAll(result.getExceptions()));
+      }
+    }
+    return !session.isOffline()
+        && !causes.isEmpty()
+        && causes.stream().allMatch(ArtifactNotFoundException.class::isInstance);
+  }
+
   /** An artifact that one of the answers has given with its file. */
   org.apache.maven.artifact.Artifact resolved(String coordinates) {
     return resolved.get(coordinates);
   }
 
   private List<DependencyNode> resolve(JsonObject request)
-      throws RepositoryException, DependencyResolutionException, MojoFailureException {
+      throws RepositoryException, DependencyResolutionException {
     switch (Json.text(request, "kind")) {
       case "project":
         return ofProject(verbose(), (node, parents) -> isPacked(node) || mayBePacked(node));
@@ -94,12 +127,10 @@ final class Graphs {
         return apart(Json.texts(request, "without"));
       case "alone":
         return alone(request);
-      case "files":
-        return files(Json.texts(request, "artifacts"));
-      case "available":
-        return available(Json.texts(request, "artifacts"));
+      case "file":
+        return file(Json.text(request, "artifact"));
       default:
-        throw new MojoFailureException("this plugin cannot resolve " + request);
+        throw new IllegalArgumentException("this plugin cannot resolve " + request);
     }
   }
 
@@ -161,7 +192,7 @@ final class Graphs {
   }
 
   /** As for an empty project, so none of this project's dependency management applies. */
-  private List<DependencyNode> alone(JsonObject request) throws MojoFailureException {
+  private List<DependencyNode> alone(JsonObject request) throws RepositoryException {
     CollectRequest graph = new CollectRequest();
     graph.setRepositories(project.getRemoteProjectRepositories());
     for (JsonObject root : Json.objects(request, "roots")) {
@@ -176,43 +207,25 @@ final class Graphs {
     for (String override : Json.texts(request, "overrides")) {
       graph.addManagedDependency(new Dependency(parse(override), ""));
     }
-    try {
-      DependencyRequest withFiles =
-          new DependencyRequest(
-              graph, (node, parents) -> GraphFacts.isChosen(node) && isPacked(node));
-      return system.resolveDependencies(verbose(), withFiles).getRoot().getChildren();
-    } catch (RepositoryException e) {
-      Artifact first = graph.getDependencies().get(0).getArtifact();
-      throw new MojoFailureException(
-          "cannot resolve what " + first + " itself asks for: " + e.getMessage(), e);
-    }
+    DependencyFilter needsFile = (node, parents) -> GraphFacts.isChosen(node) && isPacked(node);
+    return system
+        .resolveDependencies(verbose(), new DependencyRequest(graph, needsFile))
+        .getRoot()
+        .getChildren();
   }
 
-  private List<DependencyNode> files(List<String> artifacts) throws RepositoryException {
-    List<DependencyNode> nodes = new ArrayList<>();
-    for (String each : artifacts) {
-      Exclusion everything = new Exclusion("*", "*", "*", "*");
-      CollectRequest graph = new CollectRequest();
-      graph.setRepositories(project.getRemoteProjectRepositories());
-      // As a graph, so that a relocation is followed.
-      graph.addDependency(
-          new Dependency(parse(each), "runtime").setExclusions(Collections.singleton(everything)));
-      DependencyRequest request = new DependencyRequest(graph, CHOSEN);
-      nodes.addAll(system.resolveDependencies(verbose(), request).getRoot().getChildren());
-    }
-    return nodes;
-  }
-
-  private List<DependencyNode> available(List<String> artifacts) {
-    List<DependencyNode> nodes = new ArrayList<>();
-    for (String each : artifacts) {
-      try {
-        nodes.addAll(files(Collections.singletonList(each)));
-      } catch (RepositoryException ignored) {
-        // An old POM may ask for what no repository has any more.
-      }
-    }
-    return nodes;
+  /** As a graph, so that a relocation is followed. */
+  private List<DependencyNode> file(String artifact) throws RepositoryException {
+    Exclusion everything = new Exclusion("*", "*", "*", "*");
+    CollectRequest graph = new CollectRequest();
+    graph.setRepositories(project.getRemoteProjectRepositories());
+    graph.addDependency(
+        new Dependency(parse(artifact), "runtime")
+            .setExclusions(Collections.singleton(everything)));
+    return system
+        .resolveDependencies(verbose(), new DependencyRequest(graph, CHOSEN))
+        .getRoot()
+        .getChildren();
   }
 
   private Artifact parse(String coordinates) {

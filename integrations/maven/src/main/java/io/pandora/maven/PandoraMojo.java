@@ -6,8 +6,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
@@ -16,8 +20,8 @@ import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectBuilder;
 import org.apache.maven.project.ProjectDependenciesResolver;
-import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.artifact.Artifact;
@@ -37,7 +41,7 @@ abstract class PandoraMojo extends AbstractMojo {
   MavenSession session;
 
   @Parameter(defaultValue = "${mojoExecution}", readonly = true)
-  private MojoExecution execution;
+  MojoExecution execution;
 
   /** Skips the goal. */
   @Parameter(property = "pandora.skip")
@@ -45,18 +49,23 @@ abstract class PandoraMojo extends AbstractMojo {
 
   @Inject private RepositorySystem repositories;
   @Inject private ProjectDependenciesResolver projects;
+  @Inject private ProjectBuilder builder;
   @Inject private ToolchainManager toolchains;
 
   abstract void perform() throws IOException, InterruptedException, MojoFailureException;
 
+  void skip() throws IOException, InterruptedException, MojoFailureException {
+    getLog().info("skipped");
+  }
+
   @Override
   public final void execute() throws MojoExecutionException, MojoFailureException {
-    if (skip) {
-      getLog().info("skipped");
-      return;
-    }
     try {
-      perform();
+      if (skip) {
+        skip();
+      } else {
+        perform();
+      }
     } catch (IOException e) {
       throw new MojoExecutionException(e.toString(), e);
     } catch (InterruptedException e) {
@@ -97,63 +106,60 @@ abstract class PandoraMojo extends AbstractMojo {
    */
   final Exchange call(String goal, File classes, File archive)
       throws IOException, InterruptedException, MojoFailureException {
-    JsonObject facts = new JsonObject();
-    facts.addProperty("format", Binary.FACTS_FORMAT);
-    facts.addProperty("goal", goal);
-    facts.addProperty("archive", archive == null ? null : archive.getPath());
-    facts.add("spelling", spelling());
-    facts.add("project", describeProject(classes));
-    facts.add("settings", new Settings(session, project, execution).toJson());
-    Graphs graphs = new Graphs(repositories, projects, session, project);
-    Exchange exchange = new Exchange(binary(), graphs, getLog());
-    exchange.run(facts, work(goal + "-facts.json"));
+    return call(goal, Collections.singletonList(project), classes, archive);
+  }
+
+  /**
+   * The same for several modules. With null for {@code classes}, each has its compiler's folder.
+   */
+  final Exchange call(String goal, List<MavenProject> modules, File classes, File archive)
+      throws IOException, InterruptedException, MojoFailureException {
+    Function<MavenProject, JsonObject> describe =
+        module -> {
+          MavenSession own = sessionOf(module);
+          File folder =
+              classes == null ? new File(module.getBuild().getOutputDirectory()) : classes;
+          JsonObject facts = new JsonObject();
+          facts.addProperty("format", Binary.FACTS_FORMAT);
+          facts.addProperty("goal", goal);
+          facts.addProperty("syntax", "pom");
+          facts.addProperty("archive", archive == null ? null : archive.getPath());
+          facts.add(
+              "project", ProjectFacts.of(module, folder, ProjectFacts.javaHome(own, toolchains)));
+          facts.add("settings", new Settings(own, execution).toJson());
+          return facts;
+        };
+    List<Graphs> graphs = new ArrayList<>();
+    modules.forEach(module -> graphs.add(new Graphs(repositories, projects, session, module)));
+    Exchange exchange = new Exchange(graphs, describe, builder, session, getLog());
+    exchange.run(binary(), work(goal + "-facts.json"));
     return exchange;
   }
 
-  /** How the binary's sentences name what belongs to Maven. */
-  private static JsonObject spelling() {
-    JsonObject spelling = new JsonObject();
-    spelling.addProperty("setting", "<{}>");
-    spelling.addProperty("check", "mvn pandora:check");
-    spelling.addProperty("prepare", "mvn process-classes");
-    spelling.addProperty("package", "mvn package");
-    spelling.addProperty("dependencies", "mvn dependency:tree");
-    return spelling;
+  /** Expressions and toolchains are looked up for a session's current project. */
+  private MavenSession sessionOf(MavenProject module) {
+    MavenSession copy = session.clone();
+    copy.setCurrentProject(module);
+    return copy;
   }
 
-  private JsonObject describeProject(File classes) throws IOException {
-    JsonObject facts = new JsonObject();
-    facts.addProperty("file", project.getFile().getPath());
-    facts.addProperty("folder", project.getBasedir().getPath());
-    facts.addProperty("group", project.getGroupId());
-    facts.addProperty("classes", classes.getPath());
-    facts.addProperty("test-classes", project.getBuild().getTestOutputDirectory());
-    facts.addProperty("test-sources", project.getBuild().getTestSourceDirectory());
-    facts.addProperty("work", work("").getPath());
-    facts.addProperty("jdk", javaHome().getPath());
-    facts.add("prepare", new Modules(session, execution).describePrepare(project));
-    return facts;
-  }
-
-  /** The JDK that the build uses: its toolchain's, or else Maven's own. */
-  private File javaHome() {
-    Toolchain jdk = toolchains.getToolchainFromBuildContext("jdk", session);
-    String java = jdk == null ? null : jdk.findTool("java");
-    return java == null
-        ? new File(System.getProperty("java.home"))
-        : new File(java).getParentFile().getParentFile();
+  /** A file that the pandora command has named when it started this Maven, or null. */
+  final File fileOfCommand(String name) {
+    String path = session.getUserProperties().getProperty("pandora." + name);
+    return path == null ? null : new File(path);
   }
 
   final Binary binary() throws IOException, MojoFailureException {
     Map<String, String> environment = new HashMap<>();
-    environment.put("JAVA_HOME", javaHome().getPath());
-    // For a hand-written pandora.toml, whose coordinates the binary resolves by itself.
+    environment.put("JAVA_HOME", ProjectFacts.javaHome(sessionOf(project), toolchains).getPath());
+    // For a hand-written pandora.toml, whose locked jars the binary finds by itself.
     String local = session.getRepositorySession().getLocalRepository().getBasedir().getPath();
     if (!local.contains(" ")) {
       String options = System.getenv().getOrDefault("MAVEN_OPTS", "");
       environment.put("MAVEN_OPTS", options + " -Dmaven.repo.local=" + local);
     }
-    return new Binary(executable(), /* folder= */ null, environment, getLog()::info);
+    File caller = fileOfCommand("binary");
+    return new Binary(caller == null ? executable() : caller, /* folder= */ null, environment);
   }
 
   private File executable() throws IOException, MojoFailureException {

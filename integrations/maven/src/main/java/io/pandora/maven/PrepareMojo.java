@@ -28,7 +28,7 @@ public final class PrepareMojo extends AppMojo {
     }
     Exchange exchange = call("prepare", classes(), /* archive= */ null);
     for (JsonObject event : exchange.events("class-path")) {
-      replaceArtifacts(Json.objects(event, "artifacts"), exchange.graphs);
+      replaceArtifacts(Json.objects(event, "artifacts"), exchange.graphs());
     }
     for (JsonObject event : exchange.events("jvm-options")) {
       Json.texts(event, "options").forEach(this::addToArgLine);

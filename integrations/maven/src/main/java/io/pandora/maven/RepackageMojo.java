@@ -8,21 +8,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import javax.inject.Inject;
-import org.apache.maven.model.Plugin;
-import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.apache.maven.project.MavenProjectHelper;
-import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /** Turns the project's jar into a fat jar that runs with {@code java -jar}. */
 @Mojo(
@@ -59,34 +55,9 @@ public final class RepackageMojo extends BuildMojo {
       helper.attachArtifact(project, "jar", classifier, attached);
       return;
     }
-    refuseLaterRepackaging();
     Files.copy(plain.toPath(), original.toPath(), StandardCopyOption.REPLACE_EXISTING);
     call("package", classes, jar);
     project.getArtifact().setFile(jar);
-  }
-
-  /** Spring Boot's plugin does not know our jar for a fat one, and would wrap it in its own. */
-  private void refuseLaterRepackaging() throws MojoFailureException {
-    List<Plugin> plugins = project.getBuildPlugins();
-    Plugin boot = project.getPlugin(Settings.SPRING_BOOT);
-    int ours = plugins.indexOf(project.getPlugin("io.pandora:pandora-maven-plugin"));
-    if (ours >= 0
-        && plugins.indexOf(boot) > ours
-        && boot.getExecutions().stream().anyMatch(RepackageMojo::replacesTheJar)) {
-      throw new MojoFailureException(
-          "spring-boot-maven-plugin would repackage the jar again. In "
-              + project.getFile()
-              + ", remove it, or put it before pandora-maven-plugin.");
-    }
-  }
-
-  private static boolean replacesTheJar(PluginExecution execution) {
-    Xpp3Dom settings = (Xpp3Dom) execution.getConfiguration();
-    Xpp3Dom skip = settings == null ? null : settings.getChild("skip");
-    return execution.getGoals().contains("repackage")
-        && !"none".equals(execution.getPhase())
-        && (skip == null || !Boolean.parseBoolean(skip.getValue()))
-        && (settings == null || settings.getChild("classifier") == null);
   }
 
   private static boolean isFat(File jar) throws IOException {

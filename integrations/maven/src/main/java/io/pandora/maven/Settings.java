@@ -3,19 +3,21 @@ package io.pandora.maven;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.pandora.protocol.Json;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.ConfigurationContainer;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
-import org.apache.maven.model.PluginManagement;
 import org.apache.maven.plugin.MojoExecution;
-import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.apache.maven.plugin.descriptor.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
@@ -23,7 +25,7 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
  * fields, since Maven drops an unknown element in silence, and all but the last of a repeated one.
  */
 final class Settings {
-  static final String SPRING_BOOT = "org.springframework.boot:spring-boot-maven-plugin";
+  private static final String SPRING_BOOT = "org.springframework.boot:spring-boot-maven-plugin";
 
   /** Each stands in for the setting of Spring Boot's plugin that its last word names. */
   private static final String[] SPRING_BOOT_PROPERTIES = {
@@ -32,15 +34,22 @@ final class Settings {
     "spring-boot.includes",
     "spring-boot.repackage.excludeDevtools",
     "spring-boot.repackage.excludeDockerCompose",
-    "spring-boot.repackage.layout"
+    "spring-boot.repackage.layout",
+    "spring-boot.repackage.skip"
   };
+
+  /** From the command line, these must see the app that the build packages. */
+  private static final List<String> ABOUT_THE_PACKAGED_APP =
+      Arrays.asList("doctor", "run", "prepare", "check");
 
   private final MojoExecution execution;
   private final PluginParameterExpressionEvaluator evaluator;
   private final Xpp3Dom declared;
   private final Plugin springBoot;
 
-  Settings(MavenSession session, MavenProject project, MojoExecution execution) {
+  /** Of the session's current project. */
+  Settings(MavenSession session, MojoExecution execution) {
+    MavenProject project = session.getCurrentProject();
     this.execution = execution;
     this.evaluator = new PluginParameterExpressionEvaluator(session, execution);
     this.declared = declaredIn(project, execution);
@@ -48,21 +57,32 @@ final class Settings {
   }
 
   private static Xpp3Dom declaredIn(MavenProject project, MojoExecution execution) {
-    String key = execution.getPlugin().getKey();
-    Plugin plugin = project.getPlugin(key);
-    PluginManagement management = project.getPluginManagement();
-    if (plugin == null && management != null) {
-      plugin = management.getPluginsAsMap().get(key);
+    Plugin plugin = project.getPlugin(ProjectFacts.OURS);
+    plugin = plugin == null ? ProjectFacts.managedIn(project) : plugin;
+    if (plugin == null) {
+      return new Xpp3Dom("configuration");
     }
-    Object configuration = null;
-    if (plugin != null) {
-      PluginExecution own = plugin.getExecutionsAsMap().get(execution.getExecutionId());
-      configuration = own == null ? plugin.getConfiguration() : own.getConfiguration();
+    ConfigurationContainer own = plugin.getExecutionsAsMap().get(execution.getExecutionId());
+    PluginExecution packaging = Modules.binding(plugin, "repackage");
+    packaging = packaging == null ? Modules.binding(plugin, "prepare") : packaging;
+    if (packaging == null
+        || !ABOUT_THE_PACKAGED_APP.contains(execution.getGoal())
+        || !execution.getExecutionId().equals("default-cli")
+            && !execution.getGoal().equals("doctor")) {
+      return copyOf(own == null ? plugin : own);
     }
-    return configuration == null ? new Xpp3Dom("configuration") : (Xpp3Dom) configuration;
+    // The goal's own execution adds only the settings that the packaging one lacks.
+    return own == null ? copyOf(packaging) : Xpp3Dom.mergeXpp3Dom(copyOf(packaging), copyOf(own));
   }
 
-  JsonObject toJson() throws MojoFailureException {
+  private static Xpp3Dom copyOf(ConfigurationContainer owner) {
+    Object configuration = owner.getConfiguration();
+    return configuration == null
+        ? new Xpp3Dom("configuration")
+        : new Xpp3Dom((Xpp3Dom) configuration);
+  }
+
+  JsonObject toJson() {
     Set<String> known = new TreeSet<>();
     for (MojoDescriptor goal : execution.getMojoDescriptor().getPluginDescriptor().getMojos()) {
       known.addAll(parametersOf(goal));
@@ -80,7 +100,7 @@ final class Settings {
   }
 
   /** Maven has merged a plugin's configuration into that of each execution. */
-  private JsonArray ofSpringBoot() throws MojoFailureException {
+  private JsonArray ofSpringBoot() {
     Object configuration = null;
     if (springBoot != null) {
       configuration = springBoot.getConfiguration();
@@ -111,42 +131,52 @@ final class Settings {
     return names;
   }
 
-  private JsonArray given() throws MojoFailureException {
+  private JsonArray given() {
     JsonArray given = new JsonArray();
     for (String name : parametersOf(execution.getMojoDescriptor())) {
-      Xpp3Dom[] repeats = declared.getChildren(name);
-      for (int i = 0; i < repeats.length - 1; i++) {
-        given.add(toJson(repeats[i]));
+      boolean isWritten = false;
+      for (Xpp3Dom element : declared.getChildren(name)) {
+        JsonObject setting = toJson(element);
+        given.add(setting);
+        isWritten |= Json.text(setting, "text") != null || element.getChildCount() > 0;
       }
-      // Maven has merged the last one with the parameter's property and its default.
-      Xpp3Dom last = execution.getConfiguration().getChild(name);
-      if (last != null) {
-        given.add(toJson(last));
+      // As in Maven, the parameter's property comes next, and then its default.
+      PlexusConfiguration usual =
+          execution.getMojoDescriptor().getMojoConfiguration().getChild(name, false);
+      if (!isWritten && usual != null) {
+        String text = evaluate(usual.getValue(null));
+        given.add(
+            setting(
+                name,
+                text != null ? text : evaluate(usual.getAttribute("default-value", null)),
+                new JsonArray()));
       }
     }
     return given;
   }
 
-  private JsonObject toJson(Xpp3Dom element) throws MojoFailureException {
-    String text = evaluate(element.getValue());
+  private JsonObject toJson(Xpp3Dom element) {
     JsonArray children = new JsonArray();
     for (Xpp3Dom child : element.getChildren()) {
       children.add(toJson(child));
     }
+    return setting(element.getName(), evaluate(element.getValue()), children);
+  }
+
+  private static JsonObject setting(String name, String text, JsonArray children) {
     JsonObject setting = new JsonObject();
-    setting.addProperty("name", element.getName());
-    setting.addProperty(
-        "text", text != null ? text : evaluate(element.getAttribute("default-value")));
+    setting.addProperty("name", name);
+    setting.addProperty("text", text);
     setting.add("children", children);
     return setting;
   }
 
-  private String evaluate(String expression) throws MojoFailureException {
+  private String evaluate(String expression) {
     try {
       Object value = evaluator.evaluate(expression);
       return value == null ? null : value.toString();
     } catch (ExpressionEvaluationException e) {
-      throw new MojoFailureException(e.getMessage(), e);
+      throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 }

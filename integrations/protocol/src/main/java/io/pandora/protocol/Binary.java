@@ -1,20 +1,25 @@
 package io.pandora.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** The pandora command, as a child process. */
 public final class Binary {
-  public static final int FACTS_FORMAT = 1;
+  public static final int FACTS_FORMAT = 2;
 
   /** The JVM's exit statuses after SIGINT and SIGTERM, by which people stop a server. */
   private static final int INTERRUPTED = 130;
@@ -24,19 +29,16 @@ public final class Binary {
   private final File file;
   private final File folder;
   private final Map<String, String> environment;
-  private final Consumer<String> log;
 
   /**
    * Nothing is started yet.
    *
    * @param folder the working folder; null for the build tool's own
-   * @param log gets the lines of the binary's stderr
    */
-  public Binary(File file, File folder, Map<String, String> environment, Consumer<String> log) {
+  public Binary(File file, File folder, Map<String, String> environment) {
     this.file = file;
     this.folder = folder;
     this.environment = environment;
-    this.log = log;
   }
 
   /** The classifier of this machine's binary, as release/platforms.sh names it. */
@@ -62,32 +64,59 @@ public final class Binary {
   }
 
   /**
-   * Writes the facts to a file, and has the binary act on them. A goal that fails says so in an
-   * event, not in the status.
+   * Writes the facts of each module to a file, and has the binary act on them. It runs once, and
+   * asks the tool over its pipes. A goal that fails says so in an event, not in the status.
    */
-  public Events eventsFor(JsonObject facts, File factsFile)
+  public Events run(JsonArray facts, File factsFile, Tool tool)
       throws IOException, InterruptedException {
-    Files.write(factsFile.toPath(), facts.toString().getBytes(StandardCharsets.UTF_8));
-    Path stdout = Files.createTempFile(factsFile.toPath().getParent(), "stdout", null);
+    Files.write(factsFile.toPath(), facts.toString().getBytes(UTF_8));
     Path stderr = Files.createTempFile(factsFile.toPath().getParent(), "stderr", null);
     try {
       ProcessBuilder command = command(Arrays.asList("tool", "goal", factsFile.getPath()));
-      int status = await(command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile()));
+      List<String> lines = new ArrayList<>();
+      int status = await(command.redirectError(stderr.toFile()), it -> talk(it, tool, lines));
       if (status != 0) {
-        throw new IOException("pandora ended with status " + status + ":\n" + text(stderr));
+        String words = new String(Files.readAllBytes(stderr), UTF_8);
+        throw new IOException("pandora ended with status " + status + ":\n" + words);
       }
-      Events.linesOf(text(stderr)).forEach(log);
-      return new Events(text(stdout));
+      return new Events(String.join("\n", lines));
     } finally {
-      // On Windows these may be open a little longer, which must not fail the build.
-      stdout.toFile().delete();
+      // On Windows it may be open a little longer, which must not fail the build.
       stderr.toFile().delete();
+    }
+  }
+
+  private static void talk(Process process, Tool tool, List<String> lines)
+      throws IOException, InterruptedException {
+    try (BufferedReader in =
+            new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));
+        OutputStream out = process.getOutputStream()) {
+      for (String line = in.readLine(); line != null; line = in.readLine()) {
+        lines.add(line);
+        JsonObject event = Json.parse(line);
+        switch (Json.text(event, "event")) {
+          case "note":
+            Events.linesOf(Json.text(event, "text")).forEach(tool::note);
+            break;
+          case "warning":
+            Events.linesOf(Json.text(event, "text")).forEach(tool::warn);
+            break;
+          case "resolve":
+          case "reload":
+          case "rerun":
+            out.write((tool.reply(event) + "\n").getBytes(UTF_8));
+            out.flush();
+            break;
+          default:
+            // The caller acts on the others once the goal has ended.
+        }
+      }
     }
   }
 
   /** Runs it on this JVM's own terminal, and returns its exit status. */
   public int attach(List<String> arguments, File in) throws IOException, InterruptedException {
-    return await(command(arguments).directory(in).inheritIO());
+    return await(command(arguments).directory(in).inheritIO(), process -> {});
   }
 
   private ProcessBuilder command(List<String> arguments) {
@@ -97,12 +126,18 @@ public final class Binary {
     return builder;
   }
 
+  private interface WhileRunning {
+    void accept(Process process) throws IOException, InterruptedException;
+  }
+
   /** The process ends with the build, and gets the time to shut down in order. */
-  private static int await(ProcessBuilder builder) throws IOException, InterruptedException {
+  private static int await(ProcessBuilder builder, WhileRunning work)
+      throws IOException, InterruptedException {
     Process process = builder.start();
     Thread hook = new Thread(() -> stop(process));
     Runtime.getRuntime().addShutdownHook(hook);
     try {
+      work.accept(process);
       return process.waitFor();
     } finally {
       process.destroy();
@@ -121,9 +156,5 @@ public final class Binary {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private static String text(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
   }
 }

@@ -1,0 +1,59 @@
+//! One edit of a build file, in no tool's syntax.
+
+use crate::coordinates::{ArtifactKey, Coordinates};
+
+/// A value joins those that a setting has.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BuildChange {
+    Isolate(ArtifactKey),
+    /// For the whole graph.
+    SetVersion(Coordinates),
+    /// `module/package`. A JVM opens a package to all class loaders alike.
+    AddOpens(String),
+    PluginSetting {
+        plugin: String,
+        /// The library, if an `isolate` line makes the plugin.
+        isolates: Option<ArtifactKey>,
+        list: PluginList,
+        value: String,
+    },
+    Dependency(ArtifactKey, DependencyKind),
+    AddPrepare,
+    /// Takes this phase from the execution of `prepare`.
+    RemovePreparePhase(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PluginList {
+    ExportJars,
+    ExportPackages,
+    ExportClasses,
+    ImportPackages,
+    Requires,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DependencyKind {
+    Optional,
+    Provided,
+    /// One of Pandora's own artifacts, in this release's version.
+    Test,
+}
+
+impl PluginList {
+    /// Its name in Maven and Gradle, and its key in `pandora.toml`.
+    pub(super) fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::ExportJars => ("exportJars", "export.jars"),
+            Self::ExportPackages => ("exportPackages", "export.packages"),
+            Self::ExportClasses => ("exportClasses", "export.classes"),
+            Self::ImportPackages => ("importPackages", "import.packages"),
+            Self::Requires => ("requires", "requires"),
+        }
+    }
+}
+
+/// The line end that a file uses.
+pub(super) fn newline_of(bytes: &[u8]) -> &'static str {
+    if bytes.windows(2).any(|it| it == b"\r\n") { "\r\n" } else { "\n" }
+}

@@ -1,0 +1,231 @@
+//! Which plugins of a build pack the app, and so whether its isolation reaches what is deployed.
+
+use pandora_sar::Error;
+
+use super::facts::{BuildPlugin, Execution, Facts};
+use super::settings::Setting;
+use crate::build_file::Syntax;
+use crate::model::{IsolatePlace, PomSetup, Product};
+
+const OURS: &str = "io.pandora:pandora-maven-plugin";
+const SPRING_BOOT: &str = "org.springframework.boot:spring-boot-maven-plugin";
+const JAR: &str = "org.apache.maven.plugins:maven-jar-plugin";
+const SHADE: &str = "org.apache.maven.plugins:maven-shade-plugin";
+const ASSEMBLY: &str = "org.apache.maven.plugins:maven-assembly-plugin";
+
+/// Each packs the flat class path into a deployable of its own, by any of these goals.
+const FLAT_PACKAGERS: [(&str, &[&str]); 4] = [
+    (SHADE, &["shade"]),
+    ("com.google.cloud.tools:jib-maven-plugin", &["build", "dockerBuild", "buildTar"]),
+    ("io.quarkus.platform:quarkus-maven-plugin", &["build"]),
+    ("io.quarkus:quarkus-maven-plugin", &["build"]),
+];
+
+const PHASES_BEFORE_COMPILE: [&str; 6] = [
+    "validate",
+    "initialize",
+    "generate-sources",
+    "process-sources",
+    "generate-resources",
+    "process-resources",
+];
+
+/// When the build runs the goal `prepare`, and so whether the compiler gets its class path.
+#[derive(PartialEq)]
+pub enum Preparation {
+    BeforeCompile,
+    /// The user has bound it to this later phase.
+    AfterCompile(String),
+    Never,
+}
+
+pub struct Packagers<'a>(pub &'a Facts);
+
+impl<'a> Packagers<'a> {
+    pub fn preparation(&self) -> Preparation {
+        match self.execution(OURS, "prepare").map(|it| it.phase.as_deref()) {
+            // Gradle's plan has served the compiler.
+            _ if self.0.syntax == Syntax::Gradle => Preparation::BeforeCompile,
+            Some(Some(phase)) if !PHASES_BEFORE_COMPILE.contains(&phase) => {
+                Preparation::AfterCompile(phase.to_owned())
+            }
+            Some(_) => Preparation::BeforeCompile,
+            None => Preparation::Never,
+        }
+    }
+
+    /// Whether some plugin makes a jar to run of the module.
+    pub fn pack_an_app(&self) -> bool {
+        self.execution(OURS, "repackage").is_some()
+            || self.spring_boot().is_some()
+            || self.flat_packager().is_some()
+    }
+
+    /// The class that the jar, shade or assembly plugin writes into the manifest.
+    pub fn main_class(&self) -> Option<&'a str> {
+        let plugins = [JAR, SHADE, ASSEMBLY].into_iter().filter_map(|key| self.plugin(key));
+        let settings = plugins.flat_map(|plugin| {
+            plugin.settings.iter().chain(plugin.executions.iter().flat_map(|it| &it.settings))
+        });
+        let named = settings.flat_map(Setting::tree).filter(|it| it.name == "mainClass");
+        // Spring Boot's parent names a property that may be unset.
+        named.filter_map(Setting::text).find(|name| !name.contains("${"))
+    }
+
+    /// Whether the build runs the goal that carries out the `isolate` lines.
+    pub fn run_pandora(&self, product: Product) -> bool {
+        match product {
+            Product::War => false,
+            _ if self.0.syntax == Syntax::Gradle => true,
+            Product::Library => self.execution(OURS, "prepare").is_some(),
+            Product::Executable => self.execution(OURS, "repackage").is_some(),
+        }
+    }
+
+    /// Why another plugin would spoil the jar that `repackage` writes.
+    pub fn clash(&self, isolates: bool) -> Option<Error> {
+        let file = self.0.build_file();
+        let is_later =
+            |key: &str| self.position(OURS).is_some() && self.position(key) > self.position(OURS);
+        let keeps_jar = self.0.settings().text("classifier").is_some();
+        let boot = self.spring_boot().filter(|it| find(&it.settings, "classifier").is_none());
+        if boot.is_some() && is_later(SPRING_BOOT) && !keeps_jar {
+            return Some(Error::new(
+                "spring-boot-maven-plugin would repackage the jar again",
+                format!("in {file}, remove it, or put it before pandora-maven-plugin"),
+            ));
+        }
+        let shade = &self.execution(SHADE, "shade")?.settings;
+        let is_elsewhere =
+            is_true(shade, "shadedArtifactAttached") || find(shade, "outputFile").is_some();
+        let merges_all = find(shade, "artifactSet").is_none();
+        let spoils = if is_later(SHADE) { !keeps_jar } else { isolates && merges_all };
+        (spoils && !is_elsewhere).then(|| {
+            Error::new(
+                "maven-shade-plugin merges the dependencies into the app's jar, so none can be isolated",
+                format!("remove it from {file}; Pandora's goal repackage makes the executable jar"),
+            )
+        })
+    }
+
+    /// Why the doctor's `isolate` line would not reach what is deployed.
+    pub fn obstacle(&self, product: Product) -> Option<Error> {
+        let file = self.0.build_file();
+        if product == Product::War {
+            let hint = "take a cure that sets a version, or put the library into Tomcat's sar";
+            return Some(Error::new(
+                format!("{file} builds a WAR, and a WAR holds no plugin"),
+                hint,
+            ));
+        }
+        let version = self.ours().and_then(|plugin| plugin.version.as_deref());
+        if let Some(other) = version.filter(|it| *it != env!("CARGO_PKG_VERSION")) {
+            return Some(Error::new(
+                format!(
+                    "{file} builds with pandora-maven-plugin {other}, which may isolate differently"
+                ),
+                concat!("set its version to ", env!("CARGO_PKG_VERSION")),
+            ));
+        }
+        match self.flat_packager().filter(|_| self.execution(OURS, "repackage").is_none()) {
+            Some(name) => Some(Error::new(
+                format!("in {file}, {name} packs the app with no isolation"),
+                "take a cure that sets a version, or remove that plugin and let Pandora make the executable jar",
+            )),
+            None => self.clash(true),
+        }
+    }
+
+    pub fn pom_setup(&self, product: Product) -> PomSetup {
+        let ours = self.ours();
+        let lines = |settings: &[Setting]| {
+            let given = settings.iter().filter(|it| it.name == "isolate");
+            Vec::from_iter(
+                given
+                    .filter(|it| it.tree().iter().any(|it| it.text().is_some()))
+                    .map(Setting::to_xml),
+            )
+        };
+        let general =
+            IsolatePlace { execution: None, elements: lines(ours.map_or(&[], |it| &it.settings)) };
+        let executions = ours.iter().flat_map(|plugin| &plugin.executions);
+        let executions =
+            Vec::from_iter(executions.filter(|it| runs(it, "prepare") || runs(it, "repackage")));
+        // An execution's own lines replace the plugin's.
+        let own = executions.iter().map(|it| IsolatePlace {
+            execution: Some(it.id.clone()),
+            elements: lines(&it.settings),
+        });
+        let mut places = Vec::from_iter(own.filter(|it| it.elements != general.elements));
+        let mut missing_goals = vec!["prepare", "repackage"];
+        missing_goals.retain(|goal| match *goal {
+            _ if executions.iter().any(|it| runs(it, goal)) => false,
+            "prepare" => places.is_empty(),
+            _ => product == Product::Executable,
+        });
+        if places.len() < executions.len() || !missing_goals.is_empty() {
+            places.push(general);
+        }
+        let classifier = self.spring_boot().and_then(|it| find(&it.settings, "classifier")?.text());
+        PomSetup {
+            has_version: ours.is_some_and(|plugin| plugin.version.is_some()),
+            active_profiles: self.0.project.active_profiles.clone(),
+            places,
+            missing_goals,
+            classifier: classifier.map(str::to_owned),
+        }
+    }
+
+    /// The execution by which Spring Boot's plugin makes an executable jar.
+    pub fn spring_boot(&self) -> Option<&'a Execution> {
+        self.execution(SPRING_BOOT, "repackage")
+            .filter(|_| !is_true(&self.0.settings.spring_boot, "skip"))
+    }
+
+    fn flat_packager(&self) -> Option<&'a str> {
+        let is_bound = |(key, goals): &&(&str, &[&str])| {
+            goals.iter().any(|it| self.execution(key, it).is_some())
+        };
+        let assembled = self.execution(ASSEMBLY, "single").into_iter().flat_map(|it| &it.settings);
+        let is_merged =
+            assembled.flat_map(Setting::tree).any(|it| it.text() == Some("jar-with-dependencies"));
+        let of_maven = FLAT_PACKAGERS
+            .iter()
+            .find(is_bound)
+            .map(|(key, _)| *key)
+            .or(is_merged.then_some(ASSEMBLY));
+        // Gradle's facts name only such plugins.
+        let of_gradle = self.0.project.plugins.first().filter(|_| self.0.syntax == Syntax::Gradle);
+        of_maven.or(of_gradle.map(|it| &*it.key))?.rsplit(':').next()
+    }
+
+    fn ours(&self) -> Option<&'a BuildPlugin> {
+        self.plugin(OURS).or(self.0.project.managed_plugin.as_ref())
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        self.0.project.plugins.iter().position(|plugin| plugin.key == key)
+    }
+
+    fn plugin(&self, key: &str) -> Option<&'a BuildPlugin> {
+        self.position(key).map(|at| &self.0.project.plugins[at])
+    }
+
+    fn execution(&self, key: &str, goal: &str) -> Option<&'a Execution> {
+        self.plugin(key)?.executions.iter().find(|execution| runs(execution, goal))
+    }
+}
+
+fn runs(execution: &Execution, goal: &str) -> bool {
+    execution.goals.iter().any(|it| it == goal)
+        && execution.phase.as_deref() != Some("none")
+        && !is_true(&execution.settings, "skip")
+}
+
+fn find<'s>(settings: &'s [Setting], name: &str) -> Option<&'s Setting> {
+    settings.iter().find(|it| it.name == name && (it.text().is_some() || !it.children.is_empty()))
+}
+
+fn is_true(settings: &[Setting], name: &str) -> bool {
+    find(settings, name).and_then(Setting::text).is_some_and(|it| it.eq_ignore_ascii_case("true"))
+}

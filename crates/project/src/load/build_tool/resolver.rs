@@ -1,0 +1,118 @@
+//! Has the running build tool resolve. Its versions are its own affair, so no lock applies.
+
+use std::cell::{Ref, RefCell};
+
+use pandora_sar::{Error, Result};
+
+use super::answer::{Answer, GraphRequest, Root};
+use super::facts::Facts;
+use super::shipping::Shipping;
+use crate::graph::DependencyGraph;
+use crate::jar_cache::JarCache;
+use crate::resolver::{GraphName, Request, Resolution, Resolver};
+
+pub trait BuildTool {
+    fn answer(&self, requests: &[GraphRequest]) -> Result<Vec<Answer>>;
+}
+
+pub struct ToolResolver<'a> {
+    tool: &'a dyn BuildTool,
+    shipping: Shipping<'a>,
+    answers: RefCell<Vec<Answer>>,
+}
+
+impl<'a> ToolResolver<'a> {
+    pub fn new(facts: &'a Facts, tool: &'a dyn BuildTool, jars: &'a JarCache) -> Self {
+        Self { tool, shipping: Shipping::of(facts, jars), answers: facts.graphs.clone().into() }
+    }
+
+    /// The project's graph when nothing is isolated.
+    pub fn flat(&self) -> Result<DependencyGraph> {
+        self.ask(&[GraphRequest::Project])?;
+        self.of_app(&GraphRequest::Project)?.required()
+    }
+
+    /// All that the tool has answered.
+    pub fn answers(&self) -> Ref<'_, Vec<Answer>> {
+        self.answers.borrow()
+    }
+
+    fn ask(&self, requests: &[GraphRequest]) -> Result<()> {
+        let mut new = Vec::new();
+        for request in requests {
+            if !new.contains(request) && self.answers().iter().all(|it| it.request != *request) {
+                new.push(request.clone());
+            }
+        }
+        if !new.is_empty() {
+            self.answers.borrow_mut().extend(self.tool.answer(&new)?);
+        }
+        Ok(())
+    }
+
+    fn resolution(&self, request: &GraphRequest) -> Result<Resolution> {
+        let answers = self.answers();
+        let answer = answers.iter().find(|it| it.request == *request).map(Answer::to_resolution);
+        answer.ok_or_else(|| Error::plain(format!("the build tool did not answer {request:?}")))
+    }
+
+    fn of_app(&self, request: &GraphRequest) -> Result<Resolution> {
+        let mut resolution = self.resolution(request)?;
+        if let Resolution::Found(graph) = &mut resolution {
+            self.shipping.mark(graph)?;
+        }
+        Ok(resolution)
+    }
+
+    /// One graph of several answers, or the first failure.
+    fn joined(&self, requests: &[GraphRequest]) -> Result<Resolution> {
+        let mut all = DependencyGraph::default();
+        for request in requests {
+            let graph = match self.resolution(request)? {
+                Resolution::Found(graph) => graph,
+                failure => return Ok(failure),
+            };
+            all.nodes.extend(graph.nodes);
+            all.edges.extend(graph.edges);
+        }
+        Ok(Resolution::Found(all))
+    }
+}
+
+impl Resolver for ToolResolver<'_> {
+    fn resolve(&self, requests: &[Request]) -> Result<Vec<Resolution>> {
+        let flat = self.flat()?;
+        let asked = Vec::from_iter(requests.iter().map(|it| in_tools_terms(it, &flat)));
+        self.ask(&asked.concat())?;
+        let answer = |(request, asked): (&Request, &Vec<_>)| match request.name.is_of_app() {
+            true => self.of_app(&asked[0]),
+            false => self.joined(asked),
+        };
+        requests.iter().zip(&asked).map(answer).collect()
+    }
+}
+
+fn in_tools_terms(request: &Request, flat: &DependencyGraph) -> Vec<GraphRequest> {
+    match request.name {
+        GraphName::App => vec![GraphRequest::Project],
+        // Only the classifiers that the app packs are left out, so tests keep theirs.
+        GraphName::AppApart => {
+            let shipped = flat.shipped().map(|node| node.coordinates.clone());
+            let without = shipped.filter(|it| request.exclude.contains(&it.key().to_string()));
+            vec![GraphRequest::Apart { without: without.collect() }]
+        }
+        _ if request.is_for_files() || request.dependencies.is_empty() => {
+            request.roots().map(|artifact| GraphRequest::File { artifact }).collect()
+        }
+        _ => {
+            // What is excluded along the path that chose a root is excluded below it too.
+            let root = |coordinates| {
+                let above = flat.path_to(&coordinates).into_iter().rev();
+                let exclusions = above.flat_map(|edge| &edge.exclusions).chain(&request.exclude);
+                Root { exclusions: exclusions.cloned().collect(), coordinates }
+            };
+            let roots = request.roots().map(root).collect();
+            vec![GraphRequest::Alone { roots, overrides: request.overrides.clone() }]
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The `mvn` command: as a resolver for coordinates, and as the runner of Pandora's own goals.
+
+mod command;
+mod listing;
+pub mod local_repository;
+mod own_goal;
+mod resolver;
+mod tree;
+
+pub use own_goal::OwnGoal;
+pub use resolver::MavenResolver;

@@ -1,0 +1,205 @@
+//! Makes a plan for each isolated library, and writes it into the app and the plugin.
+
+use pandora_boundary::{
+    AppPlace, Plan, PluginPlace, Problem, ProblemKind, Request, Settings, family,
+};
+use pandora_check::Subject;
+use pandora_project::Log;
+use pandora_sar::app::App;
+use pandora_sar::archive::Tree;
+use pandora_sar::jar::Jar;
+use pandora_sar::plugin::Plugin;
+use pandora_sar::{Error, Result};
+
+use super::class_facts::{ClassFacts, InJdk};
+use super::isolated::Isolated;
+use super::summary;
+use crate::log_bridge;
+
+pub struct Planner<'a> {
+    pub facts: &'a ClassFacts<'a>,
+    pub tests: Tests<'a>,
+    pub log: &'a dyn Log,
+}
+
+/// What only tests have. It counts as the app's when a boundary is planned.
+pub struct Tests<'a> {
+    pub classes: &'a Tree,
+    pub jars: &'a [Jar],
+}
+
+/// The app and all its active plugins, as the plans so far have left them.
+#[derive(Clone)]
+struct Draft {
+    app: App,
+    plugins: Vec<Plugin>,
+    problems: Vec<Problem>,
+}
+
+impl Planner<'_> {
+    pub fn draw(
+        &self,
+        app: &mut App,
+        plugins: &mut Vec<Plugin>,
+        isolated: &[Isolated],
+    ) -> Result<()> {
+        let start = Draft { app: app.clone(), plugins: plugins.clone(), problems: Vec::new() };
+        let mut order = Vec::from_iter(isolated);
+        // An earlier plugin's export is fixed for the later ones, so one that it does not suit goes first.
+        let mut retries = order.len() - 1;
+        let mut draft = loop {
+            match self.in_order(start.clone(), &order)? {
+                Ok(draft) => break draft,
+                Err((failed, _)) if failed > 0 && retries > 0 => order[..=failed].rotate_right(1),
+                Err((failed, problem)) => {
+                    let message =
+                        format!("cannot isolate {}: {}", order[failed].roots[0], problem.message);
+                    return Err(Error::new(message, problem.hint));
+                }
+            }
+            retries -= 1;
+        };
+        for isolated in isolated {
+            let at = index_of(&draft.plugins, isolated);
+            let plugin = &mut draft.plugins[at];
+            if !plugin.jars.iter().any(|jar| !jar.packages().is_empty()) {
+                return Err(Error::new(
+                    format!(
+                        "{} brings no classes but those that the app must keep",
+                        isolated.roots[0]
+                    ),
+                    "isolate the library that needs another version, in place of its starter",
+                ));
+            }
+            log_bridge::add_to(plugin)?;
+            summary::lines(plugin, isolated, &draft.app.jars)
+                .iter()
+                .for_each(|it| self.log.note(it));
+        }
+        for problem in &draft.problems {
+            self.log.warning(&format!("{}; {}", problem.message, problem.hint));
+        }
+        (*app, *plugins) = (draft.app, draft.plugins);
+        Ok(())
+    }
+
+    /// The inner error is the position of the library that has no plan.
+    fn in_order(
+        &self,
+        mut draft: Draft,
+        order: &[&Isolated],
+    ) -> Result<std::result::Result<Draft, (usize, Problem)>> {
+        let configured = draft.plugins.clone();
+        // Until its turn, a plugin shows the others its library and nothing else.
+        for isolated in order {
+            let at = index_of(&draft.plugins, isolated);
+            let plugin = &mut draft.plugins[at];
+            let face =
+                family::face(&self.facts.of(&plugin.jars)?.all(), &isolated.roots_in(&plugin.jars));
+            plugin.exports.jars.extend(face.into_iter().map(|at| plugin.jars[at].name.clone()));
+            plugin.imports.open = true;
+        }
+        for (position, isolated) in order.iter().enumerate() {
+            let at = index_of(&draft.plugins, isolated);
+            draft.plugins[at] = configured[at].clone();
+            let plan = self.plan(&draft, at, isolated)?;
+            if let Some(error) =
+                plan.problems.iter().find(|it| it.kind == ProblemKind::NoCommonVersion)
+            {
+                return Ok(Err((position, error.clone())));
+            }
+            draft.carry_out(&plan, at);
+        }
+        Ok(Ok(draft))
+    }
+
+    fn plan(&self, draft: &Draft, at: usize, isolated: &Isolated) -> Result<Plan> {
+        let (facts, plugin) = (self.facts, &draft.plugins[at]);
+        let is_exported = |jar: &usize| plugin.exports.jars.contains(&plugin.jars[*jar].name);
+        let strict = draft.plugins.iter().filter(|it| it.name != plugin.name && !it.imports.open);
+        let settings = Settings {
+            imported_packages: plugin.imports.packages.clone(),
+            exported_packages: plugin.exports.packages.clone(),
+            exported_jars: (0..plugin.jars.len()).filter(is_exported).collect(),
+            kept_jars: isolated.kept_in(&plugin.jars),
+            imported_by_others: strict.flat_map(|it| it.imports.packages.clone()).collect(),
+        };
+        let own = [&draft.app.classes, self.tests.classes].map(|it| facts.of_folder(it));
+        let (app, others) = (facts.of(&draft.app.jars)?, facts.of(draft.shown_by_others(at))?);
+        let (for_tests, in_plugin) = (facts.of(self.tests.jars)?, facts.of(&plugin.jars)?);
+        let request = Request {
+            own: &own.each_ref(),
+            app: &app.all(),
+            others: &others.all(),
+            for_tests: &for_tests.all(),
+            plugin: &in_plugin.all(),
+            roots: &isolated.roots_in(&plugin.jars),
+            settings: &settings,
+            jdk: &InJdk(&facts.jdk),
+        };
+        pandora_boundary::plan(&request, &|plan, entry_points| {
+            let mut trial = draft.clone();
+            trial.carry_out(plan, at);
+            let subject = Subject::as_built(&trial.app, &trial.plugins);
+            pandora_check::failing_classes(
+                Subject { extra_roots: entry_points, ..subject },
+                &facts.jdk,
+            )
+        })
+    }
+}
+
+impl Draft {
+    /// The jars of which other plugins export most, and so stand for a library on the app's side.
+    fn shown_by_others(&self, except: usize) -> Vec<&Jar> {
+        let others = self.plugins.iter().enumerate().filter(|(at, _)| *at != except);
+        let mut shown = Vec::new();
+        for (_, plugin) in others {
+            shown.extend(plugin.jars.iter().filter(|jar| {
+                let packages = jar.packages().iter();
+                let exported = packages.filter(|it| plugin.exports.touches_package(jar, it));
+                2 * exported.count() > jar.packages().len()
+            }));
+        }
+        shown
+    }
+
+    fn carry_out(&mut self, plan: &Plan, at: usize) {
+        let theirs = Vec::from_iter(self.app.jars.iter().chain(self.shown_by_others(at)).cloned());
+        let plugin = &mut self.plugins[at];
+        for (jar, planned) in theirs.iter().zip(&plan.app) {
+            let file = jar.file_name().to_owned();
+            plugin.reasons.extend(planned.reason.clone().map(|reason| (file.clone(), reason)));
+            plugin.imports.hidden_jars.extend((planned.place == AppPlace::Hidden).then_some(file));
+        }
+        let mut places = plan.app.iter().map(|planned| planned.place);
+        self.app.jars.retain(|_| places.next() != Some(AppPlace::Replaced));
+
+        for (jar, planned) in std::mem::take(&mut plugin.jars).into_iter().zip(&plan.plugin) {
+            plugin.reasons.insert(jar.file_name().to_owned(), planned.reason.clone());
+            if planned.place == PluginPlace::Exported {
+                add_new(&mut plugin.exports.jars, std::slice::from_ref(&jar.name));
+            }
+            plugin.jars.extend((planned.place != PluginPlace::Dropped).then_some(jar));
+        }
+        plugin.imports.open = true;
+        add_new(&mut plugin.imports.packages, &plan.imported_packages);
+        add_new(&mut plugin.imports.hidden_resources, &plan.hidden_resources);
+        add_new(&mut plugin.exports.packages, &plan.exported_packages);
+        add_new(&mut plugin.exports.except, &plan.excepted_packages);
+        self.problems.extend(plan.problems.iter().cloned());
+    }
+}
+
+fn index_of(plugins: &[Plugin], isolated: &Isolated) -> usize {
+    let found = plugins.iter().position(|plugin| plugin.name == isolated.plugin);
+    found.expect("a plugin that the app defines is always active")
+}
+
+fn add_new(list: &mut Vec<String>, values: &[String]) {
+    for value in values {
+        if !list.contains(value) {
+            list.push(value.clone());
+        }
+    }
+}

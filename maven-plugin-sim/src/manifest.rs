@@ -1,0 +1,86 @@
+//! What an app has from the manifest of its own jar, and from Spring Boot's way of packing.
+
+use pandora_project::Log;
+use pandora_project::model::Packaging;
+use pandora_sar::Result;
+use pandora_sar::app::{self, App};
+use pandora_sar::jar::Jar;
+use pandora_sar::manifest::{self, Manifest};
+
+const AGENT: &str = "Launcher-Agent-Class";
+const CLASS_PATH: &str = "Class-Path";
+const START_CLASS: &str = "Start-Class";
+const SPRING_APPLICATION: &str = "org/springframework/boot/SpringApplication.class";
+
+/// The starts of attribute names that describe one jar's own layout, in lower case.
+const OF_THE_LAYOUT: [&str; 4] = ["spring-boot-", "pandora-", "multi-release", "sealed"];
+
+/// `flat` are the app's jars with nothing isolated.
+pub fn complete(app: &mut App, packaging: &Packaging, flat: &[Jar], log: &dyn Log) -> Result<()> {
+    name_start_class(app)?;
+    if let Some(own) = &packaging.manifest {
+        adopt(app, own, flat);
+        warn_of_losses(app, log);
+    }
+    if packaging.reads_loader_path {
+        let mut manifest = app::manifest_of(&app.launcher)?;
+        manifest.set("Pandora-Loader-Path", "true");
+        app.launcher.add(manifest::PATH, manifest.to_blob());
+    }
+    app.launcher.script = packaging.script.clone().or(app.launcher.script.take());
+    Ok(())
+}
+
+/// Has the manifest of the app's own jar act in the fat jar, where the JVM reads it.
+fn adopt(app: &mut App, own: &Manifest, flat: &[Jar]) {
+    let is_kept = |name: &str| !OF_THE_LAYOUT.iter().any(|it| name.to_lowercase().starts_with(it));
+    let mut manifest = own.main_section(is_kept);
+    if let Some(entries) = own.get(CLASS_PATH) {
+        manifest.set(CLASS_PATH, &not_packed(entries, flat));
+    }
+    if let Some(agent) = own.get(AGENT) {
+        manifest.set("Pandora-Launcher-Agent", agent);
+        manifest.set(AGENT, "io.pandora.launcher.LauncherAgent");
+    }
+    let opens = own.get("Add-Opens").unwrap_or_default().split_whitespace();
+    app.jvm.add_opens.extend(opens.map(str::to_owned));
+    app.jvm.native_access |= own.get("Enable-Native-Access").is_some();
+    app.launcher.add(manifest::PATH, manifest.to_blob());
+}
+
+/// An unpacked app has its libraries in `lib/`, where the JVM's own loader would find them too.
+fn not_packed(class_path: &str, jars: &[Jar]) -> String {
+    let is_packed =
+        |entry: &&str| jars.iter().any(|jar| entry.rsplit('/').next() == Some(jar.file_name()));
+    Vec::from_iter(class_path.split_whitespace().filter(|it| !is_packed(it))).join(" ")
+}
+
+/// `ApplicationHome` looks for the main class in the manifests that the app's loader has.
+fn name_start_class(app: &mut App) -> Result<()> {
+    let is_boot =
+        |jar: &Jar| jar.contents().is_ok_and(|it| it.find(SPRING_APPLICATION, 8).is_some());
+    if !app.main_class.is_empty() && app.jars.iter().any(is_boot) {
+        let mut own = app::manifest_of(&app.classes)?;
+        own.set(START_CLASS, &app.main_class);
+        app.classes.add(manifest::PATH, own.to_blob());
+    }
+    Ok(())
+}
+
+/// Of what works in Spring Boot's jar, says what will not in ours.
+fn warn_of_losses(app: &App, log: &dyn Log) {
+    if app.classes.files.contains_key("loader.properties") {
+        log.warning(&format!(
+            "the loader.properties inside {} is not read; put it in the working folder, or pass -Dloader.path",
+            app.origin
+        ));
+    }
+    let is_versioned =
+        |name: &String| name.starts_with("META-INF/versions/") && name.ends_with(".class");
+    if app.classes.files.keys().any(is_versioned) {
+        log.warning(&format!(
+            "the classes in META-INF/versions of {} are not used; move them to a library",
+            app.origin
+        ));
+    }
+}
