@@ -12,9 +12,6 @@ use crate::{Error, Result, names, output, selection};
 
 const DRAFT: &str = ".pandora-unpack-";
 
-/// Release 0.1.0 left drafts with only this in front.
-const ANY_DRAFT: &str = ".pandora-";
-
 /// Gives the app the container and the plugins that a launch on this sar would. Refuses what that
 /// launch would refuse.
 pub fn bundle_from(app: &mut App, sar: Sar, warn: &dyn Fn(&str)) -> Result<()> {
@@ -52,7 +49,7 @@ pub fn replace_folder(tree: &Tree, folder: &Path) -> Result<()> {
         return Err(Error::new(message, "name a new or empty folder with -o"));
     }
     let (draft, replaced) = (draft_in(folder)?, draft_in(folder)?);
-    claim::remove_abandoned(folder, |name| name.starts_with(ANY_DRAFT));
+    claim::remove_abandoned(folder, |name| name.starts_with(DRAFT));
     output::write_folder(tree, draft.path())?;
     // The jar goes first and comes last, so that a mix of old and new can never be launched.
     for part in parts().rev().filter(|part| folder.join(part).symlink_metadata().is_ok()) {
@@ -76,7 +73,7 @@ fn may_replace(folder: &Path) -> Result<bool> {
     }
     let entries = fs_err::read_dir(folder)?.flatten();
     let names = Vec::from_iter(entries.map(|it| it.file_name().to_string_lossy().into_owned()));
-    let is_draft = |name: &String| name.starts_with(ANY_DRAFT);
+    let is_draft = |name: &String| name.starts_with(DRAFT);
     let is_ours = |name: &String| {
         is_draft(name) || name == "training" || parts().any(|part| part == name.as_str())
     };

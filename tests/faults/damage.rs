@@ -102,17 +102,6 @@ fn damage_that_cannot_be_repaired_fails_and_names_the_file() {
 }
 
 #[test]
-fn pruning_removes_a_damaged_jar_that_is_in_use() {
-    let sandbox = project();
-    let app = waiting(&sandbox, "wait mw.Pay");
-    let jar = cached(&sandbox, "mw.jar");
-    flip(&jar, "PAY-1");
-    sandbox.pandora("cache prune").ok();
-    assert!(!jar.exists());
-    assert_eq!(app.finish().ok(), "PAY-1\n");
-}
-
-#[test]
 fn a_running_app_puts_back_what_a_cleaner_has_taken() {
     let sandbox = project();
     for (before, after, seen) in
@@ -144,7 +133,7 @@ fn a_damaged_class_archive_is_passed_over() {
         assert_eq!(run.ok(), "PAY-1\n");
         assert_eq!(by_file("-Xmx1g").ok(), "PAY-1\n", "JDK {}", jdk.version);
 
-        // As a training of release 0.1.0, and with far more damage.
+        // A cleaner has taken the checksum, and there is far more damage.
         fs_err::remove_file(cached(&sandbox, "checksum-1")).unwrap();
         let size = archive.metadata().unwrap().len();
         overwrite(&archive, size / 8, &vec![0; size as usize / 2]).unwrap();
@@ -153,13 +142,12 @@ fn a_damaged_class_archive_is_passed_over() {
 }
 
 #[test]
-fn a_class_archive_that_has_no_checksum_is_used_unless_it_is_cut() {
+fn a_class_archive_that_is_cut_short_is_passed_over() {
     let sandbox = project();
     for jdk in jdks::all().iter().filter(|jdk| jdk.version >= 11) {
         let pandora = |words: &str| sandbox.pandora_with(jdk, words);
         pandora("cache prune").ok();
         pandora("train app.jar -- mw.Pay").ok();
-        fs_err::remove_file(cached(&sandbox, "checksum-1")).unwrap();
         let loaded = pandora("run app.jar -J-verbose:class -- mw.Pay").ok();
         let is_archived = |line: &str| line.contains(" io.pandora.") && line.contains("shared");
         assert!(loaded.lines().any(is_archived), "JDK {}", jdk.version);

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 
 use super::hosted::{
     HOST, assert_fails, await_end, await_log, command, host, jvm_of, project, ready, said,
@@ -10,7 +11,7 @@ use super::hosted::{
 use super::kit::{cached, flip};
 use crate::support::files_under;
 use crate::support::process::Run;
-use crate::support::sandbox::PANDORA;
+use crate::support::sandbox::{PANDORA, Sandbox};
 
 #[test]
 fn two_hosts_with_one_process_id_and_one_cache_each_run_their_own_plugin() {
@@ -120,14 +121,18 @@ fn a_jvm_that_dies_in_a_deploy_is_reported_and_its_apps_come_back_from_the_state
     assert!(third.outcome().stderr.contains("shop does not run"));
 }
 
+fn folder_of_the_only_host(sandbox: &Sandbox) -> PathBuf {
+    let mut hosts = fs_err::read_dir(sandbox.path("cache/v1/hosts")).unwrap();
+    hosts.next().unwrap().unwrap().path()
+}
+
 #[test]
 fn a_request_whose_client_has_gone_is_dropped_and_sigquit_only_prints_threads() {
     let sandbox = project();
     let host = host(&sandbox, "");
     said(&sandbox, "deploy app.jar -- idle");
     host.signal(libc::SIGSTOP);
-    // By this name the commands of release 0.1.0 look for it.
-    let socket = sandbox.path(format!("cache/v1/hosts/{}/socket", host.id()));
+    let socket = folder_of_the_only_host(&sandbox).join("socket");
     let request = r#"{"format": 1, "change": {"undeploy": {"name": "app"}}}"#;
     writeln!(UnixStream::connect(socket).unwrap(), "{request}").unwrap();
     host.signal(libc::SIGCONT);
@@ -145,10 +150,10 @@ fn no_other_user_can_reach_the_socket_whatever_the_umask() {
         "umask 022; mkdir -p cache/v1; umask 000; mkdir cache/v1/hosts
         exec {PANDORA} {HOST} --location 1.sar"
     );
-    let host = ready(&sandbox, sandbox.command("sh").args(["-ec", &script]).start());
-    let mode = |name: &str| sandbox.path(name).metadata().unwrap().mode() & 0o777;
-    assert_eq!(mode("cache/v1/hosts"), 0o755);
-    assert_eq!(mode(&format!("cache/v1/hosts/{}", host.id())), 0o700);
+    let _host = ready(&sandbox, sandbox.command("sh").args(["-ec", &script]).start());
+    let mode = |folder: PathBuf| folder.metadata().unwrap().mode() & 0o777;
+    assert_eq!(mode(sandbox.path("cache/v1/hosts")), 0o755);
+    assert_eq!(mode(folder_of_the_only_host(&sandbox)), 0o700);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use pandora_build::{Assembler, BuiltApp, Gate, Packing};
 use pandora_check::{Clash, Nature, Report, Subject};
 use pandora_project::graph::Edge;
+use pandora_project::load::archive::MERGED_JAR;
 use pandora_project::{
     AppModel, Coordinates, DependencyGraph, Resolution, Resolver, Warnings, listed_graph,
 };
@@ -274,7 +275,9 @@ impl<'a> Examiner<'a> {
                 Some((user, won.cloned(), asked(chain)))
             }
             None => {
-                let is_other = |jar: &&Jar| clash.user.iter().all(|user| user.label != jar.label);
+                let is_other = |jar: &&Jar| {
+                    is_merged(jar) || clash.user.iter().all(|user| user.label != jar.label)
+                };
                 let won = clash.suppliers.iter().find(is_other).cloned();
                 let is_wanted = won.is_some() || clash.is_certain || self.trace.is_some();
                 is_wanted.then_some((user, won, Evidence::Unknown))
@@ -293,7 +296,8 @@ impl<'a> Examiner<'a> {
                 }
             }
         }
-        let won = clash.suppliers.first().cloned();
+        let won =
+            clash.suppliers.first().or(clash.user.as_ref().filter(|it| is_merged(it))).cloned();
         let evidence = clash.hidden.first().cloned().map_or(Evidence::Unknown, Evidence::Hidden);
         (clash.user.clone(), won, evidence)
     }
@@ -308,6 +312,11 @@ type Blame = (Option<Jar>, Option<Jar>, Evidence);
 
 fn asked(chain: Vec<&Edge>) -> Evidence {
     Evidence::Asked(chain.into_iter().cloned().collect())
+}
+
+/// In a shaded jar, one library may meet the wrong version of another in the same file.
+fn is_merged(jar: &Jar) -> bool {
+    jar.name == MERGED_JAR
 }
 
 /// Lower for the break that the user is likelier to see.

@@ -42,6 +42,9 @@ pub fn doctor(modules: &[Facts], assembler: &Assembler, pipe: &Pipe) -> Result<(
     };
     let fix =
         settings.is_set("fix")?.then(|| pandora_doctor::fix(&apps, &mut judge_again, &progress));
+    for Judged { index, diagnosis, .. } in &judged {
+        write_json(&modules[*index].project.work.join(REPORT_FILE), diagnosis)?;
+    }
     let verdict =
         Verdict { fix: fix.flatten(), apps: judged.into_iter().map(|it| it.diagnosis).collect() };
     if let Some(report) = &first.archive {
@@ -92,7 +95,6 @@ fn judge_all(modules: &[Facts], doctor: &Doctor, pipe: &Pipe) -> Result<Vec<Judg
                 Diagnosis { app, unjudged: vec![text::of_error(&error)], ..Diagnosis::default() }
             }
         };
-        write_json(&facts.project.work.join(REPORT_FILE), &diagnosis)?;
         judged.insert(0, Judged { index, model, diagnosis });
     }
     Ok(judged)

@@ -6,7 +6,7 @@ use std::path::Path;
 use pandora_sar::jar::Jar;
 
 use crate::coordinates::Coordinates;
-use crate::maven::local_repository;
+use crate::local_repository;
 
 /// Deeper than any group's folders, and the two of artifact and version.
 const DEEPEST_RELEASE: usize = 12;

@@ -15,6 +15,7 @@ mod jar_cache;
 pub mod jar_coordinates;
 pub mod listed_graph;
 pub mod load;
+mod local_repository;
 mod log;
 mod main_class;
 pub mod maven;

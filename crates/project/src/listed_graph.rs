@@ -9,7 +9,7 @@ use pandora_sar::{Error, Result};
 use crate::coordinates::{ArtifactKey, Coordinates};
 use crate::graph::DependencyGraph;
 use crate::jar_coordinates::{groups_on_this_machine, stated_by};
-use crate::maven::local_repository;
+use crate::local_repository;
 use crate::resolver::{GraphName, Request, Resolution, Resolver};
 use crate::xml::{Document, ROOT};
 

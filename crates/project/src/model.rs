@@ -16,6 +16,9 @@ use crate::coordinates::ArtifactKey;
 use crate::origin::{Origin, Text};
 use crate::plugin_model::{Inputs, Patches, PluginModel};
 
+/// A plugin's name, and the minimum version that the app needs of it.
+pub type PluginUse = (Text, Option<String>);
+
 #[derive(Clone)]
 pub struct AppModel {
     pub file: BuildFile,
@@ -35,8 +38,8 @@ pub struct AppModel {
     /// The libraries that no `isolate` takes out of the app.
     pub keep: Vec<ArtifactKey>,
     pub sar: Option<Sar>,
-    /// Plugin names, each with its minimum version. `None` asks for all.
-    pub uses: Option<Vec<(Text, Option<String>)>>,
+    /// `None` asks for all plugins.
+    pub uses: Option<Vec<PluginUse>>,
     pub jvm: JvmNeeds,
     pub packaging: Packaging,
     pub checks: Checks,

@@ -44,7 +44,7 @@ impl SarIdentity {
         cache::write_inside(&container.join(HOSTS_NOTE), |file| Ok(file.write_all(&text)?))
     }
 
-    /// `None` for a host of release 0.1.0.
+    /// `None` until the host has written its note.
     pub(crate) fn read_for_host(container: &Path) -> Option<Self> {
         let bytes = fs_err::read(container.join(HOSTS_NOTE)).ok()?;
         let note = Properties::parse(&bytes, String::new()).ok()?;

@@ -70,7 +70,7 @@ pub fn diagnoses(origin: &str, diagnoses: &[Diagnosis]) -> String {
         verdict(
             diagnosis.will_break() || !diagnosis.unjudged.is_empty(),
             &escape(&diagnosis.summary()),
-        ) + &code(&[&diagnosis.errors[..], &diagnosis.unjudged].concat())
+        ) + &code([&diagnosis.errors[..], &diagnosis.unjudged].concat())
             + &conflicts::section(diagnosis)
     };
     page(origin, &String::from_iter(diagnoses.iter().map(one)))

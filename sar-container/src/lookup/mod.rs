@@ -14,7 +14,7 @@ use crate::blob::Bytes;
 use crate::jar::{Contents, Jar};
 use crate::plugin::Plugin;
 use crate::{Error, Result, names};
-use copies::Copies;
+use copies::Extent;
 pub use copies::Hiding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -166,7 +166,8 @@ pub struct Lookup<'a> {
     exporters: HashMap<&'a str, Vec<usize>>,
     pub(crate) main_class_file: Option<String>,
     /// By plugin. Only an open one's are ever worked out.
-    copies: Vec<OnceLock<Copies>>,
+    /// For each plugin, the copies of its libraries among the jars of all other loaders.
+    copies: Vec<OnceLock<HashMap<Site, Extent>>>,
 }
 
 impl<'a> Lookup<'a> {
@@ -272,10 +273,29 @@ impl<'a> Lookup<'a> {
     pub fn hiding(&self, from: Loader, site: Site, name: &str) -> Option<Hiding> {
         match from {
             Loader::Plugin(plugin) if self.is_open(from) => {
-                self.copies[plugin].get_or_init(|| Copies::of(self, plugin)).hiding(site, name)
+                self.copies[plugin].get_or_init(|| self.copies_of(plugin)).get(&site)?.hiding(name)
             }
             _ => None,
         }
+    }
+
+    fn copies_of(&self, plugin: usize) -> HashMap<Site, Extent> {
+        let own = self.class_path(Loader::Plugin(plugin));
+        let mut copies = HashMap::default();
+        for loader in self.loaders().filter(|&it| it != Loader::Plugin(plugin)) {
+            for (index, &(jar, contents)) in self.class_path(loader).jars.iter().enumerate() {
+                let site = Site { loader, source: Source::Jar(index) };
+                if self.plugins[plugin].imports.hidden_jars.iter().any(|it| it == jar.file_name()) {
+                    copies.insert(site, Extent::Whole(Hiding::Listed));
+                } else if contents.packages.iter().any(|package| own.holds_package(package)) {
+                    let main = self.main_class_file.as_ref();
+                    let holds_main = main.and_then(|it| contents.find(it, own.java)).is_some();
+                    let has_too = |class_file: &str| self.uses_own(plugin, class_file);
+                    copies.insert(site, Extent::of(contents, holds_main, has_too));
+                }
+            }
+        }
+        copies
     }
 
     /// Whether this is the app's class folder, or the jar of its main class.

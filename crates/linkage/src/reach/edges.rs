@@ -1,7 +1,8 @@
 //! The edges of all nodes in one list. A list for each would be slow to make, to search and to free.
 
-use super::graph::NodeId;
 use super::guard::Guard;
+
+pub type NodeId = u32;
 
 /// For each node, with the room that growing spans leave behind.
 const USUAL_EDGES: usize = 3;

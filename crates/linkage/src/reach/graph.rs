@@ -1,5 +1,6 @@
 //! The call graph, with the guard of every edge and the faults found on the way.
 
+pub use super::edges::NodeId;
 use super::edges::{Edge, Edges};
 use super::guard::Guard;
 use crate::classfile::Name;
@@ -52,8 +53,6 @@ impl<'w> Node<'w> {
         }
     }
 }
-
-pub type NodeId = u32;
 
 /// A fault in the code of one node.
 #[derive(Clone)]

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Break, Node};
 use super::guard::Guard;
+use super::method;
 use super::scan::Scanner;
 use crate::jvm::{Changes, Linked, Traced};
 
@@ -83,7 +84,10 @@ impl<'w> KnownNodes<'w> {
     ) -> (Traced<Scanned<'w>>, Vec<(usize, Node<'w>)>) {
         let mut unnumbered = Vec::new();
         let scan = Traced::compute(|| {
-            let effects = scanner.scan(self.node(id));
+            let effects = match self.node(id) {
+                Node::Method(declared) => method::scan(scanner, declared),
+                other => scanner.scan(other),
+            };
             let number = |(position, &(target, guard))| {
                 let to = self.existing_id(target).unwrap_or_else(|| {
                     unnumbered.push((position, target));

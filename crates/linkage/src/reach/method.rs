@@ -20,8 +20,10 @@ impl Guards {
     }
 }
 
-pub fn scan<'w>(scanner: &Scanner<'_, 'w>, method: Declared<'w>, effects: &mut Effects<'w>) {
-    walk(scanner, method, effects, &mut |_, _| {});
+pub fn scan<'w>(scanner: &Scanner<'_, 'w>, method: Declared<'w>) -> Effects<'w> {
+    let mut effects = Effects::default();
+    walk(scanner, method, &mut effects, &mut |_, _| {});
+    effects
 }
 
 /// Walks a method again, for a search that runs on the finished graph.

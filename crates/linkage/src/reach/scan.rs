@@ -71,6 +71,7 @@ impl<'a, 'w> Scanner<'a, 'w> {
         Self { jvm, conditions, presence: PresenceTests::new(jvm, &conditions.probes), providers }
     }
 
+    /// Of any node but a method, whose code `method::scan` walks.
     pub fn scan(&self, node: Node<'w>) -> Effects<'w> {
         let mut effects = Effects::default();
         if matches!(node, Node::Root(_) | Node::Service(_)) {
@@ -81,8 +82,10 @@ impl<'a, 'w> Scanner<'a, 'w> {
             Node::Init(class) => self.initialize(class, &mut effects),
             Node::Instance(class) => self.instantiate(class, &mut effects),
             Node::Service(interface) => self.provide(interface, &mut effects),
-            Node::Method(method) => super::method::scan(self, method, &mut effects),
-            Node::Lambda(..) | Node::VirtualCall(..) | Node::NativeLibrary(..) => {}
+            Node::Method(_)
+            | Node::Lambda(..)
+            | Node::VirtualCall(..)
+            | Node::NativeLibrary(..) => {}
         }
         effects
     }

@@ -20,6 +20,13 @@ use crate::jar_cache::jar_at;
 use crate::model::{AppModel, Product};
 use crate::origin::Origin;
 
+/// The libraries of a shaded jar. Under that jar's name, they would pass for a release whose POM is
+/// in some repository.
+pub const MERGED_JAR: &str = "merged-libraries.jar";
+
+/// Within a package's name, these start the name that a library had before it was relocated.
+const RELOCATED: [&str; 8] = ["com", "org", "net", "io", "jakarta", "javax", "shaded", "shadow"];
+
 /// Of an executable jar. A WAR needs its server's jars, and goes through [`of_app`].
 pub fn open(path: &Path) -> Result<AppModel> {
     let tree = Tree::open(path)?;
@@ -156,18 +163,19 @@ fn with_class_path(tree: &Tree, path: &Path) -> Result<Contents> {
 }
 
 /// A shaded jar does not say which classes are whose. If all were entry points, every optional
-/// dependency would count as missing. So the package of the main class is, with those below it.
+/// dependency would count as missing. So the package of the main class is, with those below it
+/// that do not look like a relocated library.
 fn of_merged(tree: &Tree, path: &Path, main_class: &str) -> Contents {
     let main_file = names::class_file(main_class.trim());
     let package = names::folder_of(&main_file);
     let mut classes = tree.clone();
     classes.files.retain(|name, _| {
-        let is_below = name.strip_prefix(package).is_some_and(|rest| rest.starts_with('/'));
+        let below = name.strip_prefix(package).and_then(|rest| rest.strip_prefix('/'));
+        let is_below = below.is_some_and(|rest| !rest.split('/').any(|it| RELOCATED.contains(&it)));
         let is_own = is_below || names::folder_of(name) == package;
         is_own && !is_signature(name)
     });
     let mut merged = jar_at(path);
-    // Under its own name it would pass for a release whose POM is in some repository.
-    "merged-libraries.jar".clone_into(&mut merged.name);
+    MERGED_JAR.clone_into(&mut merged.name);
     Contents { classes, jars: vec![merged], ..Contents::default() }
 }

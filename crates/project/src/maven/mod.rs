@@ -2,7 +2,6 @@
 
 mod command;
 mod listing;
-pub mod local_repository;
 mod own_goal;
 mod resolver;
 mod tree;

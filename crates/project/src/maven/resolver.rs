@@ -6,9 +6,10 @@ use std::path::Path;
 use pandora_sar::{Error, Result};
 
 use super::command::MavenCommand;
-use super::{listing, local_repository, tree};
+use super::{listing, tree};
 use crate::coordinates::{Coordinates, parse_exclusion, snapshot_of};
 use crate::graph::{DependencyGraph, Node};
+use crate::local_repository;
 use crate::log::Log;
 use crate::resolver::{GraphName, Request, Resolution, Resolver, fill_in};
 use crate::xml::{Document, ROOT};

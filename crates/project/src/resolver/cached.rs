@@ -11,7 +11,7 @@ use pandora_sar::{Result, output};
 
 use super::request::{Request, Resolution, Resolver, fill_in};
 use crate::graph::{DependencyGraph, Node};
-use crate::maven::local_repository;
+use crate::local_repository;
 
 /// It is part of each file's name.
 const FORMAT: u32 = 2;

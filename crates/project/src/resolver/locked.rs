@@ -12,7 +12,7 @@ use super::lock::{GraphKey, Lock, Pin};
 use super::migration;
 use super::request::{GraphName, Request, Resolution, Resolver, fill_in};
 use crate::graph::{DependencyGraph, Node};
-use crate::maven::local_repository;
+use crate::local_repository;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum LockMode {

@@ -1,7 +1,7 @@
 //! The layout of the folder of hosts, as far as finding and pruning them needs it.
 //!
 //! A host's folder is `PID-NAMESPACE-RANDOM`, since containers that share a cache share process ids
-//! too. Release 0.1.0 named it `PID`, so its commands find today's hosts by a link of that name.
+//! too.
 
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::{SocketAddr, UnixStream};
@@ -40,7 +40,7 @@ pub fn all_in(parent: &Path) -> Vec<Listed> {
         let mut words = name.to_str()?.split('-');
         Some(Listed {
             pid: words.next()?.parse().ok()?,
-            is_in_this_namespace: words.next().is_none_or(|it| it == own_namespace),
+            is_in_this_namespace: words.next()? == own_namespace,
             folder: entry.path(),
         })
     });
@@ -50,20 +50,6 @@ pub fn all_in(parent: &Path) -> Vec<Listed> {
 /// Removes what killed hosts have left.
 pub fn remove_dead(parent: &Path) {
     claim::remove_abandoned(parent, |name| name.contains('-'));
-    for entry in parent.read_dir().into_iter().flatten().flatten() {
-        let Some(pid) = entry.file_name().to_str().and_then(|it| it.parse().ok()) else { continue };
-        let path = entry.path();
-        if !path.exists() {
-            let _ = fs_err::remove_file(path);
-        } else if !path.is_symlink() && is_gone(pid) && connect(&path).is_err() {
-            let _ = fs_err::remove_dir_all(path);
-        }
-    }
-}
-
-fn is_gone(pid: u32) -> bool {
-    // SAFETY: signal 0 only asks whether the process exists.
-    pid == std::process::id() || unsafe { libc::kill(pid as i32, 0) } != 0
 }
 
 pub fn connect(folder: &Path) -> io::Result<UnixStream> {

@@ -6,12 +6,11 @@ use std::time::Duration;
 use std::{fs, io};
 
 use pandora_sar::Result;
-use pandora_sar::blob::Blob;
 use pandora_system::files;
 
 use super::contents::{Contents, Item, children};
 use super::lock::CacheLock;
-use super::{Cache, trainings, unpack};
+use super::{Cache, trainings};
 
 /// How long a launch leaves unused archives alone.
 const KEEP: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -90,7 +89,6 @@ impl Cache {
             ..Expiry::after_unpacking(Vec::new(), u64::MAX)
         };
         let swept = self.sweep(&lock, &expiry)?;
-        self.remove_damaged_jars()?;
         remove(&self.graphs())?;
         #[cfg(unix)]
         super::hosts::remove_dead(&self.root.join(super::hosts::FOLDER));
@@ -113,19 +111,6 @@ impl Cache {
         }
         let archives = removed.iter().filter(|item| item.key.is_some()).count();
         Ok(Swept { archives, items: removed.len() })
-    }
-
-    /// A container of release 0.1.0 checks no jar. Without the file, any launch writes it again.
-    fn remove_damaged_jars(&self) -> Result<()> {
-        for folder in children(&self.root.join("jars")) {
-            for jar in children(&folder) {
-                let key = unpack::key_of_jar(&Blob::File(jar.clone()));
-                if key.is_ok_and(|key| !folder.ends_with(key)) {
-                    remove(&jar)?;
-                }
-            }
-        }
-        Ok(())
     }
 }
 

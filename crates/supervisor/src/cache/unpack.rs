@@ -130,15 +130,11 @@ fn is_shared(name: &str) -> bool {
 
 /// Where all archives that hold this jar share it: its key, and its path in the cache.
 fn shared_place(name: &str, jar: &Blob) -> Result<(String, PathBuf)> {
-    let key = key_of_jar(jar)?;
+    let print = jar.fingerprint()?;
+    let key = format!("{:x}-{}", print.crc, print.size);
     let file_name = Path::new(name).file_name().unwrap_or_default();
     let path = Path::new("jars").join(&key).join(file_name);
     Ok((key, path))
-}
-
-pub(super) fn key_of_jar(jar: &Blob) -> Result<String> {
-    let print = jar.fingerprint()?;
-    Ok(format!("{:x}-{}", print.crc, print.size))
 }
 
 #[cfg(test)]

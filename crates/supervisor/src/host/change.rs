@@ -1,4 +1,4 @@
-//! The changes that a command sends to a host, as JSON. The host may be of an earlier release, so
+//! The changes that a command sends to a host, as JSON. A host's state holds them too, so
 //! the names in the JSON stay as they are.
 
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! A host's folder in the cache, and the socket in it.
 
 use std::fs::{File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::path::{Path, PathBuf};
 
@@ -15,8 +15,6 @@ use crate::cache::{self, Cache, hosts};
 pub struct HostFolder {
     cache: Cache,
     claimed: ClaimedFolder,
-    /// `None` if a host in another container has taken the name.
-    link: Option<PathBuf>,
 }
 
 impl HostFolder {
@@ -25,7 +23,7 @@ impl HostFolder {
         let cache = Cache::usual()?;
         let parent = cache.root().join(hosts::FOLDER);
         cache::create_inside(&parent)?;
-        // Release 0.1.0 made it by the umask, which may let others swap what is in it.
+        // Whoever can write to this folder can swap a host's socket.
         if fs_err::metadata(&parent)?.permissions().mode() & 0o022 != 0 {
             fs_err::set_permissions(&parent, Permissions::from_mode(0o755))?;
         }
@@ -34,9 +32,7 @@ impl HostFolder {
             let message = format!("cannot write in {}: {}", parent.display(), error.kind());
             Error::new(message, "set PANDORA_CACHE to a writable folder of this user's own")
         })?;
-        let link = parent.join(std::process::id().to_string());
-        let is_linked = symlink(claimed.path().file_name().unwrap_or_default(), &link).is_ok();
-        Ok(Self { cache, claimed, link: is_linked.then_some(link) })
+        Ok(Self { cache, claimed })
     }
 
     pub fn path(&self) -> &Path {
@@ -61,13 +57,5 @@ impl HostFolder {
         let listener = hosts::open_socket(self.path(), UnixListener::bind_addr)?;
         listener.set_nonblocking(true)?;
         Ok(listener)
-    }
-}
-
-impl Drop for HostFolder {
-    fn drop(&mut self) {
-        if let Some(link) = &self.link {
-            let _ = fs_err::remove_file(link);
-        }
     }
 }

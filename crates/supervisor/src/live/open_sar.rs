@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::blob::{Blob, Bytes};
@@ -13,7 +13,6 @@ use pandora_sar::sar::{self, Sar};
 use pandora_sar::{app, container};
 use walkdir::WalkDir;
 
-use super::process;
 use crate::identity::SarIdentity;
 
 /// Where the container leaves the sar's zip open.
@@ -73,9 +72,22 @@ impl OpenSars {
     }
 }
 
+/// The latest that the process can have started. The kernel counts that in ticks since it booted.
+fn start_of(pid: u32) -> Option<SystemTime> {
+    const TICK: Duration = Duration::from_millis(10);
+    const FIELD_AFTER_NAME: usize = 19;
+    let stat = fs_err::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let field = stat.rsplit_once(')')?.1.split_whitespace().nth(FIELD_AFTER_NAME)?;
+    let since_boot =
+        Duration::from_secs_f64((field.parse::<f64>().ok()? + 1.0) * TICK.as_secs_f64());
+    let uptime = fs_err::read_to_string("/proc/uptime").ok()?;
+    let uptime = Duration::from_secs_f64(uptime.split_whitespace().next()?.parse().ok()?);
+    Some(SystemTime::now() - uptime + since_boot)
+}
+
 /// Whether a file of the sar's folder is newer than the process, which may then run other code.
 fn has_changed_under(pid: u32, folder: &Path) -> bool {
-    let Some(started) = process::start_of(pid) else { return false };
+    let Some(started) = start_of(pid) else { return false };
     let files = ["lib", "plugins"].into_iter().flat_map(|part| WalkDir::new(folder.join(part)));
     let mut changes = files.flatten().flat_map(|file| file.path().symlink_metadata());
     changes

@@ -2,7 +2,6 @@
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use pandora_sar::{Error, Result};
 use serde::Serialize;
@@ -38,19 +37,6 @@ pub fn all() -> Result<Vec<Process>> {
     let mut found = Vec::from_iter(ids.filter_map(Process::of));
     found.sort_by_key(|process| process.pid);
     Ok(found)
-}
-
-/// The latest that the process can have started. The kernel counts that in ticks since it booted.
-pub fn start_of(pid: u32) -> Option<SystemTime> {
-    const TICK: Duration = Duration::from_millis(10);
-    const FIELD_AFTER_NAME: usize = 19;
-    let stat = fs_err::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    let field = stat.rsplit_once(')')?.1.split_whitespace().nth(FIELD_AFTER_NAME)?;
-    let since_boot =
-        Duration::from_secs_f64((field.parse::<f64>().ok()? + 1.0) * TICK.as_secs_f64());
-    let uptime = fs_err::read_to_string("/proc/uptime").ok()?;
-    let uptime = Duration::from_secs_f64(uptime.split_whitespace().next()?.parse().ok()?);
-    Some(SystemTime::now() - uptime + since_boot)
 }
 
 /// The sar of each. This reads all of their files.

@@ -11,14 +11,6 @@ use super::class_archive::ARCHIVE;
 /// The digit is the version of the file's format.
 const CHECKSUM: &str = "checksum-1";
 
-#[derive(Debug, PartialEq)]
-pub enum Integrity {
-    Whole,
-    Damaged,
-    /// The training has no checksum: it is of release 0.1.0, or a cleaner took the file.
-    Unknown,
-}
-
 pub fn record(training: &Path) -> Result<()> {
     if training.join(ARCHIVE).exists() {
         fs_err::write(training.join(CHECKSUM), of_archive(training)?)?;
@@ -26,12 +18,9 @@ pub fn record(training: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn check(training: &Path) -> Integrity {
-    let Ok(recorded) = fs_err::read(training.join(CHECKSUM)) else { return Integrity::Unknown };
-    match of_archive(training) {
-        Ok(actual) if actual.as_bytes() == recorded => Integrity::Whole,
-        _ => Integrity::Damaged,
-    }
+pub fn matches(training: &Path) -> bool {
+    let Ok(recorded) = fs_err::read(training.join(CHECKSUM)) else { return false };
+    of_archive(training).is_ok_and(|actual| actual.as_bytes() == recorded)
 }
 
 fn of_archive(training: &Path) -> Result<String> {
@@ -48,10 +37,10 @@ mod tests {
         let training = tempfile::tempdir().unwrap();
         let training = training.path();
         fs_err::write(training.join(ARCHIVE), "PAY-1000").unwrap();
-        assert_eq!(check(training), Integrity::Unknown);
+        assert!(!matches(training));
         record(training).unwrap();
-        assert_eq!(check(training), Integrity::Whole);
+        assert!(matches(training));
         fs_err::write(training.join(ARCHIVE), "PAY-9000").unwrap();
-        assert_eq!(check(training), Integrity::Damaged);
+        assert!(!matches(training));
     }
 }

@@ -1,6 +1,5 @@
 //! Runs an app once, and keeps what makes later starts fast. docs/startup.md has the design.
 
-mod archive_length;
 mod checksum;
 mod class_archive;
 mod probe;

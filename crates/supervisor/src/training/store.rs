@@ -10,10 +10,9 @@ use pandora_sar::blob::Blob;
 use pandora_sar::{Error, Result, app, output};
 use pandora_system::files::{self, real_path};
 
-use super::checksum::{self, Integrity};
 use super::class_archive::{self, ARCHIVE, Archiver};
 use super::probe::Plan;
-use super::{archive_length, start_jar};
+use super::{checksum, start_jar};
 use crate::cache::trainings::{self, FOLDER, LAUNCHERS, ORIGIN};
 use crate::cache::{self, Cache};
 use crate::launch::{Launch, option};
@@ -92,18 +91,10 @@ impl Store {
             return Some(trained);
         }
         let start = self.whole_start_jar(&folder);
-        let using = match checksum::check(&folder) {
-            _ if needs_start && start.is_none() => None,
-            Integrity::Whole => Some(archiver.using(&folder)),
-            Integrity::Unknown => {
-                archive_length::is_safe_to_check(&folder.join(ARCHIVE), archiver.release)
-                    .then(|| class_archive::if_whole(archiver.using(&folder)))
-            }
-            Integrity::Damaged => None,
-        };
-        match using {
-            Some(options) => trained.add_archive(options, start),
-            None => trained.has_damaged_archive = true,
+        if checksum::matches(&folder) && (start.is_some() || !needs_start) {
+            trained.add_archive(archiver.using(&folder), start);
+        } else {
+            trained.has_damaged_archive = true;
         }
         Some(trained)
     }

@@ -18,7 +18,7 @@ use crate::graph::{DependencyGraph, Node};
 use crate::jar_cache::JarCache;
 use crate::log::Log;
 use crate::main_class::{ANY_MAIN, MainClasses};
-use crate::model::{AppModel, Checks, IsolateDefaults, Packaging, Product};
+use crate::model::{AppModel, Checks, IsolateDefaults, Packaging, PluginUse, Product};
 use crate::origin::Text;
 use crate::plugin_model::Inputs;
 use crate::values;
@@ -206,7 +206,7 @@ impl Loader<'_> {
         sars.first().and_then(|node| node.path.as_deref()).map(Sar::open).transpose()
     }
 
-    fn uses(&self) -> Result<Option<Vec<(Text, Option<String>)>>> {
+    fn uses(&self) -> Result<Option<Vec<PluginUse>>> {
         let settings = self.facts.settings();
         let all = settings.all("uses");
         let mut minimums = Vec::new();

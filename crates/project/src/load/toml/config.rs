@@ -12,6 +12,7 @@ use super::reader::{Table, TextOrTable};
 use crate::build_file::{BuildFile, Syntax, text_of};
 use crate::coordinates::{ArtifactKey, Coordinates};
 use crate::main_class::ANY_MAIN;
+use crate::model::PluginUse;
 use crate::origin::{Located, Origin, SourceText, Text, values};
 use crate::plugin_model::{ExportRules, Inputs, KnownFile, Patches, PluginModel};
 use crate::resolver::GraphName;
@@ -36,7 +37,7 @@ pub(super) struct AppTable {
     pub inputs: Inputs,
     pub files: Files,
     pub sar: Option<Text>,
-    pub uses: Option<Vec<(Text, Option<String>)>>,
+    pub uses: Option<Vec<PluginUse>>,
     pub keep: Vec<ArtifactKey>,
     pub jvm: JvmNeeds,
 }
@@ -245,7 +246,7 @@ fn release_name(name: Text) -> Result<String> {
     sar::release_name(&name.value).map_err(|hint| name.origin.error(&message, &hint))
 }
 
-fn minimum(uses: &Table, name: Text) -> Result<(Text, Option<String>)> {
+fn minimum(uses: &Table, name: Text) -> Result<PluginUse> {
     let range = uses.named_text(&name.value)?;
     let minimum = values::minimum_version(&range.value).map_err(|hint| {
         range.origin.error(&format!("{:?} is not a minimum version", range.value), &hint)

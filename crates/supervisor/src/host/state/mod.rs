@@ -3,12 +3,12 @@
 mod checks;
 mod deploy;
 mod leaks;
+mod lifecycle;
 mod reload;
 mod restore;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,42 +16,22 @@ use pandora_check::{Finding, Jdk};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::digest::Digest;
-use pandora_sar::plugin::{JvmNeeds, Plugin};
+use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
-use pandora_sar::snapshot::Snapshots;
 use pandora_sar::{Error, Result, selection};
 
-use super::change::{Change, Deployment};
+pub use self::lifecycle::HostSetup;
+use super::change::Deployment;
 use super::copies::Copies;
 use super::folder::HostFolder;
-use super::jvm::{self, HostJvm, JvmSetup};
-use super::plugins::in_starting_order;
+use super::jvm::HostJvm;
 use super::roster::Roster;
 use super::step::{StepError, StepResult};
-use crate::child::ChildJvm;
 use crate::identity::SarIdentity;
 use crate::pin::Pin;
-use crate::{Events, jdk, port};
+use crate::{Events, port};
 
 const PORT_POLL: Duration = Duration::from_millis(50);
-
-/// What a host starts with.
-pub struct HostSetup<'a> {
-    /// The sar, a zip or a folder.
-    pub location: &'a Path,
-    pub apps: &'a [Deployment],
-    pub jvm_options: &'a [OsString],
-    /// For each plugin to start.
-    pub timeout_seconds: u32,
-    /// For the shutdown hooks of each app and plugin.
-    pub stop_seconds: u32,
-    /// Where the apps are kept for the next start.
-    pub state: Option<&'a Path>,
-    /// `HostLauncher` and the classes that it needs.
-    pub launcher_classes: Tree,
-    /// Words a finding of the link check for the user.
-    pub describe: fn(&Finding) -> String,
-}
 
 /// The JVM runs from copies in the host's folder, so the user's files may change at any time.
 pub struct Host {
@@ -115,68 +95,6 @@ impl Running<Plugin> {
 }
 
 impl Host {
-    /// Starts the JVM, all of the sar's plugins, and then the apps.
-    pub fn start(folder: HostFolder, setup: &HostSetup, events: &dyn Events) -> Result<Self> {
-        let patience = jvm::time_to_drain(setup.stop_seconds);
-        let roster = setup.state.map(|folder| Roster::open(folder, patience)).transpose()?;
-        let record = roster.as_ref().map(Roster::read).transpose()?.unwrap_or_default();
-        let real_path = setup.location.canonicalize().unwrap_or_else(|_| setup.location.to_owned());
-        let files = Snapshots(folder.path()).sar(setup.location)?;
-        let pin = Pin::of(setup.jvm_options)?;
-        pin.iter().try_for_each(|pin| pin.check(&files))?;
-        let sar = Sar::read(&files)?;
-        let identity = SarIdentity::of(&files, &real_path)?;
-        let plugins = in_starting_order(&sar.plugins, &sar.origin)?;
-        let is_new = |app: &&Deployment| record.apps.iter().all(|had| had.name != app.name);
-        let new_apps = Vec::from_iter(setup.apps.iter().filter(is_new));
-        let mut needs = Vec::from_iter(plugins.iter().map(|plugin| plugin.jvm.clone()));
-        needs.extend(roster.iter().flat_map(|roster| restore::needs_of(roster, &record)));
-        for deployment in &new_apps {
-            needs.push(App::open(&deployment.jar)?.jvm);
-        }
-        let copies = Copies::default();
-        let jdk = jdk::for_link_check(None)?;
-        let jvm = HostJvm::spawn(&JvmSetup {
-            folder: &folder,
-            copies: &copies,
-            sar: &sar,
-            identity: &identity,
-            launcher_classes: &setup.launcher_classes,
-            java_release: jdk.release(),
-            needs: &joined(needs),
-            user_options: setup.jvm_options,
-            stop_seconds: setup.stop_seconds,
-            state_lock: roster.as_ref().map(|it| &it.jvm_lock),
-        })?;
-        let mut host = Self {
-            jvm,
-            first_sar: sar,
-            identity,
-            location: std::path::absolute(setup.location)?,
-            pin,
-            folder,
-            copies,
-            roster,
-            dormant: Vec::new(),
-            jdk,
-            describe: setup.describe,
-            plugins: Vec::new(),
-            apps: Vec::new(),
-            stopped: Vec::new(),
-            serial: 0,
-        };
-        let copies = plugins.iter().map(|plugin| host.copy_plugin(plugin));
-        let mut copies = copies.collect::<Result<Vec<_>>>()?;
-        host.start_plugins(&mut copies, setup.timeout_seconds)?;
-        host.plugins = copies;
-        host.restore(record, events)?;
-        for deployment in new_apps {
-            host.deploy(deployment.clone(), events)?;
-        }
-        host.write_roster()?;
-        Ok(host)
-    }
-
     pub fn jvm_pid(&self) -> u32 {
         self.jvm.child.pid()
     }
@@ -184,36 +102,6 @@ impl Host {
     /// The JVM's exit status, once it has ended.
     pub fn exit_status(&mut self) -> Result<Option<u8>> {
         self.jvm.child.status()
-    }
-
-    pub fn apply(&mut self, change: Change, events: &dyn Events) -> Result<()> {
-        if ChildJvm::was_signalled() {
-            return Err(Error::new("the host is shutting down", "try again when it has started"));
-        }
-        let outcome = match change {
-            Change::Deploy(deployment) => self.deploy(deployment, events),
-            Change::Undeploy { name } => self.undeploy(&name, events),
-            Change::Reload { plugin, from, options } => {
-                self.reload(&plugin, from.as_deref(), &options, events)
-            }
-        };
-        // What the JVM took with it stays in the roster.
-        if self.jvm.has_ended {
-            return Err(jvm::ended());
-        }
-        let recorded = self.write_roster();
-        let cleaned = self.collect_stopped().and_then(|(freed, held)| {
-            // After a failed change, this news would read as if the old version had gone.
-            if outcome.is_ok() {
-                leaks::report_freed(&freed, events);
-            }
-            self.report_held(&held, events);
-            self.remove_unused_copies()
-        });
-        match self.jvm.has_ended {
-            true => Err(jvm::ended()),
-            false => outcome.and(recorded).and(cleaned),
-        }
     }
 
     fn sar_of<'a>(&self, plugins: impl IntoIterator<Item = &'a Plugin>) -> Sar {
@@ -321,12 +209,6 @@ impl Host {
             self.plugins.iter().map(|it| &it.copy).chain(self.apps.iter().map(|it| &it.copy));
         self.copies.remove_all_but(&BTreeSet::from_iter(used))
     }
-}
-
-fn joined(all: Vec<JvmNeeds>) -> JvmNeeds {
-    let native_access = all.iter().any(|needs| needs.native_access);
-    let add_opens = BTreeSet::from_iter(all.into_iter().flat_map(|needs| needs.add_opens));
-    JvmNeeds { native_access, add_opens: Vec::from_iter(add_opens) }
 }
 
 /// An id without its serial number.

@@ -67,8 +67,8 @@ final class Settings {
     packaging = packaging == null ? Modules.binding(plugin, "prepare") : packaging;
     if (packaging == null
         || !ABOUT_THE_PACKAGED_APP.contains(execution.getGoal())
-        || !execution.getExecutionId().equals("default-cli")
-            && !execution.getGoal().equals("doctor")) {
+        || (!execution.getExecutionId().equals("default-cli")
+            && !execution.getGoal().equals("doctor"))) {
       return copyOf(own == null ? plugin : own);
     }
     // The goal's own execution adds only the settings that the packaging one lacks.
