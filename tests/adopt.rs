@@ -67,7 +67,7 @@ fn a_spring_boot_3_jar_runs_the_same_once_converted() {
         ("target/boot.jar org.mybatis:mybatos", &["has no jar of mybatos", "did you mean mybatis"]),
         ("target/boot.jar mybatis", &["group:artifact"]),
         ("target/boot.jar a:b-starter", &["has no jar of", "a:b-starter:VERSION"]),
-        ("target/boot.jar.original a:b", &["not a Spring Boot fat jar", "pandora init"]),
+        ("target/boot.jar.original a:b", &["is no executable jar", "pandora init"]),
         ("pom.xml a:b", &["pom.xml"]),
     ];
     for (arguments, words) in refusals {

@@ -2,6 +2,7 @@
 
 mod maven;
 mod mojo;
+mod poms;
 mod spring_boot;
 #[expect(unused, reason = "the other tests use the rest")]
 mod support;

@@ -1,6 +1,5 @@
 //! Seeded mutation of everything that we parse. `PANDORA_FUZZ_SCALE` multiplies the rounds.
 
-
 use fastrand::Rng;
 use pandora_project::load::toml::Config;
 use pandora_project::{BuildFile, Coordinates, Syntax};

@@ -3,12 +3,10 @@
 
 mod isolating;
 
-use std::os::unix::fs::symlink;
-use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::support::jdks;
-use crate::support::maven::{local_repository, mvn, mvn_on};
+use crate::support::maven::{link_all_but_test_projects, mvn, mvn_on};
 use crate::support::process::Run;
 use crate::support::sandbox::Sandbox;
 use crate::support::{jars, remote, repository};
@@ -58,16 +56,6 @@ impl Built {
 fn copy_project(project: &str, sandbox: &Sandbox, folder: &str) {
     let files = jars::from_folder(&repository().join("tests/projects").join(project));
     sandbox.write_all(folder, &files);
-}
-
-/// Makes `view` a local repository with all that was downloaded, and none of the tests' projects.
-fn link_all_but_test_projects(view: &Path) {
-    fs_err::create_dir_all(view).unwrap();
-    for group in fs_err::read_dir(local_repository()).unwrap().flatten() {
-        if group.file_name() != "test" {
-            symlink(group.path(), view.join(group.file_name())).unwrap();
-        }
-    }
 }
 
 fn names_in(sandbox: &Sandbox, jar: &str, prefix: &str) -> Vec<String> {

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use super::*;
 
 fn archive(root: &str, manifest: &str) -> Entries {
@@ -75,4 +77,36 @@ fn a_war_is_judged_and_left_as_it_is() {
     pandora(&sandbox, "sar").ok();
     let checked = sandbox.pandora("check menu.war --tomcat tomcat --location plugins.sar").ok();
     assert!(!checked.contains("NoSuchMethodError"), "{checked}");
+}
+
+#[test]
+fn a_jar_with_a_class_path_is_judged_and_converted() {
+    let sandbox = Sandbox::new();
+    let mut names = Vec::new();
+    for jar in flat_jars() {
+        names.push(format!("lib/{}", jar.file_name().unwrap().display()));
+        sandbox.write(names.last().unwrap(), fs_err::read(jar).unwrap());
+    }
+    let manifest = format!("Main-Class: menu.Main\nClass-Path: {}\n", names.join("\n  "));
+    sandbox.jar(
+        "menu.jar",
+        &[&[jars::text("META-INF/MANIFEST.MF", &manifest)], &CLASSES[..]].concat(),
+    );
+    assert_has(&sandbox.java("-jar menu.jar").stderr, &["NoSuchMethodError"]);
+    assert_has(&pandora(&sandbox, "doctor menu.jar --fix").ok(), &[SUMMARY]);
+    assert_eq!(sandbox.java("-jar menu-isolated.jar").ok(), MENDED);
+}
+
+#[test]
+fn a_shaded_jar_is_judged() {
+    let sandbox = Sandbox::new();
+    let libraries = flat_jars().iter().flat_map(|jar| jars::unzip(&fs_err::read(jar).unwrap()));
+    let mut merged = BTreeMap::from_iter(libraries.chain(CLASSES.iter().cloned()));
+    merged.extend([jars::text("META-INF/MANIFEST.MF", "Main-Class: menu.Main\n")]);
+    sandbox.jar("menu.jar", &Vec::from_iter(merged));
+    assert_has(&sandbox.java("-jar menu.jar").stderr, &["NoSuchMethodError"]);
+    assert_has(
+        &conflicting(pandora(&sandbox, "doctor menu.jar")),
+        &["NoSuchMethodError", "ParserImpl"],
+    );
 }

@@ -4,7 +4,6 @@
 mod archives;
 mod config;
 mod copies;
-mod pom;
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -12,20 +11,17 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use crate::check::{assert_has, json};
 use crate::support::compiler::Module;
 use crate::support::jars::{self, Entries};
+use crate::support::menu::{self, MENDED, SUMMARY, USER};
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{libraries, repository};
-
-const USER: &str = "com.fasterxml.jackson.dataformat:jackson-dataformat-yaml";
-const SUMMARY: &str = "jackson-dataformat-yaml 2.13.5 needs snakeyaml 1.31, but gets 2.2";
-const MENDED: &str = "SnakeYAML read [tea, coffee]\nJackson read {\"tea\":3}\n";
+use crate::support::{libraries, maven};
 
 fn flat_jars() -> &'static [PathBuf] {
     libraries::named("yaml-conflict").unwrap()
 }
 
 static CLASSES: LazyLock<Entries> = LazyLock::new(|| {
-    let (sandbox, folder) = (Sandbox::new(), repository().join("examples/conflict/src/main/java"));
+    let (sandbox, folder) = (Sandbox::new(), menu::folder().join("src/main/java"));
     Module { folder: &folder, neighbours: &[], libraries: flat_jars(), release: 11 }
         .build(&sandbox.path("classes"));
     jars::from_folder(&sandbox.path("classes"))
@@ -36,7 +32,7 @@ fn pandora(sandbox: &Sandbox, words: &str) -> Outcome {
     static CACHE: LazyLock<Mutex<Sandbox>> = LazyLock::new(|| Sandbox::shared("doctor").into());
     let cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
     let mut command = sandbox.command(PANDORA);
-    command.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    command.env("MAVEN_OPTS", maven::options());
     command.env("PANDORA_CACHE", cache.path("cache")).args(words.split(' ')).run()
 }
 

@@ -4,6 +4,7 @@
 mod apps;
 mod modules;
 mod project;
+mod routes;
 #[expect(unused, reason = "the other tests use the rest")]
 #[path = "../support/mod.rs"]
 mod support;

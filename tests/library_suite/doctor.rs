@@ -19,9 +19,11 @@ pub fn judge(case: &Case, flat: &Flat) {
     let folder = project(case, flat, "broken", &case.app_dependencies());
     let found = pandora(&folder, &["doctor"]);
     assert!(found.status == 1, "MISSED\n{}{}", found.stdout, found.stderr);
+    if case.alarm_stays {
+        accept_what_has_no_cure(&folder);
+    }
     let fixed = pandora(&folder, &["doctor", "--fix"]);
-    let expected = i32::from(case.alarm_stays);
-    assert!(fixed.status == expected, "NO CURE\n{}{}", fixed.stdout, fixed.stderr);
+    assert!(fixed.status == 0, "NO CURE\n{}{}", fixed.stdout, fixed.stderr);
     pandora(&folder, &["build"]).ok();
     let app = folder.join("app.jar");
     let ran = case.java(&["-jar".to_owned(), app.display().to_string()]);
@@ -30,9 +32,22 @@ pub fn judge(case: &Case, flat: &Flat) {
     fs_err::remove_file(app).unwrap();
 }
 
+fn accept_what_has_no_cure(folder: &Path) {
+    let refused = pandora(folder, &["doctor", "--fix", "--format", "json"]);
+    assert_eq!(refused.status, 1, "{}", refused.stderr);
+    let report: serde_json::Value = serde_json::from_str(&refused.stdout).unwrap();
+    let conflicts = report["apps"][0]["conflicts"].as_array().unwrap().iter();
+    let incurable = conflicts.filter(|it| it["cures"].as_array().unwrap().is_empty());
+    let keys = incurable.flat_map(|it| it["findings"].as_array().unwrap());
+    let lines = keys.map(|key| format!("{}\n", key.as_str().unwrap()));
+    fs_err::write(folder.join("pandora.baseline"), String::from_iter(lines)).unwrap();
+}
+
 fn project(case: &Case, flat: &Flat, name: &str, dependencies: &[String]) -> PathBuf {
     let folder = case.work_folder().join(name);
     fs_err::create_dir_all(&folder).unwrap();
+    // An earlier run may have left one.
+    let _ = fs_err::remove_file(folder.join("pandora.baseline"));
     let classes = flat.classes.to_str().unwrap();
     let (dependencies, opens) = (dependencies.to_vec(), case.add_opens.clone());
     let config = toml::toml! {

@@ -1,5 +1,7 @@
 //! Today's commands on a release's files. `surface.rs` has those that print JSON.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::launches::assert_ran;
@@ -83,6 +85,23 @@ fn an_old_config_builds_the_same_app() {
         };
         assert_eq!(described("new.jar"), described("app.jar"));
         assert_eq!(described("new.jar.plugin"), described("store.jar.plugin"));
+    });
+}
+
+#[test]
+fn an_old_lock_is_migrated_with_every_pin() {
+    in_each_release(|sandbox| {
+        let old = sandbox.read_text("project/pandora.lock");
+        sandbox.pandora("build -f project/locked.toml --no-check -o new.jar").ok();
+        let new = sandbox.read_text("project/pandora.lock");
+        let pins = |lock: &str| -> BTreeSet<String> {
+            let lines =
+                lock.lines().filter(|it| it.starts_with("coordinates") || it.starts_with("sha256"));
+            lines.map(str::to_owned).collect()
+        };
+        assert_eq!(pins(&new), pins(&old));
+        sandbox.pandora("build -f project/locked.toml --locked --no-check -o again.jar").ok();
+        assert!(sandbox.read("again.jar") == sandbox.read("new.jar"));
     });
 }
 

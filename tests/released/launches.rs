@@ -219,7 +219,9 @@ fn old_plugins_run_in_a_sars_folder() {
 fn pandora_run_enforces_a_pin_that_an_old_launcher_cannot_know() {
     beside_todays_build(|sandbox| {
         let verified = sandbox.pandora("verify plugins.sar");
-        assert!(verified.stderr.contains("recorded no files"), "{verified:?}");
+        let files = jars::unzip(&sandbox.read("plugins.sar"));
+        let has_record = files.iter().any(|(name, _)| name.ends_with(pandora_sar::digest::RECORD));
+        assert_eq!(verified.stderr.contains("recorded no files"), !has_record, "{verified:?}");
         let pin = format!("-Dpandora.digest={}", verified.ok().trim());
         let run = |rest: &str| sandbox.pandora(&format!("run app.jar -J{pin} {rest} -- own"));
         assert_ran(run("--location plugins.sar"), Store::FromSar);

@@ -70,7 +70,9 @@ fn json_keeps_its_keys_and_values() {
             let old: Value = serde_json::from_slice(&fs_err::read(file).unwrap()).unwrap();
             let command = old["command"].as_str().unwrap();
             let outcome = sandbox.pandora(&command.replace("{pid}", &app.id().to_string()));
-            let output = serde_json::Deserializer::from_str(&outcome.stdout).into_iter::<Value>();
+            let folder = sandbox.path("").canonicalize().unwrap();
+            let printed = outcome.stdout.replace(folder.to_str().unwrap(), "{folder}");
+            let output = serde_json::Deserializer::from_str(&printed).into_iter::<Value>();
             let output: Vec<Value> = output.map(Result::unwrap).collect();
             let new = json!({ "command": command, "status": outcome.status, "output": output });
             let lost = losses(command, &old, &new);

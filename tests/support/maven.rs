@@ -22,7 +22,7 @@ pub fn local_repository() -> &'static Path {
         for own in OWN.map(|own| local.join(own)).iter().filter(|own| own.exists()) {
             fs_err::remove_dir_all(own).unwrap();
         }
-        share(&std::env::home_dir().unwrap().join(".m2/repository"), &local);
+        link_downloads(&local);
         let mut install = Command::new(repository().join("maven-plugin-sim/install"));
         install.env("PANDORA", PANDORA).env("MAVEN_OPTS", JVM_OPTIONS);
         install.arg(format!("-Dmaven.repo.local={}", local.display())).run().ok();
@@ -31,7 +31,14 @@ pub fn local_repository() -> &'static Path {
     &LOCAL
 }
 
-fn share(users: &Path, local: &Path) {
+/// A `MAVEN_OPTS` with which a command of Pandora's finds the plugin under test.
+pub fn options() -> String {
+    format!("{JVM_OPTIONS} -Dmaven.repo.local={}", local_repository().display())
+}
+
+/// Gives a local repository all that the user's has, but for Pandora and the tests' projects.
+pub fn link_downloads(local: &Path) {
+    let users = std::env::home_dir().unwrap().join(".m2/repository");
     let apart: HashSet<&Path> = OWN.iter().flat_map(|own| Path::new(own).ancestors()).collect();
     for parent in apart.iter().filter(|folder| !folder.ends_with("pandora")) {
         fs_err::create_dir_all(local.join(parent)).unwrap();

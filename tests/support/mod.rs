@@ -6,6 +6,7 @@ pub mod jars;
 pub mod jdks;
 pub mod libraries;
 pub mod maven;
+pub mod menu;
 pub mod named;
 pub mod net;
 pub mod process;
