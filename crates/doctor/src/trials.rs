@@ -227,8 +227,11 @@ impl<'a> Trials<'a> {
                 candidates.iter().chain(&self.isolated).any(|it| it.same_artifact(&edge.to));
             candidates.extend((!is_known).then(|| edge.to.clone()));
         }
-        // The build file may have the line already, with no goal that carries it out.
-        candidates.sort_by_key(|it| !model.isolates(&it.key()));
+        // The build file may have the line already, with no goal that carries it out. A module of
+        // the build comes last, since its plugin would take the app's own code along.
+        let is_module =
+            |it: &Coordinates| graph.version_of(it).is_some_and(|it| it.module.is_some());
+        candidates.sort_by_key(|it| (!model.isolates(&it.key()), is_module(it)));
         candidates
     }
 }
