@@ -108,10 +108,17 @@ impl Assembler {
         if model.packaging.product == Product::War {
             war_plugins::add(model, (&app, &mut plugins), &maker, &*self.jdk_of(model)?)?;
         } else if !isolated.is_empty() {
-            let for_tests =
-                self.jars.jars_of(graph.nodes.iter().filter(|it| !it.scope.is_packed()))?;
-            let tests = Tests { classes: &model.test_classes, jars: &for_tests };
-            Planner { facts: &self.class_facts(model)?, tests, log }.draw(
+            let tests = match packing {
+                Packing::Plain => Some(Tests {
+                    classes: &model.test_classes,
+                    jars: self
+                        .jars
+                        .jars_of(graph.nodes.iter().filter(|it| !it.scope.is_packed()))?,
+                }),
+                _ => None,
+            };
+            let (facts, jars) = (&self.class_facts(model)?, &self.jars);
+            Planner { facts, model, jars, flat: &flat_jars, tests, log }.draw(
                 &mut app,
                 &mut plugins,
                 &isolated,

@@ -2,6 +2,17 @@
 
 use std::cmp::Ordering;
 
+/// A library that compares versions as it runs, and throws although all links hold.
+#[derive(Clone, Copy)]
+pub struct VersionTest {
+    /// The class that compares, with slashes.
+    pub class: &'static str,
+    /// It compares the jars of its own family, and not itself with generated code.
+    pub is_within_family: bool,
+    /// Takes the version that was asked for, and the one that is given.
+    pub accepts: fn(&str, &str) -> bool,
+}
+
 /// In rising order, with the release itself as the empty word. Any other word comes after them.
 const QUALIFIERS: [&str; 7] = ["alpha", "beta", "milestone", "rc", "snapshot", "", "sp"];
 const RELEASE: usize = 5;

@@ -116,14 +116,11 @@ fn subprojects_give_an_app_two_versions_at_once() {
 }
 
 #[test]
-fn a_type_may_cross_only_in_a_test() {
+fn tests_change_no_version() {
     let jar = "crossing-in-test/build/libs/crossing-in-test-1-pandora.jar";
     assert_eq!(BUILT.project.output_of(jar), "io.minio.MinioClient\n");
     assert_lacks(&BUILT.project.names_in(jar, "BOOT-INF/lib/"), &["minio", "jackson"]);
-    assert_has(
-        &BUILT.log,
-        &["warning: the app gets okhttp-4.12.0.jar in place of its own okhttp-3"],
-    );
+    assert_has(&BUILT.project.names_in(jar, "BOOT-INF/lib/"), &["okhttp-3.14.9.jar"]);
     BUILT.project.assert_passed("crossing-in-test", "tested.CrossingTest", 1);
 }
 

@@ -12,7 +12,10 @@ use crate::support::sandbox::Sandbox;
 use crate::support::{jdks, kept_folder, repository, training};
 
 /// The folder with the dependencies, classes and resources that every app has.
-pub const COMMON: &str = "_common";
+const COMMON: &str = "_common";
+
+/// The folder with an `Order` that has no annotations.
+const PLAIN: &str = "_plain";
 
 /// For Maven, whose runs are short.
 pub const MAVEN_OPTIONS: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
@@ -38,8 +41,17 @@ const JVM_OPTIONS: [&str; 12] = [
 pub struct Case {
     #[serde(skip)]
     pub name: String,
+    /// In this run, the common `Order` has no annotations.
+    #[serde(skip)]
+    pub is_plain: bool,
+    /// The library uses Jackson, which those annotations force to be shared. So the case also runs without.
+    #[serde(default)]
+    pub also_plain: bool,
     /// The `group:artifact` of one of the dependencies.
     pub isolate: String,
+    /// More libraries to isolate, each with a line of its own.
+    #[serde(default)]
+    pub also: Vec<String>,
     /// What the app has when nothing conflicts. `read` adds the common ones.
     pub dependencies: Vec<String>,
     #[serde(default)]
@@ -49,6 +61,8 @@ pub struct Case {
     pub conflict: Option<Conflict>,
     /// Of a library that the one line does not serve: words of the exception that says so.
     pub known_crash: Option<String>,
+    /// Of an app that no boundary serves: words with which the build refuses it.
+    pub refusal: Option<String>,
     /// The doctor exits with 1 for the app that works.
     #[serde(default)]
     pub false_alarm: bool,
@@ -87,13 +101,20 @@ impl Case {
         case
     }
 
-    pub fn source_folders(&self) -> [PathBuf; 2] {
-        [home().join(COMMON), home().join(&self.name)]
+    /// A class of a later folder replaces that of an earlier one.
+    pub fn source_folders(&self) -> Vec<PathBuf> {
+        let plain = self.is_plain.then_some(PLAIN);
+        [COMMON].into_iter().chain(plain).chain([&*self.name]).map(|it| home().join(it)).collect()
+    }
+
+    /// Names its snapshot and its work folder.
+    pub fn id(&self) -> String {
+        format!("{}{}", self.name, if self.is_plain { "-plain" } else { "" })
     }
 
     /// Where the app is built, and where all that a later run can reuse stays.
     pub fn work_folder(&self) -> PathBuf {
-        kept_folder(&format!("library-cases/{}", self.name))
+        kept_folder(&format!("library-cases/{}", self.id()))
     }
 
     /// What the isolating app declares: the conflict, and then the rest.

@@ -19,6 +19,9 @@ pub fn judge(case: &Case, flat: &Flat) {
     let folder = project(case, flat, "broken", &case.app_dependencies());
     let found = pandora(&folder, &["doctor"]);
     assert!(found.status == 1, "MISSED\n{}{}", found.stdout, found.stderr);
+    if case.refusal.is_some() {
+        return assert_eq!(pandora(&folder, &["doctor", "--fix"]).status, 1, "FALSE CURE");
+    }
     if case.alarm_stays {
         accept_what_has_no_cure(&folder);
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::case::{Case, MAVEN_OPTIONS, maven_turn};
 use super::flat::Flat;
+use super::loading;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
 use crate::support::{boundary, training};
@@ -21,11 +22,15 @@ pub fn judge(case: &Case, flat: &Flat) {
         let log = format!("{}{}", built.stdout, built.stderr);
         panic!("{faults}\n--- build\n{log}--- stderr\n{run_stderr}--- work: {}", work.display())
     };
+    if let Some(words) = &case.refusal {
+        return built.refused(&["cannot isolate", words]);
+    }
     if built.status != 0 {
         fail(&["REFUSED by the build".to_owned()], "");
     }
 
-    let outcome = case.java(&["-jar".to_owned(), app.display().to_string()]);
+    let log = work.join("loaded.log");
+    let outcome = case.java(&[loading::option(&log), "-jar".to_owned(), app.display().to_string()]);
     let mut faults = misplaced_jars(case, &app);
     if let Some(words) = &case.known_crash {
         let is_as_known = outcome.status != 0 && outcome.stderr.contains(words);
@@ -34,6 +39,7 @@ pub fn judge(case: &Case, flat: &Flat) {
     } else if outcome.status == 0 {
         faults.extend(differences(&flat.stdout, &outcome.stdout));
         faults.extend(foreign_versions(case, flat, &outcome.stderr));
+        faults.extend(loading::disagreements(&app, &log));
         if training::is_thorough() {
             let trained = case.java_trained(&app);
             let differs = differences(&flat.stdout, &trained.stdout);
@@ -53,10 +59,11 @@ pub fn judge(case: &Case, flat: &Flat) {
 /// `INSTA_UPDATE=always` records it anew.
 fn assert_boundary_is_recorded(case: &Case, app: &Path, built: &Outcome) {
     let mut text = boundary::describe(&fs_err::read(app).unwrap());
-    let warnings = built.stderr.lines().filter(|line| line.starts_with("warning: "));
+    let starts = ["warning: ", "  because ", "  although ", "  but "];
+    let warnings = built.stderr.lines().filter(|line| starts.iter().any(|it| line.starts_with(it)));
     text.extend(warnings.map(|line| format!("{line}\n")));
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!(case.name.as_str(), text);
+        insta::assert_snapshot!(case.id(), text);
     });
 }
 
@@ -81,14 +88,14 @@ fn config(case: &Case, flat: &Flat) -> String {
     let classes = flat.classes.strip_prefix(case.work_folder()).unwrap().to_str().unwrap();
     let dependencies = case.app_dependencies();
     let opens = case.add_opens.clone();
-    let library = case.isolate.as_str();
+    let libraries = [std::slice::from_ref(&case.isolate), &case.also].concat();
     let config = toml::toml! {
         [app]
         main-class = "app.Main"
         classes = [classes]
         dependencies = dependencies
         add-opens = opens
-        isolate = [library]
+        isolate = libraries
     };
     toml::to_string_pretty(&config).unwrap()
 }

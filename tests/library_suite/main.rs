@@ -1,10 +1,12 @@
-//! Two tests for each folder of `tests/libraries`: `isolated::NAME` compares the app with one
-//! `isolate` line to the same app on a flat class path, and `doctor::NAME` shows it to the doctor.
+//! The tests of each folder of `tests/libraries`. `isolated::NAME` compares the app with its `isolate`
+//! lines to the same app on a flat class path, and `doctor::NAME` shows it to the doctor. If the case
+//! allows it, `plain::NAME` compares them again with no Jackson annotation in the app.
 
 mod case;
 mod doctor;
 mod flat;
 mod isolated;
+mod loading;
 #[expect(unused, reason = "the other tests use the rest")]
 #[path = "../support/mod.rs"]
 mod support;
@@ -19,17 +21,21 @@ fn main() -> ExitCode {
     let folders = fs_err::read_dir(case::home()).unwrap();
     let mut names =
         Vec::from_iter(folders.map(|it| it.unwrap().file_name().into_string().unwrap()));
-    names.retain(|name| name != case::COMMON);
+    names.retain(|name| !name.starts_with('_'));
     names.sort();
     let isolating = names.iter().map(|name| trial("isolated", name, isolated::judge));
     let doctoring = names.iter().map(|name| trial("doctor", name, doctor::judge));
-    libtest_mimic::run(&Arguments::from_args(), isolating.chain(doctoring).collect()).exit_code()
+    let plain = names.iter().filter(|name| Case::read(name).also_plain);
+    let plain = plain.map(|name| trial("plain", name, isolated::judge));
+    let trials = isolating.chain(plain).chain(doctoring).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 fn trial(group: &str, name: &str, judge: fn(&Case, &Flat)) -> Trial {
-    let name = name.to_owned();
+    let (name, is_plain) = (name.to_owned(), group == "plain");
     Trial::test(format!("{group}::{name}"), move || {
-        let case = Case::read(&name);
+        let mut case = Case::read(&name);
+        case.is_plain = is_plain;
         judge(&case, &prepare(&case));
         Ok(())
     })

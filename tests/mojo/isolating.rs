@@ -6,7 +6,7 @@ use super::{Built, REACTOR, assert_has, copy_project, names_in};
 use crate::support::maven::mvn;
 use crate::support::process::Run;
 use crate::support::sandbox::Sandbox;
-use crate::support::{jdks, repository};
+use crate::support::{boundary, jdks, repository};
 
 const BOTH_VERSIONS: &str = "H2 1.4.200 and 2.4.240\nPOI 3.17 and 5.4.1\ngrpc-context-1.3.0.jar\n";
 const ONE_TEST_PASSED: &str = "Tests run: 1, Failures: 0, Errors: 0, Skipped: 0";
@@ -79,14 +79,22 @@ fn a_modules_isolate_travels_in_a_reactor() {
 }
 
 #[test]
-fn a_type_may_cross_only_in_a_test() {
+fn tests_see_more_exports_and_do_not_change_the_jar() {
     assert_has(PROJECT.log_of("crossing-in-test"), &[ONE_TEST_PASSED]);
     assert_eq!(output_of("crossing-in-test"), "io.minio.MinioClient\n");
+    let jar = PROJECT.sandbox.read("crossing-in-test/target/crossing-in-test-1.jar");
+    assert_has(&boundary::describe(&jar), &["hides commons-compress", "has okhttp-3.14.9.jar"]);
 }
 
 #[test]
-fn a_type_may_cross_where_any_error_is_caught() {
-    assert_eq!(output_of("crossing-in-catch"), "io.minio.MinioClient\n");
+fn a_declared_version_that_must_change_is_refused_with_the_line_although_errors_are_caught() {
+    let failures = PROJECT.failures();
+    let refusal =
+        failures.iter().find(|it| it.contains("on project crossing-in-catch")).expect(&PROJECT.log);
+    assert_has(
+        refusal,
+        &["must be one copy", "declares okhttp-3.14.9.jar", "<version>4.12.0</version>"],
+    );
 }
 
 /// No other test reads the modules `edited` and `texts`.

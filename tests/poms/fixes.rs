@@ -59,6 +59,28 @@ fn a_plugin_in_a_profile_counts_only_while_that_is_active() {
     }
 }
 
+/// A second build finds the first one's fat jar, and Spring Boot's plugin wraps that again. The SBOM
+/// plugin changes how Maven reads a POM.
+#[test]
+fn beside_spring_boots_plugin_every_build_works() {
+    let others = [
+        ("org.springframework.boot", "spring-boot", "3.5.16", "repackage"),
+        ("org.cyclonedx", "cyclonedx", "2.9.1", "makeBom"),
+    ];
+    let others = others.map(|(group, name, version, goal)| {
+        let phase = if goal == "makeBom" { "generate-resources" } else { "package" };
+        format!(
+            "<plugin><groupId>{group}</groupId><artifactId>{name}-maven-plugin</artifactId>\
+             <version>{version}</version>{}</plugin>",
+            execution(&format!("<phase>{phase}</phase><goals><goal>{goal}</goal></goals>"))
+        )
+    });
+    let sandbox = project(&build(&others[..1].concat()));
+    assert_fixed(&sandbox, JAR);
+    assert_packages_the_cured_app(&sandbox, ".", JAR);
+    pandora(&project(&build(&others.concat())), "doctor --fix").ok();
+}
+
 /// The flatten plugin has Maven name a generated file as the project's POM.
 #[test]
 fn a_revision_and_a_build_directory_are_as_maven_reads_them() {

@@ -3,6 +3,7 @@
 
 mod fixes;
 mod mavens;
+mod pins;
 mod reactors;
 mod refusals;
 mod verdicts;

@@ -13,8 +13,16 @@ fn an_executions_own_isolate_counts() {
 
 #[test]
 fn an_isolate_that_no_goal_carries_out_cures_nothing() {
-    let settings = format!("<configuration><isolate>{USER}</isolate></configuration>");
-    assert_has(&said(pandora(&project(&build(&plugin(&settings))), "doctor"), 1), &[SUMMARY]);
+    let settings =
+        |more: &str| format!("<configuration><isolate>{USER}</isolate>{more}</configuration>");
+    let setups = [
+        build(&plugin(&settings(""))),
+        build(&plugin(&(settings("<skip>true</skip>") + &execution(GOALS)))),
+        build(&plugin(&(settings("") + &execution(&format!("<phase>verify</phase>{GOALS}"))))),
+    ];
+    for setup in setups {
+        assert_has(&said(pandora(&project(&setup), "doctor"), 1), &[SUMMARY]);
+    }
 }
 
 #[test]
@@ -41,7 +49,7 @@ fn one_baseline_serves_the_doctor_and_a_strict_build() {
     let keys = report["apps"][0]["conflicts"][0]["findings"].as_array().unwrap();
     assert_has(&said(mvn(&sandbox, ".", &["package", "-Dpandora.strict"]), 1), &[SUMMARY]);
 
-    let lines = keys.iter().map(|key| format!("{}\n", key.as_str().unwrap()));
+    let lines = keys.iter().map(|key| format!("  key    {}\n", key.as_str().unwrap()));
     sandbox.write("pandora.baseline", String::from_iter(lines));
     pandora(&sandbox, "doctor").ok();
     mvn(&sandbox, ".", &["package", "-Dpandora.strict"]).ok();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::class::Member;
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
-use crate::world::{Held, Origin};
+use crate::world::Held;
 
 #[derive(Clone, Copy)]
 pub struct Break<'w> {
@@ -31,8 +31,7 @@ pub fn between<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>> {
     let mut breaks = Vec::new();
     for side in [Side::Plugin, Side::App] {
         let mut pieces = after.live_pieces();
-        pieces
-            .retain(|&at| after.side_of(at) == side && world.pieces[at].origin != Origin::ForTests);
+        pieces.retain(|&at| after.side_of(at) == side);
         let changed = changed_for(side, before, after, &pieces);
         if changed.is_empty() {
             continue;
@@ -43,7 +42,69 @@ pub fn between<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>> {
         });
         breaks.par_extend(classes.flat_map_iter(|user| comparison.breaks_of(user)));
     }
+    breaks.extend(in_apps_copies(before, after));
     breaks
+}
+
+/// What the app's copies that now serve the plugin lack among the app's other versions.
+fn in_apps_copies<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>> {
+    let (world, pieces) = (after.world, &after.world.pieces);
+    let contested =
+        Vec::from_iter(world.pieces_where(|it| it.is_plugins() && !it.copies.is_empty()));
+    let differing = contested
+        .iter()
+        .filter(|(_, it)| it.copies.iter().all(|&at| !pieces[at].jar.is_same_release(it.jar)));
+    let doubtful = FxHashSet::from_iter(differing.flat_map(|(_, it)| &it.classes).map(|it| it.id));
+    let gone = contested
+        .iter()
+        .filter(|(at, _)| after.seen[*at] == Seen::Never && before.seen[*at] != Seen::Never);
+    let serving =
+        Vec::from_iter(gone.flat_map(|(_, it)| &it.copies).filter(|&&at| world.is_plain_copy(at)));
+    let classes = serving.par_iter().flat_map(|&&at| {
+        pieces[at].classes.par_iter().map(move |&class| Held { piece: Some(at), class })
+    });
+    let lacking = |user: Held<'w>| {
+        let (target, member) =
+            first_lost(user, &doubtful, (before, Side::Plugin), (after, Side::App))?;
+        Some(Break { user, target, member, kind: BreakKind::Lacking })
+    };
+    classes.filter_map(lacking).collect()
+}
+
+/// A class among the `doubtful`, or a member of one, that the user finds in one place and not the other.
+pub fn first_lost<'w>(
+    user: Held<'w>,
+    doubtful: &FxHashSet<Id>,
+    (had, then): (&Layout<'w>, Side),
+    (has, now): (&Layout<'w>, Side),
+) -> Option<(Held<'w>, Option<Id>)> {
+    let links = user.class.links.iter().filter(|link| doubtful.contains(link));
+    let class =
+        links.filter(|&&link| has.find(now, link).is_none()).find_map(|&link| had.find(then, link));
+    class.map(|it| (it, None)).or_else(|| {
+        let mut uses = user.class.uses.iter().filter(|used| doubtful.contains(&used.owner));
+        uses.find_map(|used| {
+            let resolve = |layout: &Layout<'w>, side| {
+                layout.resolve(layout.find(side, used.owner)?, used.key)
+            };
+            let (declarer, _) = resolve(had, then).filter(|_| resolve(has, now).is_none())?;
+            Some((declarer, Some(used.key)))
+        })
+    })
+}
+
+/// The changed libraries that may have caused a break. `changed` gives a class's library, if it is one.
+pub fn blame<'w>(
+    fault: &Break<'w>,
+    before: &Layout<'w>,
+    changed: &dyn Fn(Held<'w>) -> Option<usize>,
+) -> Vec<usize> {
+    if let Some(library) = changed(fault.target).or(changed(fault.user)) {
+        return vec![library];
+    }
+    // The member is inherited through a class that has changed.
+    let linked = fault.user.class.links.iter().filter_map(|&it| before.find(Side::Plugin, it));
+    linked.flat_map(|it| before.lineage(it)).filter_map(changed).collect()
 }
 
 /// The classes for which this side now gets another copy or none, and its heirs of those.

@@ -38,6 +38,8 @@ pub struct Member {
     pub is_field: bool,
     pub is_virtual: bool,
     pub is_annotated: bool,
+    /// It has a parameter for an object or a class of any type.
+    pub takes_anything: bool,
     descriptor: Span,
     implied: Span,
 }
@@ -121,6 +123,12 @@ impl Class {
     }
 }
 
+fn takes_anything(descriptor: Name) -> bool {
+    let text = descriptor.to_str();
+    let parameters = text.split_once(')').map_or("", |(parameters, _)| parameters);
+    ["Ljava/lang/Object;", "Ljava/lang/Class;"].iter().any(|it| parameters.contains(it))
+}
+
 /// By Java's convention a constant's name has no small letter, so `globalRegistry` is state.
 fn is_state(field: &pandora_linkage::classfile::Member) -> bool {
     let access = field.access;
@@ -176,6 +184,7 @@ impl Reading {
             is_field: !member.is_method(),
             is_virtual: member.is_virtual(),
             is_annotated,
+            takes_anything: takes_anything(member.descriptor),
             descriptor: self.span(member.descriptor.mentioned_classes()),
             implied: self.span(generics.chain(file.declared_exceptions(member.attributes))),
         }

@@ -6,10 +6,10 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::exports;
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
-use crate::world::{Held, Origin, Piece};
+use crate::world::{Held, Origin, Piece, World};
+use crate::{app_wide, exports};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
@@ -19,7 +19,7 @@ pub enum Strength {
     Wanted,
     /// Worth another version for the app.
     Likely,
-    /// The JVM refuses the app's own code unless there is one copy.
+    /// With two copies, the JVM refuses the app's own code, or the library ignores a part of it.
     Certain,
 }
 
@@ -38,8 +38,12 @@ pub enum Way {
     Service,
     /// The plugin uses a member of the family that only the app has.
     Optional,
+    /// One of the app's jars registers itself with it, as an extension does.
+    AddOn,
     /// It is the team's own module, or a logging API, or Spring.
     Always,
+    /// Both sides have the same version, but not of all that it needs.
+    SameVersion,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +62,11 @@ impl Crossing<'_> {
     pub fn piece(&self) -> usize {
         self.class.piece.expect("the JDK's classes are never contested")
     }
+
+    pub fn requires_one_copy(&self, world: &World) -> bool {
+        self.strength == Strength::Certain
+            || (self.way == Way::Always && app_wide::is_spring(world.pieces[self.piece()].jar))
+    }
 }
 
 /// Everything that crosses although the two sides disagree on it.
@@ -71,7 +80,14 @@ pub fn all<'w>(layout: &Layout<'w>) -> Vec<Crossing<'w>> {
     }
     search.static_state(&own, &mut found);
     search.services(&own, &mut found);
+    search.handed_annotations(&own, &mut found);
+    found.extend(search.add_ons());
     found
+}
+
+/// The app's jars that extend a library of which the plugin has its own copy.
+pub fn add_ons<'w>(layout: &Layout<'w>) -> Vec<Crossing<'w>> {
+    Search::new(layout).add_ons()
 }
 
 /// Those that the code of one side shows by itself.
@@ -203,12 +219,11 @@ impl<'s, 'w> Search<'s, 'w> {
         let is_named = way == Way::Descriptor || user.class.links_to(id);
         // What the plugin's copy of a library would have met is met in the app's copy now.
         let is_in_use = to.is_face || !to.copies.is_empty();
-        let is_library_in_use = from.origin != Origin::ForTests && is_in_use;
         match (from.is_own_code(), way) {
             (true, Way::Descriptor) => Some(Strength::Certain),
             (true, _) if is_named => Some(Strength::Likely),
             (true, _) => Some(Strength::Possible),
-            (false, Way::Descriptor) if is_library_in_use => Some(Strength::Likely),
+            (false, Way::Descriptor) if is_in_use => Some(Strength::Likely),
             (false, _) => is_named.then_some(Strength::Wanted),
         }
     }
@@ -251,6 +266,61 @@ impl<'s, 'w> Search<'s, 'w> {
                 .iter()
                 .filter_map(|&id| self.crossing(Strength::Possible, Way::Payload, id, own)),
         );
+        found
+    }
+
+    /// The annotations of the classes that the app's own code names where it hands the plugin an
+    /// object of any type.
+    fn handed_annotations(&self, own: &[Held<'w>], found: &mut Vec<Crossing<'w>>) {
+        let layout = self.layout;
+        let is_read = |it: &Crossing| it.way == Way::Annotation && it.strength == Strength::Likely;
+        if !found.iter().any(is_read) {
+            return;
+        }
+        let hands_over = |user: &&Held<'w>| {
+            let members =
+                user.class.uses.iter().filter_map(|used| {
+                    layout.resolve(layout.find(Side::App, used.owner)?, used.key)
+                });
+            members
+                .into_iter()
+                .any(|(to, member)| member.takes_anything && layout.is_across(Side::App, to))
+        };
+        let handing = Vec::from_iter(own.iter().filter(hands_over));
+        for crossing in found.iter_mut().filter(|it| is_read(it)) {
+            if handing.iter().any(|it| it.class.links_to(crossing.user.class.id)) {
+                crossing.strength = Strength::Certain;
+            }
+        }
+    }
+
+    fn add_ons(&self) -> Vec<Crossing<'w>> {
+        let world = self.layout.world;
+        let private = Vec::from_iter(
+            world
+                .pieces_where(|it| it.is_plugins() && !app_wide::is_app_wide(it.jar))
+                .filter(|(at, it)| !it.copies.is_empty() && self.layout.seen[*at] == Seen::AtHome),
+        );
+        let apps = world.pieces_where(|it| {
+            matches!(it.origin, Origin::App(_)) && !it.is_own_code() && it.copies.is_empty()
+        });
+        let mut found = Vec::new();
+        for (at, add_on) in apps.filter(|_| !private.is_empty()) {
+            for package in add_on.jar.registers_with() {
+                let extended = private.iter().filter(|(_, it)| it.packages.contains(&*package));
+                let mut classes = extended.flat_map(|(_, it)| &it.classes);
+                let id = classes
+                    .find(|it| self.split.contains(&it.id) && add_on.jar.names_class(it.id))
+                    .map(|it| it.id);
+                let user = add_on.classes.iter().find(|it| id.is_some_and(|id| it.links_to(id)));
+                let user = user.map(|&class| Held { piece: Some(at), class });
+                found.extend(
+                    id.zip(user).and_then(|(id, user)| {
+                        self.crossing(Strength::Wanted, Way::AddOn, id, user)
+                    }),
+                );
+            }
+        }
         found
     }
 
@@ -332,7 +402,12 @@ impl<'s, 'w> Search<'s, 'w> {
                     world.pieces_where(|it| matches!(it.origin, Origin::App(_) | Origin::Own));
                 let is_relied_on =
                     is_used && apps.all(|(_, it)| !it.jar.services().contains(interface));
+                let is_looked_up =
+                    piece.is_own_code() && self.is_named_by(Id::of(interface), |it| it.is_face);
                 match (piece.is_face, is_relied_on) {
+                    _ if is_looked_up => {
+                        found.push(Crossing { strength: Strength::Certain, ..crossing })
+                    }
                     (true, true) => found.push(Crossing { strength: Strength::Likely, ..crossing }),
                     (false, false) if piece.is_plugins() => {}
                     _ => found.push(crossing),

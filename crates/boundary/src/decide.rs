@@ -1,19 +1,19 @@
 //! Gives each contested library whose types cross one copy, the strongest crossing first.
 
-use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use pandora_sar::{Result, versions};
+use pandora_sar::Result;
 
 use crate::breaks::{self, Break, BreakKind};
 use crate::crossing::{self, Crossing, Strength, Way};
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
+use crate::one_copy::{self, Extent, Winner};
 use crate::plan::Plan;
+use crate::record::{Decision, Record, Verdict};
 use crate::request::Request;
-use crate::wording::{self, Decision, Record, Verdict};
 use crate::world::{Held, Origin, World};
-use crate::{exports, shared};
+use crate::{app_wide, exports, problems, sharing, wording};
 
 /// Names, with dots, the classes that reachable code fails to link against under a plan. It is also
 /// given the classes that a framework may start.
@@ -22,25 +22,41 @@ pub type Prover<'a> = &'a dyn Fn(&Plan, &[String]) -> Result<BTreeSet<String>>;
 /// `prove` is asked only where a type must cross and the copy for it lacks something.
 pub fn plan(request: &Request, prove: Prover) -> Result<Plan> {
     let world = World::new(request);
-    let mut planner = Planner { layout: Layout::apart(&world), record: Record::default(), prove };
+    let mut layout = Layout::apart(&world);
+    let record = Record { shared: sharing::share(&mut layout), ..Record::default() };
+    let mut planner = Planner { layout, record, prove };
     loop {
         planner.record.exports.extend(exports::settle(&mut planner.layout));
         let open = planner.open_questions();
         if open.is_empty() {
-            return Ok(wording::plan(&planner.layout, &planner.record));
+            break;
         }
         for crossings in open {
             let decision = planner.decide(crossings)?;
             planner.record.decisions.extend(decision);
         }
     }
+    let Planner { mut layout, mut record, .. } = planner;
+    let problems = problems::of(&layout, &record);
+    hide_add_ons(&mut layout);
+    if !request.for_tests.is_empty() {
+        layout.add_tests();
+        record.exports.extend(exports::settle(&mut layout));
+    }
+    Ok(Plan { problems, ..wording::plan(&layout, &record) })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Extent {
-    Family,
-    /// Only the jars whose types cross, as a jar of annotations may.
-    Jars,
+/// The plugin's copy of a library must not load an add-on that is linked to the app's copy.
+fn hide_add_ons(layout: &mut Layout) {
+    let world = layout.world;
+    for add_on in crossing::add_ons(layout).iter().filter_map(|it| it.user.piece) {
+        let mut users = world
+            .pieces_where(|it| it.is_plugins())
+            .filter(|(at, _)| layout.seen[*at] != Seen::Never);
+        if !users.any(|(_, it)| it.jar.links_to(world.pieces[add_on].jar)) {
+            layout.seen[add_on] = Seen::AtHome;
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +69,7 @@ enum Bar {
 /// One way to give a library one copy.
 #[derive(Clone, Copy)]
 struct Attempt {
-    winner: Side,
+    winner: Winner,
     extent: Extent,
     bar: Bar,
 }
@@ -73,7 +89,10 @@ impl<'w> Planner<'w, '_> {
             questions[world.pieces[crossing.piece()].library].push(crossing);
         }
         for crossings in &mut questions {
-            crossings.sort_by_key(|it| (std::cmp::Reverse(it.strength), it.way == Way::Annotation));
+            crossings.sort_by_key(|it| {
+                let is_required = it.requires_one_copy(world);
+                (!is_required, std::cmp::Reverse(it.strength), it.way == Way::Annotation)
+            });
             let is_decided = |it: &Crossing| {
                 self.record
                     .decisions
@@ -95,15 +114,18 @@ impl<'w> Planner<'w, '_> {
         for (at, piece) in layout.world.pieces_where(|it| it.is_plugins() && !it.copies.is_empty())
         {
             let is_standing = match piece.is_merged_in {
-                true => {
-                    piece.copies.iter().any(|&it| shared::is_app_wide(layout.world.pieces[it].jar))
-                }
-                false => shared::is_app_wide(piece.jar) || piece.jar.identity.is_own,
+                true => piece
+                    .copies
+                    .iter()
+                    .any(|&it| app_wide::is_app_wide(layout.world.pieces[it].jar)),
+                false => app_wide::is_app_wide(piece.jar) || piece.jar.identity.is_own,
             };
+            let way = if is_standing { Way::Always } else { Way::SameVersion };
+            let is_wanted =
+                is_standing || sharing::is_alike(layout.world, layout.world.library_of(at));
             let class = piece.classes.iter().find(|class| !layout.agrees_on(class.id));
-            if let Some(&class) = class.filter(|_| is_standing) {
-                let class = Held { piece: Some(at), class };
-                let (strength, way) = (Strength::Wanted, Way::Always);
+            if let Some(&class) = class.filter(|_| is_wanted) {
+                let (class, strength) = (Held { piece: Some(at), class }, Strength::Wanted);
                 crossings.push(Crossing { strength, way, class, user: class, through: None });
             }
         }
@@ -113,169 +135,109 @@ impl<'w> Planner<'w, '_> {
     /// `None` if an earlier decision has carried this library along.
     fn decide(&mut self, mut crossings: Vec<Crossing<'w>>) -> Result<Option<Decision<'w>>> {
         crossings.retain(|it| !self.layout.agrees_on(it.class.class.id));
-        let Some(&first) = crossings.first() else { return Ok(None) };
-        let library = self.layout.world.pieces[first.piece()].library;
+        if crossings.is_empty() {
+            return Ok(None);
+        }
+        let whole = self.try_each(&crossings)?;
+        let is_apart = |decision: &Decision| matches!(decision.verdict, Verdict::Apart { .. });
+        // The rest of the family is then asked about again.
+        let count = crossings.len();
+        crossings.retain(|it| it.way == Way::Annotation);
+        if is_apart(&whole) && (1..count).contains(&crossings.len()) {
+            return Ok(Some(self.try_each(&crossings)?).filter(|it| !is_apart(it)).or(Some(whole)));
+        }
+        Ok(Some(whole))
+    }
+
+    /// Takes the first attempt that works. The strongest crossing is the first.
+    fn try_each(&mut self, crossings: &[Crossing<'w>]) -> Result<Decision<'w>> {
+        let (world, crossing) = (self.layout.world, crossings[0]);
+        let library = world.pieces[crossing.piece()].library;
         let pieces = BTreeSet::from_iter(crossings.iter().map(Crossing::piece));
-        let decision =
-            |verdict| Decision { library, crossing: first, pieces: pieces.clone(), verdict };
         let mut faults: Vec<(Side, Break)> = Vec::new();
         let mut disproved: Vec<Vec<Seen>> = Vec::new();
-        for attempt in self.attempts(&crossings) {
-            let Some(mut after) = self.with_one_copy(&pieces, attempt) else { continue };
-            if disproved.contains(&after.seen) {
-                continue;
-            }
+        let mut verdict = Verdict::Apart { to_declare: Vec::new() };
+        for Attempt { winner, extent, bar } in self.attempts(crossings) {
+            let after = one_copy::layout(&self.layout, &pieces, winner, extent);
+            let Some(after) = after.filter(|it| !disproved.contains(&it.seen)) else { continue };
             let breaks = breaks::between(&self.layout, &after);
-            let fault = match attempt.bar {
+            let fault = match bar {
                 Bar::NoBreak => breaks.first().copied(),
                 Bar::NoReachableBreak => self.first_reached(&breaks, &after)?,
             };
             if let Some(fault) = fault {
-                disproved.extend((attempt.bar == Bar::NoReachableBreak).then_some(after.seen));
-                faults
-                    .retain(|(side, _)| *side != attempt.winner || attempt.extent == Extent::Jars);
-                faults.push((attempt.winner, fault));
+                disproved.extend((bar == Bar::NoReachableBreak).then_some(after.seen));
+                faults.retain(|(side, _)| *side != winner.side() || extent == Extent::Jars);
+                faults.push((winner.side(), fault));
                 continue;
             }
-            std::mem::swap(&mut self.layout, &mut after);
-            let moved = (0..after.seen.len()).filter(|&at| after.seen[at] != self.layout.seen[at]);
-            return Ok(Some(decision(Verdict::OneCopy {
-                winner: attempt.winner,
-                moved: moved.collect(),
-                unreached: breaks.first().copied(),
-                faults,
-            })));
+            let mut moved = Vec::from_iter(
+                (0..after.seen.len()).filter(|&at| after.seen[at] != self.layout.seen[at]),
+            );
+            let is_moved = |to: &Held| to.piece.is_some_and(|at| moved.contains(&at));
+            if winner == Winner::PluginIfDeclared {
+                moved.retain(|&at| {
+                    world.pieces[at].is_plugins() && !world.pieces[at].copies.is_empty()
+                });
+                verdict = Verdict::Apart { to_declare: moved };
+            } else if crossings.iter().any(|it| it.way != Way::SameVersion)
+                || !sharing::passing_private_types(&after).iter().any(is_moved)
+            {
+                let unreached = breaks.first().copied();
+                verdict = Verdict::OneCopy { winner: winner.side(), moved, unreached };
+                self.layout = after;
+            }
+            break;
         }
-        Ok(Some(decision(Verdict::Apart { faults })))
+        Ok(Decision { library, crossing, pieces, faults, verdict })
     }
 
-    /// The app's version is its own, so every way to keep it that is free of doubt comes first.
+    /// Every way that is free of doubt comes first, and of those the app's copy.
     fn attempts(&self, crossings: &[Crossing<'w>]) -> Vec<Attempt> {
-        let world = self.layout.world;
-        let library = world.library_of(crossings[0].piece());
-        let order = compare_versions(world, crossings[0].piece());
-        let strength = crossings[0].strength;
+        let (world, first) = (self.layout.world, crossings[0]);
+        let members = world.library_of(first.piece()).in_plugin.iter().map(|&at| &world.pieces[at]);
         let is_standing = crossings.iter().any(|it| it.way == Way::Always);
-        let is_logging =
-            library.in_plugin.iter().any(|&at| shared::is_logging(world.pieces[at].jar));
         let only_annotations = crossings
             .iter()
             .all(|it| it.way == Way::Annotation || it.strength == Strength::Possible);
-        let has_more_members =
-            library.in_plugin.iter().any(|&at| world.pieces[at].copies.is_empty());
-        // Members that the app lacks would run on another release of their family.
-        let extents = match (only_annotations, has_more_members && order.is_ne()) {
-            (true, true) => &[Extent::Jars, Extent::Family][..],
-            (true, false) => &[Extent::Family, Extent::Jars],
-            (false, _) => &[Extent::Family],
-        };
+        let extents: &[Extent] =
+            if only_annotations { &[Extent::Jars, Extent::Family] } else { &[Extent::Family] };
+        let is_required = first.requires_one_copy(world);
+        let is_likely = first.strength >= Strength::Likely || is_required;
+        // A newer API would leave the app's backend behind, and its log would fall silent.
+        let may_raise = is_likely && !members.into_iter().any(|it| app_wide::is_logging(it.jar));
         let mut attempts = Vec::new();
         let mut add = |winner, bar, extents: &[Extent]| {
             attempts.extend(extents.iter().map(|&extent| Attempt { winner, extent, bar }));
         };
-        if strength == Strength::Possible
-            && order.is_ne()
-            && self.is_built_upon(crossings[0].piece())
-        {
-            return attempts;
+        add(Winner::App, Bar::NoBreak, extents);
+        if may_raise {
+            add(Winner::Plugin, Bar::NoBreak, extents);
         }
-        add(Side::App, Bar::NoBreak, extents);
-        // A newer API would leave the app's backend behind, and its log would fall silent.
-        let may_replace = strength >= Strength::Likely && !is_logging;
-        let narrowest_first =
-            if only_annotations { &[Extent::Jars, Extent::Family] } else { extents };
         // What a newer version has added, a library seldom links to without using it.
-        if may_replace && order.is_gt() {
-            add(Side::Plugin, Bar::NoBreak, narrowest_first);
+        let asked = &world.pieces[first.piece()];
+        let is_newer = asked.copies.iter().any(|&at| asked.jar.is_newer_than(world.pieces[at].jar));
+        if is_required && is_newer {
+            add(Winner::PluginIfDeclared, Bar::NoBreak, extents);
         }
-        if strength >= Strength::Likely || (is_standing && !self.is_bridged(crossings[0].piece())) {
-            add(Side::App, Bar::NoReachableBreak, &[Extent::Family]);
+        // A library reads annotations by reflection, where no proof of reach holds.
+        let lacks_annotations = first.way == Way::Annotation && is_newer;
+        if (is_likely && !lacks_annotations) || (is_standing && !self.is_bridged(first.piece())) {
+            add(Winner::App, Bar::NoReachableBreak, &[Extent::Family, Extent::Jars]);
         }
-        if may_replace {
-            add(Side::Plugin, Bar::NoReachableBreak, narrowest_first);
-            add(Side::App, Bar::NoReachableBreak, &[Extent::Jars]);
-            add(Side::Plugin, Bar::NoReachableBreak, &[Extent::Jars]);
+        if may_raise {
+            add(Winner::Plugin, Bar::NoReachableBreak, &[Extent::Family, Extent::Jars]);
+        }
+        if is_required {
+            add(Winner::PluginIfDeclared, Bar::NoReachableBreak, &[Extent::Family]);
         }
         attempts
-    }
-
-    /// Whether the plugin's classes inherit code from the library, as generated code does. That
-    /// ties them to its version in ways that linking does not show.
-    fn is_built_upon(&self, piece: usize) -> bool {
-        let layout = &self.layout;
-        let library = layout.world.pieces[piece].library;
-        let mut users = crossing::classes_of(layout, |it| it.is_plugins() && it.library != library);
-        users.any(|user| {
-            let above =
-                user.class.supertypes.first().and_then(|it| layout.find(Side::Plugin, Id::of(it)));
-            above
-                .filter(|it| !it.class.access.is_interface())
-                .and_then(|it| it.piece)
-                .is_some_and(|at| layout.world.pieces[at].library == library)
-        })
     }
 
     /// A plugin's own SLF4J 2 writes to the app's log through a bridge, so no doubt is worth having.
     fn is_bridged(&self, piece: usize) -> bool {
         let library = self.layout.world.library_of(piece);
-        library.in_plugin.iter().any(|&at| shared::is_bridged(self.layout.world.pieces[at].jar))
-    }
-
-    /// The layout in which one side's copy serves both, with that of all that its types bring along.
-    /// `None` if the user, or another plugin, has a claim on a copy that would go.
-    fn with_one_copy(&self, crossing: &BTreeSet<usize>, attempt: Attempt) -> Option<Layout<'w>> {
-        let world = self.layout.world;
-        let mut after = self.layout.clone();
-        let mut pending = crossing.clone();
-        while !pending.is_empty() {
-            let before = after.seen.clone();
-            for piece in pending {
-                let library = world.library_of(piece);
-                let members = match attempt.extent {
-                    Extent::Family => [&library.in_plugin[..], &library.in_app].concat(),
-                    Extent::Jars => [&[piece][..], &world.pieces[piece].copies].concat(),
-                };
-                members
-                    .into_iter()
-                    .try_for_each(|at| self.give_way(&mut after, at, attempt.winner))?;
-            }
-            let is_new =
-                |it: Held| it.piece.is_some_and(|at| after.seen[at] != self.layout.seen[at]);
-            let mut brought =
-                if before == after.seen { Vec::new() } else { crossing::in_code(&after) };
-            brought.retain(|it| {
-                it.way == Way::Descriptor && it.through.is_some_and(|(to, _)| is_new(to))
-            });
-            brought.retain(|it| {
-                it.user.piece.is_some_and(|at| world.pieces[at].origin != Origin::ForTests)
-            });
-            pending = brought.iter().map(Crossing::piece).collect();
-        }
-        Some(after)
-    }
-
-    fn give_way(&self, layout: &mut Layout, at: usize, winner: Side) -> Option<()> {
-        let (world, piece) = (layout.world, &layout.world.pieces[at]);
-        let settings = world.request.settings;
-        let is_winner = layout.side_of(at) == winner;
-        let is_kept =
-            matches!(piece.origin, Origin::Plugin(jar) if settings.kept_jars.contains(&jar));
-        let is_fixed = match piece.origin {
-            Origin::Plugin(_) => layout.seen[at] == Seen::ByBoth,
-            Origin::App(jar) => jar >= world.request.app.len() || piece.jar.identity.is_own,
-            Origin::Own | Origin::ForTests => true,
-        };
-        let loses = !is_winner && !piece.copies.is_empty();
-        if is_kept || (loses && is_fixed) || (is_winner && layout.seen[at] == Seen::Never) {
-            return None;
-        }
-        // A member that only the plugin has is left to `exports`, which knows what must stay hidden.
-        if loses && (piece.is_plugins() || world.is_plain_copy(at)) {
-            layout.seen[at] = Seen::Never;
-        } else if !piece.is_plugins() || !piece.copies.is_empty() {
-            layout.seen[at] = Seen::ByBoth;
-        }
-        Some(())
+        library.in_plugin.iter().any(|&at| app_wide::is_bridged(self.layout.world.pieces[at].jar))
     }
 
     fn first_reached(&self, breaks: &[Break<'w>], after: &Layout<'w>) -> Result<Option<Break<'w>>> {
@@ -307,20 +269,4 @@ fn entry_points(layout: &Layout) -> Vec<String> {
     let beans =
         exports::in_use(layout).into_iter().filter(|&it| exports::is_spring_managed(layout, it));
     users.chain(beans).map(|it| it.class.dotted()).collect()
-}
-
-/// The plugin's version of a library against the app's. An unknown one counts as older.
-fn compare_versions(world: &World, piece: usize) -> Ordering {
-    let pieces = world.library_of(piece).in_plugin.iter().map(|&at| &world.pieces[at]);
-    let pairs =
-        pieces.flat_map(|ours| ours.copies.iter().map(move |&at| (ours.jar, world.pieces[at].jar)));
-    let mut orders =
-        pairs.map(|(ours, theirs)| match (&ours.identity.version, &theirs.identity.version) {
-            _ if ours.is_same_release(theirs) => Ordering::Equal,
-            (Some(one), Some(other)) if ours.is_same_artifact(theirs) => {
-                versions::compare(one, other)
-            }
-            _ => Ordering::Less,
-        });
-    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }

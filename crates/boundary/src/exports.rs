@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
 use crate::world::{Held, Origin, Piece};
-use crate::{shared, xml};
+use crate::{app_wide, xml};
 
 #[derive(Clone)]
 pub enum Need<'w> {
@@ -16,8 +16,8 @@ pub enum Need<'w> {
     /// A string or a config file of the app spells this class.
     Spelt(Held<'w>),
     Provides(String),
-    /// Spring loads its classes by name, through the app's loader.
-    Spring,
+    /// It uses Spring or a shared library, which loads classes by name through the app's loader.
+    LoadedBy(usize),
     ImportedByOthers,
     /// It defines classes beside the app's, which name its own through the app's loader.
     Generates,
@@ -46,7 +46,7 @@ pub fn settle<'w>(layout: &mut Layout<'w>) -> Vec<(usize, Need<'w>)> {
 /// The plugin's classes that the app's own code names, or that Spring makes beans of.
 pub fn in_use<'w>(layout: &Layout<'w>) -> Vec<Held<'w>> {
     let world = layout.world;
-    let own = world.pieces_where(|piece| piece.is_own_code()).flat_map(|(_, it)| &it.classes);
+    let own = layout.own_code().flat_map(|(_, it)| &it.classes);
     let mut ids = Vec::from_iter(own.flat_map(|class| class.links.iter().copied()));
     for (at, piece) in
         world.pieces_where(|it| it.is_plugins()).filter(|it| layout.seen[it.0] == Seen::ByBoth)
@@ -66,7 +66,7 @@ pub fn in_use<'w>(layout: &Layout<'w>) -> Vec<Held<'w>> {
 pub fn is_spring_managed(layout: &Layout, held: Held) -> bool {
     held.class.annotations.iter().filter_map(|&id| layout.find(Side::Plugin, id)).any(|it| {
         layout.is_across(Side::Plugin, it)
-            && shared::is_spring_class(&it.class.name)
+            && app_wide::is_spring_class(&it.class.name)
             && it.class.folder() != "org/springframework/lang"
     })
 }
@@ -127,7 +127,7 @@ impl<'n, 'w> Needs<'n, 'w> {
     /// Proxies and mocks of a class name all that its members and supertypes do.
     fn of_own_code(&self) -> Vec<(usize, Need<'w>)> {
         let (layout, mut needs) = (self.layout, Vec::new());
-        for (at, piece) in layout.world.pieces_where(|piece| piece.is_own_code()) {
+        for (at, piece) in layout.own_code() {
             for &class in &piece.classes {
                 let generics = class.members.iter().flat_map(|member| class.implied_types(member));
                 let ids = class
@@ -139,9 +139,13 @@ impl<'n, 'w> Needs<'n, 'w> {
                 needs.extend(ids.filter_map(|&id| self.named(Held { piece: Some(at), class }, id)));
             }
         }
+        let has_tests = layout.own_code().any(|(_, piece)| piece.is_test_code());
+        let is_spelt = |id| {
+            layout.world.spelt.contains(id)
+                || (has_tests && layout.world.spelt_by_tests.contains(id))
+        };
         for &at in &self.hidden {
-            let mut classes = self.piece(at).classes.iter();
-            let spelt = classes.find(|class| layout.world.spelt.contains(&class.id));
+            let spelt = self.piece(at).classes.iter().find(|class| is_spelt(&class.id));
             needs.extend(spelt.map(|&class| (at, Need::Spelt(Held { piece: Some(at), class }))));
         }
         let mut implied = Vec::new();
@@ -171,14 +175,15 @@ impl<'n, 'w> Needs<'n, 'w> {
     fn of_libraries(&self) -> Vec<(usize, Need<'w>)> {
         let layout = self.layout;
         let mut readers = layout.live_pieces();
-        readers.retain(|&at| layout.side_of(at) == Side::App && !self.piece(at).is_own_code());
+        readers
+            .retain(|&at| layout.side_of(at) == Side::App && !self.piece(at).jar.identity.is_own);
         let read = readers.par_iter().map(|&at| self.read_by(at)).collect::<Vec<_>>();
         let unfit = FxHashSet::from_iter(read.iter().flat_map(|it| &it.unfit));
         let mut needs = Vec::new();
         for (&at, reading) in readers.iter().zip(&read).filter(|(_, it)| !it.needs.is_empty()) {
             let reader = self.piece(at);
             let mut face = layout.world.pieces_where(|piece| piece.is_face);
-            let is_add_on = !shared::is_spring(reader.jar) || reader.origin == Origin::ForTests;
+            let is_add_on = !app_wide::is_spring(reader.jar) || reader.origin == Origin::ForTests;
             let is_add_on = is_add_on && face.any(|(_, it)| reader.jar.links_to(it.jar));
             let is_fit = |piece: usize| {
                 reader.origin != Origin::ForTests && !unfit.contains(&self.piece(piece).library)
@@ -231,13 +236,14 @@ impl<'n, 'w> Needs<'n, 'w> {
         {
             return Some(Need::Provides(interface.replace('/', ".")));
         }
-        let mut springs = layout
-            .world
-            .pieces_where(|it| matches!(it.origin, Origin::App(_)) && shared::is_spring(it.jar));
-        if springs
-            .any(|(spring, it)| layout.seen[spring] == Seen::ByBoth && piece.jar.links_to(it.jar))
-        {
-            return Some(Need::Spring);
+        let mut loaders = layout.world.pieces_where(|it| {
+            let is_shared = !it.copies.is_empty() && !app_wide::is_logging(it.jar);
+            matches!(it.origin, Origin::App(_)) && (is_shared || app_wide::is_spring(it.jar))
+        });
+        let loader =
+            loaders.find(|(at, it)| layout.seen[*at] == Seen::ByBoth && piece.jar.links_to(it.jar));
+        if let Some((loader, _)) = loader {
+            return Some(Need::LoadedBy(loader));
         }
         let imports = &layout.world.request.settings.imported_by_others;
         let is_imported =
@@ -249,7 +255,8 @@ impl<'n, 'w> Needs<'n, 'w> {
     fn is_apps_service(&self, provider: usize, interface: &str) -> bool {
         let layout = self.layout;
         if layout.world.request.jdk.class(interface).is_some() {
-            return !xml::is_service(interface) || xml::serves_app(layout, provider, interface);
+            return !app_wide::is_xml_service(interface)
+                || xml::serves_app(layout, provider, interface);
         }
         layout
             .find(Side::Plugin, Id::of(interface))
@@ -263,11 +270,11 @@ impl<'n, 'w> Needs<'n, 'w> {
 
     /// The app's log stays with the backend that the app has chosen.
     fn is_second_backend(&self, at: usize) -> bool {
-        let Some(api) = shared::backend_of(self.piece(at).jar) else { return false };
+        let Some(api) = app_wide::backend_of(self.piece(at).jar) else { return false };
         let mut apps =
             self.layout.world.pieces_where(|piece| matches!(piece.origin, Origin::App(_)));
         apps.any(|(_, it)| {
-            shared::backend_of(it.jar).is_some_and(|its| its.packages == api.packages)
+            app_wide::backend_of(it.jar).is_some_and(|its| its.packages == api.packages)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A library is a family of jars that are released together. It is told by evidence, not by a list.
 
+use crate::app_wide::{self, is_app_wide};
 use crate::jar::Jar;
-use crate::shared::{self, is_app_wide};
 
 /// Whether two jars of one graph are parts of one library.
 pub(crate) fn are_family(one: &Jar, other: &Jar) -> bool {
@@ -68,11 +68,20 @@ pub fn siblings(face: &[&Jar], app: &[&Jar]) -> Vec<usize> {
 /// The plugin's Spring modules that the app lacks. They join the app's Spring, so that all of it is
 /// in one loader.
 pub fn joining_spring(jars: &[&Jar], face: &[usize], app: &[&Jar]) -> Vec<usize> {
-    let has_spring = app.iter().any(|jar| shared::is_spring(jar));
+    let has_spring = app.iter().any(|jar| app_wide::is_spring(jar));
     let is_lacking = |jar: &Jar| app.iter().all(|own| jar.packages_copied_in(own).is_empty());
     let joins =
-        |at: &usize| !face.contains(at) && shared::is_spring(jars[*at]) && is_lacking(jars[*at]);
+        |at: &usize| !face.contains(at) && app_wide::is_spring(jars[*at]) && is_lacking(jars[*at]);
     (0..jars.len()).filter(|at| has_spring && joins(at)).collect()
+}
+
+/// Whether the app can be given a jar that only plugins have, and keep its own log and XML parser.
+pub fn is_harmless_to_app(jar: &Jar, app: &[&Jar]) -> bool {
+    !is_app_wide(jar)
+        && !jar.services().iter().any(|it| app_wide::is_xml_service(it))
+        && app
+            .iter()
+            .all(|own| !own.is_same_artifact(jar) && jar.packages_copied_in(own).is_empty())
 }
 
 fn belongs_with(member: &Jar, jar: &Jar) -> bool {

@@ -1,8 +1,8 @@
 //! For an app that is only a list of jars, with no graph to resolve again: which of them did only
 //! the isolated library bring? A jar that is wrongly removed breaks the app, so doubt keeps it.
 
+use crate::app_wide;
 use crate::jar::Jar;
-use crate::shared;
 
 pub struct FlatApp<'a> {
     pub own: &'a Jar,
@@ -30,7 +30,7 @@ pub fn leaving(app: &FlatApp, plugin: &[&Jar], face: &[&Jar], roots: &[&Jar]) ->
         let is_named = || app.own.links_to(jar) || jar.class_ids().any(|it| spelt.contains(&it));
         has_release(plugin, jar)
             && !app.kept.contains(&at)
-            && !shared::is_app_wide(jar)
+            && !app_wide::is_app_wide(jar)
             && !is_named()
     };
     let mut leaving = Vec::from_iter(all().filter(|&at| must_leave(at) || may_leave(at)));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use pandora_linkage::classfile::{ClassFile, Name, Op, java_signature};
-use pandora_sar::{names, service_file};
+use pandora_sar::{names, service_file, versions};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -142,6 +142,41 @@ impl Jar {
 
     pub(crate) fn is_same_release(&self, other: &Self) -> bool {
         self.identity.file_name == other.identity.file_name && self.is_same_artifact(other)
+    }
+
+    /// The same artifact with the same classifier, as far as file names tell.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        let rest =
+            |it: &Identity| Some(it.file_name.split_once(it.version.as_deref()?)?.1.to_owned());
+        let (ours, theirs) = (rest(&self.identity), rest(&other.identity));
+        ours.is_some() && ours == theirs && self.is_same_artifact(other)
+    }
+
+    pub fn is_newer_than(&self, other: &Self) -> bool {
+        let both = self.identity.version.as_deref().zip(other.identity.version.as_deref());
+        both.is_some_and(|(ours, theirs)| versions::compare(ours, theirs).is_gt())
+    }
+
+    pub fn is_same_major(&self, other: &Self) -> bool {
+        let major =
+            |jar: &Self| Some(jar.identity.version.as_ref()?.split(['.', '-']).next()?.to_owned());
+        major(self).is_some() && major(self) == major(other)
+    }
+
+    /// Newer, in the same major version.
+    pub(crate) fn is_upgrade_of(&self, other: &Self) -> bool {
+        self.is_same_major(other) && self.is_newer_than(other)
+    }
+
+    /// The packages, with slashes, of the libraries that it registers itself with: by a service file,
+    /// or by another file below `META-INF` that is named like a class.
+    pub(crate) fn registers_with(&self) -> Vec<String> {
+        let package = |name: &str| {
+            let (_, file) = name.strip_prefix("META-INF/")?.split_once('/')?;
+            let (package, class) = file.rsplit_once('.').filter(|_| !file.contains('/'))?;
+            class.starts_with(char::is_uppercase).then(|| package.replace('.', "/"))
+        };
+        self.entries.names().into_iter().filter_map(package).collect()
     }
 
     /// The interfaces, with slashes, that it has a service file for.

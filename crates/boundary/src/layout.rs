@@ -2,7 +2,7 @@
 
 use crate::class::Member;
 use crate::id::Id;
-use crate::world::{Held, OBJECT, Origin, World};
+use crate::world::{Held, OBJECT, Origin, Piece, World};
 
 /// Far above any real hierarchy. It ends the walk through a circle of supertypes.
 const MOST_SUPERTYPES: usize = 256;
@@ -31,18 +31,31 @@ pub struct Layout<'w> {
 }
 
 impl<'w> Layout<'w> {
-    /// Each side keeps its own copies, and only the isolated library is exported.
+    /// Each side keeps its own copies, and only the isolated library is exported. Tests are left out.
     pub fn apart(world: &'w World<'w>) -> Self {
         let exported = &world.request.settings.exported_jars;
         let seen = (0..world.pieces.len()).map(|at| {
             let piece = &world.pieces[at];
             let is_shown = match piece.origin {
+                Origin::ForTests => return Seen::Never,
                 Origin::Plugin(jar) => piece.is_face || exported.contains(&jar),
                 _ => !world.library_of(at).is_contested(),
             };
             if is_shown { Seen::ByBoth } else { Seen::AtHome }
         });
         Self { world, seen: seen.collect() }
+    }
+
+    pub fn add_tests(&mut self) {
+        for (at, _) in self.world.pieces_where(|piece| piece.origin == Origin::ForTests) {
+            self.seen[at] = Seen::ByBoth;
+        }
+    }
+
+    /// The app's own code, and that of its tests once they are added.
+    pub fn own_code(&self) -> impl Iterator<Item = (usize, &'w Piece<'w>)> {
+        let own = self.world.pieces_where(|piece| piece.is_own_code() || piece.is_test_code());
+        own.filter(|(at, _)| self.seen[*at] != Seen::Never)
     }
 
     pub fn side_of(&self, piece: usize) -> Side {

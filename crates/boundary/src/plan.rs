@@ -53,20 +53,26 @@ pub struct Problem {
     pub kind: ProblemKind,
     pub message: String,
     pub hint: String,
+    /// The plugin's jars whose version would end the problem, if the app declared it.
+    pub to_declare: Vec<usize>,
+}
+
+impl Problem {
+    pub(crate) fn new(kind: ProblemKind, message: String, hint: &str) -> Self {
+        Self { kind, message, hint: hint.to_owned(), to_declare: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProblemKind {
-    /// A type crosses in the app's own code, and neither copy serves both sides. The only error.
+    /// One copy is required, and neither copy serves both sides. The only error.
     NoCommonVersion,
-    /// The app gets the plugin's version of a library.
-    VersionReplaced,
+    /// The app gets the plugin's newer version of a library.
+    VersionRaised,
     /// The one copy lacks something, in code that no known path leads to.
     UnreachedBreak,
     /// A type may cross, but each side keeps its own copy.
     KeptApart,
     /// The app's own code gets the JDK's XML provider, where a flat class path gave it a library's.
     ProviderWithheld,
-    /// One of the app's own classes loses to an export of the same name.
-    OwnClassHidden,
 }

@@ -1,59 +1,21 @@
 //! Turns the layout and the record of how it came about into a plan that people can read.
 
-use std::collections::BTreeSet;
-
 use pandora_sar::names;
 
 use crate::breaks::{Break, BreakKind};
-use crate::crossing::{Crossing, Strength, Way};
+use crate::crossing::{Crossing, Way};
 use crate::exports::Need;
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
-use crate::plan::{AppJar, AppPlace, Plan, PluginJar, PluginPlace, Problem, ProblemKind};
-use crate::world::{Held, Origin, Piece};
-use crate::{shared, xml};
+use crate::plan::{AppJar, AppPlace, Plan, PluginJar, PluginPlace};
+use crate::record::{Decision, Record, Verdict};
+use crate::world::{Held, Origin, Piece, World};
+use crate::{app_wide, one_copy};
 
-#[derive(Default)]
-pub struct Record<'w> {
-    pub exports: Vec<(usize, Need<'w>)>,
-    pub decisions: Vec<Decision<'w>>,
-}
-
-pub struct Decision<'w> {
-    pub library: usize,
-    /// The strongest of those that were weighed.
-    pub crossing: Crossing<'w>,
-    /// The pieces whose types cross.
-    pub pieces: BTreeSet<usize>,
-    pub verdict: Verdict<'w>,
-}
-
-/// `faults` say why a side's copy could not serve both.
-pub enum Verdict<'w> {
-    OneCopy {
-        winner: Side,
-        moved: Vec<usize>,
-        unreached: Option<Break<'w>>,
-        faults: Vec<(Side, Break<'w>)>,
-    },
-    Apart {
-        faults: Vec<(Side, Break<'w>)>,
-    },
-}
-
-impl Decision<'_> {
-    /// Whether a crossing of this library adds nothing to what was weighed.
-    pub fn covers(&self, crossing: &Crossing, library: usize) -> bool {
-        self.library == library
-            && self.crossing.strength >= crossing.strength
-            && self.pieces.contains(&crossing.piece())
-    }
-}
-
+/// Without its problems.
 pub fn plan(layout: &Layout, record: &Record) -> Plan {
     let words = Words { layout, record };
-    let mut plan = Plan { problems: words.problems(), ..Plan::default() };
-    plan.imported_packages.extend(words.shared_patterns());
+    let mut plan = Plan { imported_packages: words.shared_patterns(), ..Plan::default() };
     for (at, piece) in layout.world.pieces.iter().enumerate() {
         match piece.origin {
             Origin::Plugin(jar) if !piece.is_merged_in => {
@@ -66,9 +28,31 @@ pub fn plan(layout: &Layout, record: &Record) -> Plan {
     plan
 }
 
-struct Words<'s, 'w> {
-    layout: &'s Layout<'w>,
-    record: &'s Record<'w>,
+pub fn fault(world: &World, fault: &Break) -> String {
+    let verb = match fault.kind {
+        BreakKind::Lacking => "cannot link to",
+        BreakKind::Unimplemented => "does not implement",
+    };
+    format!("{} {verb} {}", located(world, fault.user), member(world, fault.target, fault.member))
+}
+
+fn member(world: &World, held: Held, member: Option<Id>) -> String {
+    match held.piece.zip(member) {
+        Some((at, key)) => world.pieces[at].jar.member_name(held.class, key),
+        None => held.class.dotted(),
+    }
+}
+
+fn located(world: &World, held: Held) -> String {
+    match held.piece.map(|at| &world.pieces[at]).filter(|it| it.origin != Origin::Own) {
+        Some(piece) => format!("{} of {}", held.class.dotted(), piece.name()),
+        None => held.class.dotted(),
+    }
+}
+
+pub struct Words<'s, 'w> {
+    pub layout: &'s Layout<'w>,
+    pub record: &'s Record<'w>,
 }
 
 impl<'w> Words<'_, 'w> {
@@ -80,7 +64,7 @@ impl<'w> Words<'_, 'w> {
     fn shared_patterns(&self) -> Vec<String> {
         let layout = self.layout;
         let patterns =
-            [shared::SPRING].into_iter().chain(shared::LOGGING.iter().map(|it| it.packages));
+            [app_wide::SPRING].into_iter().chain(app_wide::LOGGING.iter().map(|it| it.packages));
         let is_shared = |pattern: &&str| {
             let holds = |it: &Piece| {
                 it.is_plugins() && it.packages.iter().any(|it| names::matches_package(pattern, it))
@@ -120,7 +104,7 @@ impl<'w> Words<'_, 'w> {
                 reason += &format!("; as for its copy of {}: {own}", self.names(&piece.copies));
             }
             if layout.seen[at] == Seen::AtHome && !piece.copies.is_empty() {
-                let api = shared::backend_of(piece.jar).or(shared::api_in(piece.jar));
+                let api = app_wide::backend_of(piece.jar).or(app_wide::api_in(piece.jar));
                 let files = api.into_iter().flat_map(|api| api.config_files);
                 plan.hidden_resources.extend(files.map(|&it| it.to_owned()));
             }
@@ -138,7 +122,7 @@ impl<'w> Words<'_, 'w> {
     }
 
     fn reason(&self, at: usize) -> Option<String> {
-        let (piece, request) = (self.piece(at), self.layout.world.request);
+        let (piece, request) = (self.piece(at), &self.layout.world.request);
         if let Origin::Plugin(jar) = piece.origin {
             if piece.is_face {
                 let is_root = request.roots.contains(&jar);
@@ -169,6 +153,9 @@ impl<'w> Words<'_, 'w> {
                 self.need(need)
             ));
         }
+        if self.record.shared.contains(&piece.library) && !piece.copies.is_empty() {
+            return Some("both sides have this version, so both use the app's copy".to_owned());
+        }
         let mut decisions = self.record.decisions.iter().rev();
         let moved = decisions.clone().find_map(|it| match &it.verdict {
             Verdict::OneCopy { winner, moved, .. } if moved.contains(&at) => Some((it, winner)),
@@ -181,9 +168,21 @@ impl<'w> Words<'_, 'w> {
         }
         let library = self.layout.world.library_of(at);
         let reason = match decisions.find(|it| it.library == piece.library) {
+            _ if self.layout.seen[at] == Seen::AtHome
+                && !piece.is_plugins()
+                && !library.is_contested() =>
+            {
+                return Some(
+                    "it extends a library that the plugin has its own version of".to_owned(),
+                );
+            }
             _ if !library.is_contested() => return None,
-            Some(Decision { crossing, verdict: Verdict::Apart { faults }, .. }) => {
-                format!("{}, but {}", self.crossing(crossing), self.faults(faults))
+            // Such a jar is no copy, and is placed with its family.
+            _ if piece.copies.is_empty() && self.record.shared.contains(&piece.library) => {
+                return None;
+            }
+            Some(decision @ Decision { verdict: Verdict::Apart { .. }, .. }) => {
+                format!("{}, but {}", self.crossing(&decision.crossing), self.faults(decision))
             }
             _ => "no type of it crosses".to_owned(),
         };
@@ -193,13 +192,15 @@ impl<'w> Words<'_, 'w> {
     fn need(&self, need: &Need) -> String {
         match need {
             Need::NamedBy(user, class) => {
-                format!("{} names {}", self.located(*user), class.class.dotted())
+                format!("{} names {}", located(self.layout.world, *user), class.class.dotted())
             }
             Need::Spelt(class) => {
                 format!("a string or file of the app names {}", class.class.dotted())
             }
             Need::Provides(interface) => format!("it provides {interface}"),
-            Need::Spring => "Spring may load its classes by name".to_owned(),
+            Need::LoadedBy(other) => {
+                format!("{} may load its classes by name", self.piece(*other).name())
+            }
             Need::ImportedByOthers => "another plugin imports it".to_owned(),
             Need::Generates => "the classes that it generates may name it".to_owned(),
             Need::Files => "it holds only files, which any code may read".to_owned(),
@@ -207,10 +208,11 @@ impl<'w> Words<'_, 'w> {
         }
     }
 
-    fn crossing(&self, crossing: &Crossing) -> String {
-        let (class, user) = (crossing.class.class.dotted(), self.located(crossing.user));
+    pub fn crossing(&self, crossing: &Crossing) -> String {
+        let world = self.layout.world;
+        let (class, user) = (crossing.class.class.dotted(), located(world, crossing.user));
         let through =
-            crossing.through.map(|(held, member)| self.member(held, member)).unwrap_or_default();
+            crossing.through.map(|(held, key)| member(world, held, key)).unwrap_or_default();
         let jar = crossing.user.piece.map_or("", |at| self.piece(at).name());
         match crossing.way {
             Way::Descriptor | Way::Implied => {
@@ -222,6 +224,8 @@ impl<'w> Words<'_, 'w> {
             Way::State => format!("the app and {user} both use the static state of {class}"),
             Way::Service => format!("{jar} provides the service {class}"),
             Way::Optional => format!("{user} uses {class}, which only the app has"),
+            Way::AddOn => format!("{jar} is an add-on of that library"),
+            Way::SameVersion => format!("both sides have {jar}"),
             Way::Always if self.piece(crossing.piece()).jar.identity.is_own => {
                 format!("{jar} is one of the app's own modules")
             }
@@ -229,146 +233,34 @@ impl<'w> Words<'_, 'w> {
         }
     }
 
-    fn faults(&self, faults: &[(Side, Break)]) -> String {
+    /// Why the copies that were not taken could not serve both sides.
+    pub fn faults(&self, decision: &Decision) -> String {
+        let world = self.layout.world;
+        let library = &world.libraries[decision.library];
         let with = |side: Side, whose: &str| {
-            let (_, fault) = faults.iter().find(|(winner, _)| *winner == side)?;
-            Some(format!("with the {whose} copy, {}", self.fault(fault)))
+            let (_, found) = decision.faults.iter().find(|(winner, _)| *winner == side)?;
+            Some(format!("with the {whose} copy, {}", fault(world, found)))
         };
-        let known = Vec::from_iter(
-            with(Side::App, "app's").into_iter().chain(with(Side::Plugin, "plugin's")),
-        );
-        match known.is_empty() {
-            true => "the plugin is tied to its own version".to_owned(),
-            false => known.join("; and "),
+        let is_tested =
+            library.in_plugin.iter().any(|&at| one_copy::objects_to_apps_version(world, at));
+        let of_app = with(Side::App, "app's").unwrap_or_else(|| match is_tested {
+            true => "the app's version would fail a version check at run time".to_owned(),
+            false => {
+                "the app's copy would pass the plugin a type that it keeps for itself".to_owned()
+            }
+        });
+        let contested = library.in_app.iter().filter(|&&at| !self.piece(at).copies.is_empty());
+        let barrier = contested.filter_map(|&at| one_copy::barrier(world, at)).next();
+        let barrier = barrier.filter(|_| decision.crossing.requires_one_copy(world));
+        match with(Side::Plugin, "plugin's").or(barrier) {
+            Some(of_plugin) if matches!(decision.verdict, Verdict::Apart { .. }) => {
+                format!("{of_app}; and {of_plugin}")
+            }
+            _ => of_app,
         }
     }
 
-    fn fault(&self, fault: &Break) -> String {
-        let verb = match fault.kind {
-            BreakKind::Lacking => "cannot link to",
-            BreakKind::Unimplemented => "does not implement",
-        };
-        format!("{} {verb} {}", self.located(fault.user), self.member(fault.target, fault.member))
-    }
-
-    fn member(&self, held: Held, member: Option<Id>) -> String {
-        match held.piece.zip(member) {
-            Some((at, key)) => self.piece(at).jar.member_name(held.class, key),
-            None => held.class.dotted(),
-        }
-    }
-
-    fn located(&self, held: Held) -> String {
-        match held.piece.map(|at| self.piece(at)).filter(|it| it.origin != Origin::Own) {
-            Some(piece) => format!("{} of {}", held.class.dotted(), piece.name()),
-            None => held.class.dotted(),
-        }
-    }
-
-    fn names(&self, pieces: &[usize]) -> String {
+    pub fn names(&self, pieces: &[usize]) -> String {
         Vec::from_iter(pieces.iter().map(|&at| self.piece(at).name())).join(", ")
-    }
-
-    fn problems(&self) -> Vec<Problem> {
-        let decisions = &self.record.decisions;
-        let mut problems = Vec::new();
-        for (at, decision) in decisions.iter().enumerate() {
-            let is_last = decisions[at + 1..].iter().all(|later| later.library != decision.library);
-            problems.extend(self.problem_of(decision, is_last));
-        }
-        problems.extend(self.own_class_hidden());
-        problems.extend(xml::withheld(self.layout));
-        problems
-    }
-
-    fn problem_of(&self, decision: &Decision, is_last: bool) -> Option<Problem> {
-        let crossing = &decision.crossing;
-        let (piece, why) = (self.piece(crossing.piece()), self.crossing(crossing));
-        let problem = |kind, message: String, hint: &str| {
-            Some(Problem { kind, message, hint: hint.to_owned() })
-        };
-        match &decision.verdict {
-            Verdict::OneCopy { winner: Side::Plugin, moved, faults, .. } => {
-                let with_copy = |side| {
-                    let moved =
-                        moved.iter().copied().filter(|&at| !self.piece(at).copies.is_empty());
-                    self.names(&Vec::from_iter(moved.filter(|&at| self.layout.side_of(at) == side)))
-                };
-                let (new, old, faults) =
-                    (with_copy(Side::Plugin), with_copy(Side::App), self.faults(faults));
-                let message =
-                    format!("the app gets {new} in place of its own {old}: {why}, and {faults}");
-                problem(
-                    ProblemKind::VersionReplaced,
-                    message,
-                    "test the app, or declare that version in it",
-                )
-            }
-            Verdict::OneCopy { unreached: Some(fault), .. } if !shared::is_logging(piece.jar) => {
-                let message = format!("{}, since it uses the app's copy: {why}", self.fault(fault));
-                let hint = "no known call leads there, but reflection may; test the app";
-                problem(ProblemKind::UnreachedBreak, message, hint)
-            }
-            Verdict::OneCopy { .. } => None,
-            Verdict::Apart { .. } if self.is_kept(decision) => None,
-            Verdict::Apart { .. } if !is_last || self.layout.agrees_on(crossing.class.class.id) => {
-                None
-            }
-            Verdict::Apart { faults } => {
-                let library = self.layout.world.library_of(crossing.piece());
-                let (ours, theirs) = (self.names(&library.in_plugin), self.names(&library.in_app));
-                let faults = self.faults(faults);
-                if crossing.strength == Strength::Certain {
-                    let message = format!(
-                        "{why}, so {theirs} of the app and {ours} of the plugin must be one copy; but {faults}"
-                    );
-                    let hint = "choose versions that agree, or make that call in a wrapper module and isolate the module";
-                    return problem(ProblemKind::NoCommonVersion, message, hint);
-                }
-                let message = format!(
-                    "the plugin keeps {ours} apart from the app's {theirs}: {why}, but {faults}"
-                );
-                let hint = "objects of the one copy are strangers to the other; test the app";
-                problem(ProblemKind::KeptApart, message, hint)
-                    .filter(|_| self.is_worth_a_warning(crossing))
-            }
-        }
-    }
-
-    /// The user has decided, and the link check says whether that holds.
-    fn is_kept(&self, decision: &Decision) -> bool {
-        let world = self.layout.world;
-        let kept = &world.request.settings.kept_jars;
-        let mut origins =
-            world.libraries[decision.library].in_plugin.iter().map(|&at| self.piece(at).origin);
-        origins.any(|origin| matches!(origin, Origin::Plugin(jar) if kept.contains(&jar)))
-    }
-
-    /// A supertype matters only if some library of the app could test for it.
-    fn is_worth_a_warning(&self, crossing: &Crossing) -> bool {
-        let (world, piece) = (self.layout.world, self.piece(crossing.piece()));
-        let is_stranger =
-            |it: &Piece| matches!(it.origin, Origin::App(_)) && it.library != piece.library;
-        match (crossing.strength, crossing.way) {
-            (Strength::Possible, Way::Supertype) => world
-                .pieces_where(is_stranger)
-                .any(|(_, it)| it.jar.names_class(crossing.class.class.id)),
-            (Strength::Possible, _) => false,
-            (_, Way::Always) => !shared::is_bridged(piece.jar),
-            _ => true,
-        }
-    }
-
-    /// On a flat class path the app's patched copy of a library's class would win.
-    fn own_class_hidden(&self) -> Option<Problem> {
-        let world = self.layout.world;
-        let own = world.pieces_where(|it| it.origin == Origin::Own).flat_map(|(_, it)| &it.classes);
-        let mut winners = own.filter_map(|class| self.layout.find(Side::Plugin, class.id));
-        let winner = winners.find(|&it| !self.layout.is_across(Side::Plugin, it))?;
-        Some(Problem {
-            kind: ProblemKind::OwnClassHidden,
-            message: format!("the isolated library will use {}, not the app's own class of that name", self.located(winner)),
-            hint: "put a patched class into the plugin: in `classes` of its table, or in a wrapper module".to_owned(),
-        })
     }
 }

@@ -11,14 +11,14 @@ use crate::class::Class;
 use crate::id::Id;
 use crate::jar::Jar;
 use crate::request::Request;
-use crate::{family, shared};
+use crate::{app_wide, family};
 
 /// A jar of which no more than this share is another artifact's is still just a copy of that one.
 const WHOLE_COPY_PERCENT: usize = 90;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// A class folder of the app or of its tests.
+    /// A class folder of the app.
     Own,
     /// An index into the request's `app`, and then on into its `others`.
     App(usize),
@@ -55,12 +55,13 @@ pub struct Held<'w> {
 }
 
 pub struct World<'a> {
-    pub request: &'a Request<'a>,
+    pub request: Request<'a>,
     /// The plugin's first, and each side in class path order.
     pub pieces: Vec<Piece<'a>>,
     pub libraries: Vec<Library>,
     /// What the strings and config files of the app's own code spell.
     pub spelt: FxHashSet<Id>,
+    pub spelt_by_tests: FxHashSet<Id>,
     /// The packages that the user imports, and that the app has.
     pub imported: FxHashSet<Id>,
     /// The packages that the user exports.
@@ -81,6 +82,10 @@ impl Piece<'_> {
             || (matches!(self.origin, Origin::App(_)) && self.jar.identity.is_own)
     }
 
+    pub fn is_test_code(&self) -> bool {
+        self.origin == Origin::ForTests && self.jar.identity.is_own
+    }
+
     pub fn name(&self) -> &str {
         &self.jar.identity.file_name
     }
@@ -93,7 +98,7 @@ impl Library {
 }
 
 impl<'a> World<'a> {
-    pub fn new(request: &'a Request<'a>) -> Self {
+    pub fn new(request: &Request<'a>) -> Self {
         let Request { own, app, others, for_tests, plugin, .. } = *request;
         [own, app, others, for_tests, plugin].concat().par_iter().for_each(|jar| {
             jar.classes();
@@ -123,12 +128,17 @@ impl<'a> World<'a> {
         let settings = request.settings;
         Self {
             spelt: own_code.flat_map(|piece| piece.jar.spelt()).collect(),
+            spelt_by_tests: pieces
+                .iter()
+                .filter(|it| it.is_test_code())
+                .flat_map(|it| it.jar.spelt())
+                .collect(),
             imported: matching(&settings.imported_packages, &|it| {
                 matches!(it.origin, Origin::App(_) | Origin::Own)
             }),
             exported: matching(&settings.exported_packages, &|it| it.is_plugins()),
             jdk: jdk_supertypes(&pieces, request),
-            request,
+            request: *request,
             pieces,
             libraries,
             holders,
@@ -252,7 +262,7 @@ fn sort_into_libraries(pieces: &mut [Piece]) -> Vec<Library> {
         matches!(piece.origin, Origin::App(_) | Origin::Plugin(_))
             && !piece.is_face
             && !piece.is_merged_in
-            && !shared::is_logging(piece.jar)
+            && !app_wide::is_logging(piece.jar)
     }));
     let mut libraries: Vec<Library> = Vec::new();
     let mut is_sorted = vec![false; pieces.len()];

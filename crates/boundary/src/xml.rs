@@ -1,20 +1,15 @@
 //! The JDK has XML providers of its own, and one that a library brings displaces them in silence.
 //! So it is shown to the app only if the app's own code asks for one, and has no need of the JDK's.
 
+use crate::app_wide::is_xml_service;
 use crate::breaks;
 use crate::id::Id;
 use crate::layout::{Layout, Seen};
 use crate::plan::{Problem, ProblemKind};
 use crate::world::{Held, World};
 
-const PACKAGES: [&str; 3] = ["javax/xml/", "org/xml/", "org/w3c/"];
-
 /// It starts the names of the security settings, which providers other than the JDK's refuse.
 const SETTINGS: &str = "javax/xml/XMLConstants";
-
-pub fn is_service(interface: &str) -> bool {
-    PACKAGES.iter().any(|start| interface.starts_with(start))
-}
 
 pub fn serves_app(layout: &Layout, provider: usize, interface: &str) -> bool {
     let world = layout.world;
@@ -38,14 +33,12 @@ pub fn withheld(layout: &Layout) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (at, piece) in world.pieces_where(|it| it.is_plugins() && it.copies.is_empty()) {
         let mut services = piece.jar.services().iter();
-        let lost = services.find(|it| is_service(it) && is_asked_for(world, it));
+        let lost = services.find(|it| is_xml_service(it) && is_asked_for(world, it));
         if let Some(interface) = lost.filter(|_| layout.seen[at] == Seen::AtHome) {
             let (interface, jar) = (interface.replace('/', "."), piece.name());
-            problems.push(Problem {
-                kind: ProblemKind::ProviderWithheld,
-                message: format!("the app's own code no longer gets its {interface} from {jar}"),
-                hint: "to keep that provider, declare it in the app".to_owned(),
-            });
+            let message = format!("the app's own code no longer gets its {interface} from {jar}");
+            let hint = "to keep that provider, declare it in the app";
+            problems.push(Problem::new(ProblemKind::ProviderWithheld, message, hint));
         }
     }
     problems

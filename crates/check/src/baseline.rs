@@ -23,7 +23,7 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
         let label = path.display();
         if !path.is_file() {
-            let hint = "write one with `pandora check --accept`";
+            let hint = "write one accepted key on each line, or let `pandora check --accept` write it for a config or a jar";
             return Err(Error::new(format!("there is no baseline {label}"), hint));
         }
         if fs_err::metadata(path)?.len() > MAX_BYTES {
@@ -87,7 +87,8 @@ fn format_in(line: &str) -> Option<String> {
 }
 
 fn key_in(line: &str) -> Option<String> {
-    let key = tidy(line);
+    // The doctor prints this word in front of a key.
+    let key = tidy(line.trim_start().trim_start_matches("key "));
     let key = key.split(" #").next().unwrap_or_default();
     (!key.is_empty() && !key.starts_with('#') && format_in(line).is_none()).then(|| key.to_owned())
 }

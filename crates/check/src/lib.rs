@@ -40,3 +40,4 @@ pub use kind::Kind;
 pub use report::{Finding, Fix, Frame, Report, Severity};
 pub use steps::{check, check_launch, examine};
 pub use subject::Subject;
+pub use version_tests::version_tests;

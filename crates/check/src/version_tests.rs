@@ -3,12 +3,13 @@
 use pandora_linkage::classfile::{ClassFile, Constant, Op};
 use pandora_linkage::{Call, Frame};
 use pandora_sar::lookup::{Site, Source};
-use pandora_sar::{names, versions};
+use pandora_sar::names;
+use pandora_sar::versions::{self, VersionTest};
 
 use crate::deployment::Deployment;
 
-struct VersionTest {
-    class: &'static str,
+struct Test {
+    rule: VersionTest,
     method: &'static str,
     throws: &'static str,
     /// Words of the exception's message, by which a stack trace is known.
@@ -16,37 +17,57 @@ struct VersionTest {
     failure: fn(&Deployment, &Call) -> Option<Failure>,
 }
 
-const TESTS: [VersionTest; 5] = [
-    VersionTest {
-        class: "com/google/protobuf/RuntimeVersion",
+const TESTS: [Test; 5] = [
+    Test {
+        rule: VersionTest {
+            class: "com/google/protobuf/RuntimeVersion",
+            is_within_family: false,
+            accepts: is_not_older,
+        },
         method: "validateProtobufGencodeVersion",
         throws: "com.google.protobuf.RuntimeVersion$ProtobufRuntimeVersionException",
         symptom: "Protobuf Gencode/Runtime",
         failure: protobuf,
     },
-    VersionTest {
-        class: "org/antlr/v4/runtime/RuntimeMetaData",
+    Test {
+        rule: VersionTest {
+            class: "org/antlr/v4/runtime/RuntimeMetaData",
+            is_within_family: false,
+            accepts: reads_the_same_tables,
+        },
         method: "checkVersion",
         throws: "java.lang.UnsupportedOperationException",
         symptom: "Could not deserialize ATN with version",
         failure: antlr,
     },
-    VersionTest {
-        class: "com/fasterxml/jackson/module/scala/JacksonModule",
+    Test {
+        rule: VersionTest {
+            class: "com/fasterxml/jackson/module/scala/JacksonModule",
+            is_within_family: true,
+            accepts: is_same_line,
+        },
         method: "setupModule",
         throws: "com.fasterxml.jackson.databind.JsonMappingException",
         symptom: "requires Jackson Databind version",
         failure: jackson_scala,
     },
-    VersionTest {
-        class: "akka/util/ManifestInfo",
+    Test {
+        rule: VersionTest {
+            class: "akka/util/ManifestInfo",
+            is_within_family: true,
+            accepts: str::eq,
+        },
         method: "checkSameVersion",
         throws: "java.lang.IllegalStateException",
         symptom: "you (perhaps indirectly) also depend on older versions",
         failure: akka,
     },
-    VersionTest {
-        class: "org/apache/pekko/util/ManifestInfo",
+    Test {
+        rule: VersionTest {
+            class: "org/apache/pekko/util/ManifestInfo",
+            is_within_family: true,
+            accepts: str::eq,
+        },
         method: "checkSameVersion",
         throws: "java.lang.IllegalStateException",
         symptom: "you (perhaps indirectly) also depend on older versions",
@@ -86,14 +107,18 @@ pub struct Failed<'c> {
 }
 
 pub fn methods() -> Vec<(&'static str, &'static str)> {
-    TESTS.iter().map(|test| (test.class, test.method)).collect()
+    TESTS.iter().map(|test| (test.rule.class, test.method)).collect()
+}
+
+pub fn version_tests() -> Vec<VersionTest> {
+    TESTS.iter().map(|test| test.rule).collect()
 }
 
 /// One for each pair of jars.
 pub fn failed<'c>(deployment: &Deployment, calls: &'c [Call]) -> Vec<Failed<'c>> {
     let mut all: Vec<Failed> = Vec::new();
     for call in calls {
-        let VersionTest { throws, symptom, failure, .. } = TESTS[call.watched];
+        let Test { throws, symptom, failure, .. } = TESTS[call.watched];
         let Some(Failure { user, library, needs }) = failure(deployment, call) else { continue };
         if all.iter().all(|known| (known.user, known.library) != (user, library)) {
             all.push(Failed { call, throws, symptom, user, library, needs });
@@ -112,6 +137,22 @@ fn version_at<'a>(deployment: &Deployment<'a>, site: Site) -> Option<&'a str> {
 
 fn line_of(version: &str) -> String {
     Vec::from_iter(version.split('.').take(2)).join(".")
+}
+
+fn is_same_line(asked: &str, given: &str) -> bool {
+    line_of(asked) == line_of(given)
+}
+
+fn is_not_older(asked: &str, given: &str) -> bool {
+    versions::compare(given, asked).is_ge()
+}
+
+fn has_new_tables(antlr: &str) -> bool {
+    is_not_older("4.10", &line_of(antlr))
+}
+
+fn reads_the_same_tables(asked: &str, given: &str) -> bool {
+    has_new_tables(asked) == has_new_tables(given)
 }
 
 /// The constants that the caller pushes last before it calls the test, as text.
@@ -160,9 +201,9 @@ fn antlr(deployment: &Deployment, call: &Call) -> Option<Failure> {
     let file = ClassFile::parse(&bytes).ok()?;
     let runtime = file.pool.texts().find(|text| text.0.starts_with(b"4."))?.to_string();
     let generator = arguments(deployment, call, 2)?.swap_remove(0);
-    let is_new = |version: &str| versions::compare(&line_of(version), "4.10").is_ge();
-    let needs = if is_new(&generator) { "4.10 or later" } else { "4.9 or earlier" }.to_owned();
-    (is_new(&generator) != is_new(&runtime)).then_some(Failure { user, library, needs })
+    let needs =
+        if has_new_tables(&generator) { "4.10 or later" } else { "4.9 or earlier" }.to_owned();
+    (!reads_the_same_tables(&generator, &runtime)).then_some(Failure { user, library, needs })
 }
 
 fn jackson_scala(deployment: &Deployment, call: &Call) -> Option<Failure> {

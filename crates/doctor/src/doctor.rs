@@ -36,13 +36,20 @@ impl Doctor<'_> {
         }
         let is_asked_for_all = self.trace.is_none();
         let errors = start.report.of(Severity::Error).filter(|_| is_asked_for_all);
+        let mut notes =
+            if is_asked_for_all { wording::notes(&examiner, &start) } else { Vec::new() };
+        if model.packaging.product == Product::Library {
+            let alone = "this is a library, judged on its own versions. An app that uses it may have others, \
+                         so run the doctor on the app, or in the build's top folder";
+            notes.insert(0, alone.to_owned());
+        }
         Ok(Diagnosis {
             app: model.file.label(),
             java: start.report.java,
             classes_read: start.report.classes_read,
             conflicts,
             errors: errors.map(|it| it.headline()).collect(),
-            notes: if is_asked_for_all { wording::notes(&examiner, &start) } else { Vec::new() },
+            notes,
             isolate: trials.isolated(),
             unjudged: start.unjudged.clone(),
             fix_obstacle: fix_obstacle(model, trials.report()).map(|it| text::of_error(&it)),

@@ -102,5 +102,12 @@ fn success(model: &AppModel, diagnosis: &Diagnosis) -> String {
         }
         _ => String::new(),
     };
-    note + &diagnosis.success_in(&diagnosis.app)
+    let tests = match model.packaging.has_flat_tests {
+        true => format!(
+            "note: tests still run on a flat class path, and may meet the conflict; {}\n",
+            edit::listener_advice(model.file.syntax)
+        ),
+        false => String::new(),
+    };
+    note + &tests + &diagnosis.success_in(&diagnosis.app)
 }

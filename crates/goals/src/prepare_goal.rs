@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use pandora_build::Packing;
-use pandora_project::edit::{self, BuildChange, DependencyKind};
+use pandora_project::edit;
 use pandora_project::load::build_tool::{Packagers, Preparation};
 use pandora_project::load::toml::isolate_file;
-use pandora_project::{AppModel, ArtifactKey, Syntax};
+use pandora_project::{Log, Syntax};
 use pandora_sar::{Result, output};
 use serde_json::Value;
 
@@ -27,7 +27,10 @@ pub fn prepare(module: &Module, facts_as_read: &[u8], pipe: &Pipe) -> Result<()>
             if matches!(Packagers(module.facts).preparation(), Preparation::AfterCompile(_)) {
                 class_path::warn_if_compiled_flat(module, &artifacts)?;
             }
-            warn_of_flat_tests(module, &model);
+            if model.packaging.has_flat_tests {
+                let fix = edit::listener_advice(module.facts.syntax);
+                pipe.warning(&format!("tests will run on a flat class path\n  fix   {fix}"));
+            }
             pipe.send(&Event::ClassPath { artifacts });
         }
         None => {
@@ -66,16 +69,5 @@ fn write_resource(path: &Path, text: Option<String>) -> Result<()> {
         text if fs_err::read_to_string(path).ok() == text => Ok(()),
         Some(text) => output::write_atomically(path, |file| Ok(file.write_all(text.as_bytes())?)),
         None => Ok(fs_err::remove_file(path)?),
-    }
-}
-
-fn warn_of_flat_tests(module: &Module, model: &AppModel) {
-    let listener =
-        ArtifactKey { group: "io.pandora".to_owned(), artifact: "pandora-junit".to_owned() };
-    let has_listener = model.inputs.graph.nodes.iter().any(|it| listener.matches(&it.coordinates));
-    if module.facts.project.test_sources.is_dir() && !has_listener {
-        let change = BuildChange::Dependency(listener, DependencyKind::Test);
-        let fix = edit::advice("to isolate them, add this", &[change], module.facts.syntax);
-        module.log.warning(&format!("tests will run on a flat class path\n  fix   {fix}"));
     }
 }

@@ -31,6 +31,7 @@ pub struct AppModel {
     pub test_classes: Tree,
     /// The modules of this build, each by its jar's `config_name`. They are the app's own code.
     pub modules: BTreeSet<String>,
+    pub versions: ChosenVersions,
     /// The plugins that the project defines, and its `isolate` requests.
     pub plugins: Vec<PluginModel>,
     pub for_every_plugin: Patches,
@@ -43,6 +44,16 @@ pub struct AppModel {
     pub jvm: JvmNeeds,
     pub packaging: Packaging,
     pub checks: Checks,
+}
+
+/// The libraries whose version is more than what a dependency asked for, each by its `config_name`.
+#[derive(Clone, Default, serde::Deserialize)]
+#[serde(default)]
+pub struct ChosenVersions {
+    /// The user has written the version in a file of this build.
+    pub declared: BTreeSet<String>,
+    /// A BOM, a pin or a rule sets the version wherever the library is asked for.
+    pub managed: BTreeSet<String>,
 }
 
 #[derive(Clone, Default)]
@@ -68,6 +79,8 @@ pub struct Packaging {
     pub script: Option<Bytes>,
     /// As Spring Boot's `PropertiesLauncher` does.
     pub reads_loader_path: bool,
+    /// The module has tests, and they lack the listener that isolates them.
+    pub has_flat_tests: bool,
     /// Where and how to write an `isolate` line into a POM.
     pub pom: PomSetup,
 }
@@ -137,6 +150,7 @@ impl AppModel {
             for_every_plugin: Patches::default(),
             for_every_isolated: IsolateDefaults::default(),
             keep: Vec::new(),
+            versions: ChosenVersions::default(),
             sar: None,
             uses: None,
             jvm: JvmNeeds::default(),

@@ -20,8 +20,7 @@ pub struct PluginModel {
     pub version: Option<String>,
     /// The app's dependency that this plugin takes over.
     pub isolate: Option<Located<ArtifactKey>>,
-    /// The libraries that stay its own under `isolate`, whatever crosses.
-    pub keep: Vec<ArtifactKey>,
+    pub keep: Vec<Keep>,
     pub inputs: Inputs,
     /// `None` for the default exports.
     pub exports: Option<ExportRules>,
@@ -35,6 +34,43 @@ pub struct PluginModel {
     pub always: bool,
     pub redirect: bool,
     pub jvm: JvmNeeds,
+}
+
+/// An item of the setting `keep` of an isolated library.
+#[derive(Clone, PartialEq)]
+pub enum Keep {
+    /// It stays the plugin's own, whatever crosses.
+    Library(ArtifactKey),
+    /// `*`: the plugin has the versions that it asks for, and shares only what is seen to cross.
+    All,
+}
+
+impl Keep {
+    /// The error is a hint.
+    pub fn parse(text: &str) -> std::result::Result<Self, String> {
+        match text {
+            "*" | EVERYTHING => Ok(Self::All),
+            _ => {
+                ArtifactKey::parse(text).map(Self::Library).map_err(|hint| format!("{hint}, or *"))
+            }
+        }
+    }
+
+    pub fn library(&self) -> Option<&ArtifactKey> {
+        match self {
+            Self::Library(key) => Some(key),
+            Self::All => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Keep {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Library(key) => key.fmt(f),
+            Self::All => f.write_str("*"),
+        }
+    }
 }
 
 /// Where one class loader's classes come from.

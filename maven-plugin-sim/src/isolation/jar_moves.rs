@@ -55,3 +55,51 @@ pub fn join_spring(
     }
     Ok(())
 }
+
+/// Gives the app each library that it lacks and that several plugins have in one major version, so
+/// that they can share it. The app gets the newest of those versions and that of `flat`.
+pub fn lift_common(
+    jars: &mut Vec<Jar>,
+    (plugins, isolated): (&[Plugin], &[Isolated]),
+    flat: &[Jar],
+    facts: &ClassFacts,
+) -> Result<()> {
+    if plugins.len() < 2 {
+        return Ok(());
+    }
+    let (mut free, mut shown) = (Vec::new(), Vec::from_iter(jars.iter()));
+    for (plugin, isolated) in plugins.iter().zip(isolated) {
+        let face = family::face(&facts.of(&plugin.jars)?.all(), &isolated.roots_in(&plugin.jars));
+        let kept = isolated.kept_in(&plugin.jars);
+        for (at, jar) in plugin.jars.iter().enumerate() {
+            if face.contains(&at) {
+                shown.push(jar);
+            } else if !isolated.keeps_all && !kept.contains(&at) {
+                free.push(jar);
+            }
+        }
+    }
+    let (read, in_flat, shown) =
+        (facts.of(free.iter().copied())?, facts.of(flat)?, facts.of(shown)?);
+    let (all, in_flat, shown) = (read.all(), in_flat.all(), shown.all());
+    let mut lifted = Vec::new();
+    for (at, &first) in all.iter().enumerate() {
+        let same = Vec::from_iter((0..all.len()).filter(|&it| all[it].is_version_of(first)));
+        let is_common =
+            same.len() > 1 && same[0] == at && same.iter().all(|&it| all[it].is_same_major(first));
+        if is_common && family::is_harmless_to_app(first, &shown) {
+            let of_build = in_flat
+                .iter()
+                .zip(flat)
+                .filter(|(it, _)| it.is_version_of(first) && it.is_same_major(first));
+            let candidates = same.iter().map(|&it| (&all[it], free[it])).chain(of_build);
+            let newest =
+                candidates.reduce(|best, it| if it.0.is_newer_than(best.0) { it } else { best });
+            lifted.extend(newest.map(|(_, jar)| jar.clone()));
+        }
+    }
+    for jar in lifted {
+        jars.push(jar.placed_among(jars));
+    }
+    Ok(())
+}

@@ -1,31 +1,40 @@
 //! Makes a plan for each isolated library, and writes it into the app and the plugin.
 
+use std::collections::BTreeMap;
+
 use pandora_boundary::{
     AppPlace, Plan, PluginPlace, Problem, ProblemKind, Request, Settings, family,
 };
 use pandora_check::Subject;
-use pandora_project::Log;
+use pandora_project::edit::{self, BuildChange};
+use pandora_project::{AppModel, Coordinates, JarCache, Log};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::jar::Jar;
 use pandora_sar::plugin::Plugin;
 use pandora_sar::{Error, Result};
 
+use super::build_versions::{self, Difference};
 use super::class_facts::{ClassFacts, InJdk};
+use super::class_patches::Patching;
 use super::isolated::Isolated;
-use super::summary;
+use super::{exclusions, summary};
 use crate::log_bridge;
 
 pub struct Planner<'a> {
     pub facts: &'a ClassFacts<'a>,
-    pub tests: Tests<'a>,
+    pub model: &'a AppModel,
+    pub jars: &'a JarCache,
+    /// The app's jars when nothing is isolated.
+    pub flat: &'a [Jar],
+    pub tests: Option<Tests<'a>>,
     pub log: &'a dyn Log,
 }
 
-/// What only tests have. It counts as the app's when a boundary is planned.
+/// What only tests have. It may get more exported, and changes no version.
 pub struct Tests<'a> {
     pub classes: &'a Tree,
-    pub jars: &'a [Jar],
+    pub jars: Vec<Jar>,
 }
 
 /// The app and all its active plugins, as the plans so far have left them.
@@ -34,6 +43,8 @@ struct Draft {
     app: App,
     plugins: Vec<Plugin>,
     problems: Vec<Problem>,
+    /// By plugin.
+    differences: BTreeMap<String, Vec<Difference>>,
 }
 
 impl Planner<'_> {
@@ -43,7 +54,12 @@ impl Planner<'_> {
         plugins: &mut Vec<Plugin>,
         isolated: &[Isolated],
     ) -> Result<()> {
-        let start = Draft { app: app.clone(), plugins: plugins.clone(), problems: Vec::new() };
+        let start = Draft {
+            app: app.clone(),
+            plugins: plugins.clone(),
+            problems: Vec::new(),
+            differences: BTreeMap::new(),
+        };
         let mut order = Vec::from_iter(isolated);
         // An earlier plugin's export is fixed for the later ones, so one that it does not suit goes first.
         let mut retries = order.len() - 1;
@@ -51,11 +67,7 @@ impl Planner<'_> {
             match self.in_order(start.clone(), &order)? {
                 Ok(draft) => break draft,
                 Err((failed, _)) if failed > 0 && retries > 0 => order[..=failed].rotate_right(1),
-                Err((failed, problem)) => {
-                    let message =
-                        format!("cannot isolate {}: {}", order[failed].roots[0], problem.message);
-                    return Err(Error::new(message, problem.hint));
-                }
+                Err((_, error)) => return Err(error),
             }
             retries -= 1;
         };
@@ -71,24 +83,37 @@ impl Planner<'_> {
                     "isolate the library that needs another version, in place of its starter",
                 ));
             }
+            Patching { modules: &self.model.modules, flat: self.flat }.apply(
+                &mut draft.app,
+                plugin,
+                isolated,
+            )?;
             log_bridge::add_to(plugin)?;
-            summary::lines(plugin, isolated, &draft.app.jars)
+            let differences = &draft.differences[&isolated.plugin];
+            summary::add_reasons(plugin, differences);
+            summary::lines(plugin, isolated, &draft.app.jars, differences)
                 .iter()
                 .for_each(|it| self.log.note(it));
+            let managed = &self.model.versions.managed;
+            summary::undone_pins(plugin, differences, managed)
+                .iter()
+                .for_each(|it| self.log.warning(it));
         }
         for problem in &draft.problems {
-            self.log.warning(&format!("{}; {}", problem.message, problem.hint));
+            self.log.warning(&format!("{}\n  hint: {}", problem.message, problem.hint));
         }
+        let subject = Subject::as_built(&draft.app, &draft.plugins);
+        exclusions::check(subject, isolated, self.jars, &self.facts.jdk)?;
         (*app, *plugins) = (draft.app, draft.plugins);
         Ok(())
     }
 
-    /// The inner error is the position of the library that has no plan.
+    /// The inner error is the position of the library that has no plan, and why.
     fn in_order(
         &self,
         mut draft: Draft,
         order: &[&Isolated],
-    ) -> Result<std::result::Result<Draft, (usize, Problem)>> {
+    ) -> Result<std::result::Result<Draft, (usize, Error)>> {
         let configured = draft.plugins.clone();
         // Until its turn, a plugin shows the others its library and nothing else.
         for isolated in order {
@@ -102,39 +127,70 @@ impl Planner<'_> {
         for (position, isolated) in order.iter().enumerate() {
             let at = index_of(&draft.plugins, isolated);
             draft.plugins[at] = configured[at].clone();
+            let in_app = draft.seen_by_app(at);
+            let differences = build_versions::apply(
+                (&mut draft.plugins[at], isolated),
+                &in_app,
+                self.flat,
+                self.facts,
+            )?;
+            draft.differences.insert(isolated.plugin.clone(), differences);
             let plan = self.plan(&draft, at, isolated)?;
             if let Some(error) =
                 plan.problems.iter().find(|it| it.kind == ProblemKind::NoCommonVersion)
             {
-                return Ok(Err((position, error.clone())));
+                return Ok(Err((position, self.refusal(error, &draft.plugins[at], isolated))));
             }
             draft.carry_out(&plan, at);
         }
         Ok(Ok(draft))
     }
 
+    fn refusal(&self, problem: &Problem, plugin: &Plugin, isolated: &Isolated) -> Error {
+        let jars =
+            problem.to_declare.iter().filter_map(|&at| Coordinates::of_jar(&plugin.jars[at]));
+        let changes = Vec::from_iter(jars.map(BuildChange::SetVersion));
+        let words = "both sides would link against the plugin's version. If the app may use it, set it there";
+        let hint = match changes.is_empty() {
+            true => problem.hint.clone(),
+            false => format!(
+                "{}\nor {}",
+                edit::advice(words, &changes, self.model.file.syntax),
+                problem.hint
+            ),
+        };
+        Error::new(format!("cannot isolate {}: {}", isolated.roots[0], problem.message), hint)
+    }
+
     fn plan(&self, draft: &Draft, at: usize, isolated: &Isolated) -> Result<Plan> {
         let (facts, plugin) = (self.facts, &draft.plugins[at]);
         let is_exported = |jar: &usize| plugin.exports.jars.contains(&plugin.jars[*jar].name);
         let strict = draft.plugins.iter().filter(|it| it.name != plugin.name && !it.imports.open);
+        let is_declared =
+            |at: &usize| self.model.versions.declared.contains(&draft.app.jars[*at].config_name());
         let settings = Settings {
             imported_packages: plugin.imports.packages.clone(),
             exported_packages: plugin.exports.packages.clone(),
             exported_jars: (0..plugin.jars.len()).filter(is_exported).collect(),
             kept_jars: isolated.kept_in(&plugin.jars),
+            keeps_all: isolated.keeps_all,
+            declared_jars: (0..draft.app.jars.len()).filter(is_declared).collect(),
             imported_by_others: strict.flat_map(|it| it.imports.packages.clone()).collect(),
         };
-        let own = [&draft.app.classes, self.tests.classes].map(|it| facts.of_folder(it));
+        let own = facts.of_folder(&draft.app.classes);
+        let test_classes = self.tests.as_ref().map(|tests| facts.of_folder(tests.classes));
         let (app, others) = (facts.of(&draft.app.jars)?, facts.of(draft.shown_by_others(at))?);
-        let (for_tests, in_plugin) = (facts.of(self.tests.jars)?, facts.of(&plugin.jars)?);
+        let (for_tests, in_plugin) =
+            (facts.of(self.tests.iter().flat_map(|it| &it.jars))?, facts.of(&plugin.jars)?);
         let request = Request {
-            own: &own.each_ref(),
+            own: &[&own],
             app: &app.all(),
             others: &others.all(),
-            for_tests: &for_tests.all(),
+            for_tests: &Vec::from_iter(test_classes.iter().chain(for_tests.all())),
             plugin: &in_plugin.all(),
             roots: &isolated.roots_in(&plugin.jars),
             settings: &settings,
+            version_tests: &pandora_check::version_tests(),
             jdk: &InJdk(&facts.jdk),
         };
         pandora_boundary::plan(&request, &|plan, entry_points| {
@@ -164,8 +220,12 @@ impl Draft {
         shown
     }
 
+    fn seen_by_app(&self, except: usize) -> Vec<Jar> {
+        self.app.jars.iter().chain(self.shown_by_others(except)).cloned().collect()
+    }
+
     fn carry_out(&mut self, plan: &Plan, at: usize) {
-        let theirs = Vec::from_iter(self.app.jars.iter().chain(self.shown_by_others(at)).cloned());
+        let theirs = self.seen_by_app(at);
         let plugin = &mut self.plugins[at];
         for (jar, planned) in theirs.iter().zip(&plan.app) {
             let file = jar.file_name().to_owned();

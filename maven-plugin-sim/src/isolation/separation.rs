@@ -9,7 +9,7 @@ use pandora_project::coordinates::EVERYTHING;
 use pandora_project::load::toml::isolate_file;
 use pandora_project::model::Product;
 use pandora_project::origin::{Located, closest};
-use pandora_project::plugin_model::{Patches, PluginModel};
+use pandora_project::plugin_model::{Keep, Patches, PluginModel};
 use pandora_project::{AppModel, ArtifactKey, Coordinates, DependencyGraph, GraphName, Request};
 use pandora_sar::jar::Jar;
 use pandora_sar::plugin::Plugin;
@@ -114,7 +114,7 @@ impl Separation<'_> {
             |jar: &Jar| !self.is_listed(jar) || wanted.iter().any(|it| it.matches_jar(jar));
         let Separated { app: Contents { classes, jars, .. }, plugins, isolated, .. } =
             &mut separated;
-        for (plugin, isolated) in plugins.iter_mut().zip(isolated) {
+        for (plugin, isolated) in plugins.iter_mut().zip(isolated.iter_mut()) {
             if self.model.lists_jars {
                 jar_moves::take_from_list(
                     (classes, jars),
@@ -125,6 +125,7 @@ impl Separation<'_> {
             }
             jar_moves::join_spring(jars, (plugin, isolated), &flat.jars, self.facts)?;
         }
+        jar_moves::lift_common(jars, (plugins, isolated), &flat.jars, self.facts)?;
         self.share_out_exports(&mut separated);
         Ok(separated)
     }
@@ -199,10 +200,11 @@ impl Separation<'_> {
         };
         let roots = Vec::from_iter(draft.roots.iter().map(as_relocated));
         let named = roots[..1].iter().filter(|root| !is_pom(root));
-        if let Some(library) = named.chain(&model.keep).find(lacks) {
+        let keep = Vec::from_iter(model.keep.iter().filter_map(Keep::library).cloned());
+        if let Some(library) = named.chain(&keep).find(lacks) {
             let held = Vec::from_iter(plugin.jars.iter().map(Jar::config_name));
             let hint = match closest(&library.to_string(), held.iter().map(String::as_str)) {
-                _ if !model.keep.contains(library) => {
+                _ if !keep.contains(library) => {
                     "list it, with its version, in this plugin's `dependencies`".to_owned()
                 }
                 Some(near) => format!("did you mean {near}? If not, take it out of `keep`"),
@@ -211,10 +213,19 @@ impl Separation<'_> {
             let message = format!("the plugin {} has no jar of {library}", plugin.name);
             return Err(model.name.origin.error(&message, &hint));
         }
+        let is_module = |it: &Coordinates| self.model.modules.contains(&it.key().to_string());
+        let of_modules =
+            graph.edges.iter().filter(|edge| edge.from.as_ref().is_some_and(is_module));
+        let overrides = self.maker.general.overrides.iter().chain(&model.inputs.patches.overrides);
+        let declared =
+            of_modules.map(|edge| &edge.to).chain(overrides).chain(&model.inputs.dependencies);
+        let listed = model.inputs.listed.jars.iter().map(Jar::config_name);
         Ok(Isolated {
+            declared: declared.map(|it| it.key().to_string()).chain(listed).collect(),
+            keeps_all: model.keep.contains(&Keep::All),
             plugin: plugin.name.clone(),
             roots: roots.iter().map(ToString::to_string).collect(),
-            keep: model.keep.clone(),
+            keep,
             graph,
             shared_exports: Vec::new(),
         })

@@ -29,6 +29,17 @@ pub fn advice(words: &str, changes: &[BuildChange], syntax: Syntax) -> String {
     format!("{words}:{}", String::from_iter(lines))
 }
 
+/// For a module whose tests would run on a flat class path.
+pub fn listener_advice(syntax: Syntax) -> String {
+    let listener =
+        crate::ArtifactKey { group: "io.pandora".to_owned(), artifact: "pandora-junit".to_owned() };
+    advice(
+        "to isolate them, add this",
+        &[BuildChange::Dependency(listener, DependencyKind::Test)],
+        syntax,
+    )
+}
+
 /// The app's build file with these changes. Every other byte stays as it is.
 pub fn prepare(model: &AppModel, changes: &[BuildChange]) -> Result<FileEdit> {
     let file = &model.file;

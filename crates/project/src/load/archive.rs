@@ -41,6 +41,17 @@ pub fn open(path: &Path) -> Result<AppModel> {
             "name the jar that `java -jar` starts; for any other app, use `pandora init`",
         ));
     };
+    if start_class.is_some()
+        && tree.files.contains_key(&format!("BOOT-INF/classes/{}", app::DESCRIPTOR))
+    {
+        return Err(Error::new(
+            format!(
+                "{} cannot start: Spring Boot's plugin has wrapped Pandora's jar again",
+                tree.origin
+            ),
+            "give that plugin's execution `repackage` the <phase>none</phase>, and build it again",
+        ));
+    }
     let mut model = empty(&tree.origin, main_class)?;
     if start_class.is_some() {
         model.inputs.listed = of_spring_boot(&tree);

@@ -6,6 +6,7 @@ use pandora_sar::{Error, Result};
 use crate::coordinates::{ArtifactKey, Coordinates};
 use crate::model::AppModel;
 use crate::origin::{Origin, closest};
+use crate::plugin_model::Keep;
 use crate::values::package_pattern;
 
 /// A setting may start with `group:artifact=`, and is otherwise for every library.
@@ -28,7 +29,7 @@ impl IsolateArguments<'_> {
         }
         let exports = flag_values("--export", self.exports, &libraries, package_pattern)?;
         let imports = flag_values("--import", self.imports, &libraries, package_pattern)?;
-        let keep = flag_values("--keep", self.keep, &libraries, ArtifactKey::parse)?;
+        let keep = flag_values("--keep", self.keep, &libraries, Keep::parse)?;
         let mut model = model.isolating(&libraries);
         for (at, plugin) in model.plugins.iter_mut().enumerate() {
             let origin = Origin::Named("--export".to_owned());

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::settings::Setting;
 use crate::coordinates::Coordinates;
 use crate::graph::{DependencyGraph, Edge, Module, Node, Scope};
+use crate::model::ChosenVersions;
 use crate::resolver::Resolution;
 
 /// The answer repeats it, and is found by that.
@@ -39,6 +40,9 @@ pub struct Answer {
     not_found: Option<String>,
     /// Why it failed in any other way.
     unavailable: Option<String>,
+    /// Of the project's own graph.
+    #[serde(default)]
+    pub versions: ChosenVersions,
     /// The direct ones.
     dependencies: Vec<Dependency>,
     /// In class path order.

@@ -80,7 +80,9 @@ impl Loader<'_> {
             plugins.iter_mut().for_each(|plugin| plugin.requires.clear());
             uses = None;
         }
-        let packaging = self.packaging(&listed.classes, product, !plugins.is_empty())?;
+        let mut packaging = self.packaging(&listed.classes, product, !plugins.is_empty())?;
+        let has_listener = graph.nodes.iter().any(|it| it.coordinates.artifact == "pandora-junit");
+        packaging.has_flat_tests = facts.project.test_sources.is_dir() && !has_listener;
         if product == Product::War {
             plugins.clear();
         }
@@ -92,6 +94,7 @@ impl Loader<'_> {
         Ok(AppModel {
             test_classes: Contents::of_folders(facts.project.test_folders())?.classes,
             modules: modules.map(|node| node.coordinates.key().to_string()).collect(),
+            versions: self.resolver.chosen_versions(),
             plugins,
             for_every_plugin: settings.patches()?,
             for_every_isolated: IsolateDefaults {

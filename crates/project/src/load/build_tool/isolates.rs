@@ -5,7 +5,7 @@ use pandora_sar::Result;
 use super::settings::{Setting, Settings};
 use crate::coordinates::ArtifactKey;
 use crate::origin::{Located, values};
-use crate::plugin_model::PluginModel;
+use crate::plugin_model::{Keep, PluginModel};
 
 const ISOLATE: &str = "isolate";
 const ARTIFACT: &str = "artifact";
@@ -38,7 +38,7 @@ pub fn read(settings: &Settings) -> Result<Vec<PluginModel>> {
         plugin.exports = own.exports()?;
         plugin.imports = own.imports()?;
         plugin.imports.packages.splice(0..0, for_each.clone());
-        plugin.keep = values(&own.list_of("keep", ArtifactKey::parse)?);
+        plugin.keep = values(&own.list_of("keep", Keep::parse)?);
         plugin.requires = own.list("requires");
         plugin.jvm = own.jvm_needs()?;
         plugin.inputs.patches = own.patches()?;

@@ -3,6 +3,7 @@
 
 mod answer;
 mod app;
+mod exclusions;
 mod facts;
 pub mod isolates;
 mod packagers;

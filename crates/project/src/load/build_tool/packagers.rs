@@ -77,8 +77,19 @@ impl<'a> Packagers<'a> {
         match product {
             Product::War => false,
             _ if self.0.syntax == Syntax::Gradle => true,
+            _ if self
+                .0
+                .settings()
+                .text("skip")
+                .is_some_and(|it| it.eq_ignore_ascii_case("true")) =>
+            {
+                false
+            }
             Product::Library => self.execution(OURS, "prepare").is_some(),
-            Product::Executable => self.execution(OURS, "repackage").is_some(),
+            Product::Executable => {
+                let mut executions = self.plugin(OURS).into_iter().flat_map(|it| &it.executions);
+                executions.any(|it| runs(it, "repackage") && !is_after_package(it))
+            }
         }
     }
 
@@ -92,7 +103,9 @@ impl<'a> Packagers<'a> {
         if boot.is_some() && is_later(SPRING_BOOT) && !keeps_jar {
             return Some(Error::new(
                 "spring-boot-maven-plugin would repackage the jar again",
-                format!("in {file}, remove it, or put it before pandora-maven-plugin"),
+                format!(
+                    "in {file}, give its execution `repackage` the <phase>none</phase>, or put it before pandora-maven-plugin"
+                ),
             ));
         }
         let shade = &self.execution(SHADE, "shade")?.settings;
@@ -159,7 +172,7 @@ impl<'a> Packagers<'a> {
         let mut places = Vec::from_iter(own.filter(|it| it.elements != general.elements));
         let mut missing_goals = vec!["prepare", "repackage"];
         missing_goals.retain(|goal| match *goal {
-            _ if executions.iter().any(|it| runs(it, goal)) => false,
+            _ if executions.iter().any(|it| runs(it, goal) && !is_after_package(it)) => false,
             "prepare" => places.is_empty(),
             _ => product == Product::Executable,
         });
@@ -220,6 +233,13 @@ fn runs(execution: &Execution, goal: &str) -> bool {
     execution.goals.iter().any(|it| it == goal)
         && execution.phase.as_deref() != Some("none")
         && !is_true(&execution.settings, "skip")
+}
+
+fn is_after_package(execution: &Execution) -> bool {
+    let is_late = |phase: &str| {
+        phase.ends_with("integration-test") || ["verify", "install", "deploy"].contains(&phase)
+    };
+    execution.phase.as_deref().is_some_and(is_late)
 }
 
 fn find<'s>(settings: &'s [Setting], name: &str) -> Option<&'s Setting> {

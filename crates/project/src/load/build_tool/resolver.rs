@@ -5,10 +5,12 @@ use std::cell::{Ref, RefCell};
 use pandora_sar::{Error, Result};
 
 use super::answer::{Answer, GraphRequest, Root};
+use super::exclusions;
 use super::facts::Facts;
 use super::shipping::Shipping;
 use crate::graph::DependencyGraph;
 use crate::jar_cache::JarCache;
+use crate::model::ChosenVersions;
 use crate::resolver::{GraphName, Request, Resolution, Resolver};
 
 pub trait BuildTool {
@@ -30,6 +32,13 @@ impl<'a> ToolResolver<'a> {
     pub fn flat(&self) -> Result<DependencyGraph> {
         self.ask(&[GraphRequest::Project])?;
         self.of_app(&GraphRequest::Project)?.required()
+    }
+
+    /// Call it after [`Self::flat`].
+    pub fn chosen_versions(&self) -> ChosenVersions {
+        let answers = self.answers();
+        let flat = answers.iter().find(|it| it.request == GraphRequest::Project);
+        flat.map(|it| it.versions.clone()).unwrap_or_default()
     }
 
     /// All that the tool has answered.
@@ -84,9 +93,17 @@ impl Resolver for ToolResolver<'_> {
         let flat = self.flat()?;
         let asked = Vec::from_iter(requests.iter().map(|it| in_tools_terms(it, &flat)));
         self.ask(&asked.concat())?;
-        let answer = |(request, asked): (&Request, &Vec<_>)| match request.name.is_of_app() {
-            true => self.of_app(&asked[0]),
-            false => self.joined(asked),
+        let answer = |(request, asked): (&Request, &Vec<_>)| {
+            if request.name.is_of_app() {
+                return self.of_app(&asked[0]);
+            }
+            let mut resolution = self.joined(asked)?;
+            let is_isolated = matches!(request.name, GraphName::Plugin(_))
+                && request.dependencies.iter().any(|it| flat.version_of(it).is_some());
+            if let (true, Resolution::Found(graph)) = (is_isolated, &mut resolution) {
+                exclusions::apply(graph, &flat, &|node| self.shipping.is_excluded_for_boot(node));
+            }
+            Ok(resolution)
         };
         requests.iter().zip(&asked).map(answer).collect()
     }

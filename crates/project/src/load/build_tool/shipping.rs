@@ -103,7 +103,7 @@ impl<'a> Shipping<'a> {
         Ok(kind.is_none_or(|kind| !TOOL_TYPES.contains(&kind)))
     }
 
-    fn is_excluded_for_boot(&self, node: &Node) -> bool {
+    pub fn is_excluded_for_boot(&self, node: &Node) -> bool {
         let own = &node.coordinates;
         let names_it = |exclusion: &Setting| {
             let part =
@@ -114,9 +114,18 @@ impl<'a> Shipping<'a> {
         };
         // The property's form is a list of `group:artifact[:classifier]`.
         let names = [own.key().to_string(), format!("{}:{}", own.key(), own.classifier)];
-        let excludes = self.boots.all("excludes");
-        excludes.iter().flat_map(|it| &it.children).any(names_it)
-            || excludes.iter().flat_map(|it| it.words()).any(|it| names.iter().any(|n| n == it))
+        let is_listed = |setting: &str| {
+            let lists = self.boots.all(setting);
+            lists.iter().flat_map(|it| &it.children).any(names_it)
+                || lists.iter().flat_map(|it| it.words()).any(|it| names.iter().any(|n| n == it))
+        };
+        let has_includes = self
+            .boots
+            .all("includes")
+            .iter()
+            .any(|it| it.tree().iter().any(|it| it.text().is_some()));
+        is_listed("excludes")
+            || (has_includes && !is_listed("includes"))
             || self.boots.list("excludeGroupIds").iter().any(|it| it.value == own.group)
     }
 }

@@ -10,10 +10,9 @@ const NO_SCRIPT: &str =
 const USUAL_LAYERS: &str = "the jar has the four usual layers";
 
 /// The settings of Spring Boot's plugin that do nothing for our jar, each with what follows.
-const LOST: [(&str, &str); 8] = [
+const LOST: [(&str, &str); 7] = [
     ("executable", NO_SCRIPT),
     ("embeddedLaunchScript", NO_SCRIPT),
-    ("includes", "the jar has every dependency"),
     ("layoutFactory", "the jar has Pandora's layout"),
     ("layered", USUAL_LAYERS),
     ("classifier", "only a classifier among Pandora's settings names the isolated jar"),

@@ -14,7 +14,7 @@ use crate::coordinates::{ArtifactKey, Coordinates};
 use crate::main_class::ANY_MAIN;
 use crate::model::PluginUse;
 use crate::origin::{Located, Origin, SourceText, Text, values};
-use crate::plugin_model::{ExportRules, Inputs, KnownFile, Patches, PluginModel};
+use crate::plugin_model::{ExportRules, Inputs, Keep, KnownFile, Patches, PluginModel};
 use crate::resolver::GraphName;
 use crate::values::{self, CLASS_RULE, is_java_name, package_pattern, resource_pattern};
 
@@ -166,7 +166,7 @@ impl Tables<'_> {
             always: table.flag("always")?.unwrap_or(false),
             redirect: table.flag("redirect")?.unwrap_or(true),
             jvm: jvm_needs(table)?,
-            keep: values(&table.list_of("keep", ArtifactKey::parse)?),
+            keep: values(&table.list_of("keep", Keep::parse)?),
             isolate,
         };
         table.finish()?;

@@ -1,5 +1,6 @@
 //! Lowers a `pandora.toml` into the model. Only the tables that a build needs must have their files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use pandora_sar::sar::Sar;
@@ -12,7 +13,7 @@ use crate::coordinates::Coordinates;
 use crate::graph::DependencyGraph;
 use crate::jar_cache::JarCache;
 use crate::main_class::{ANY_MAIN, MainClasses};
-use crate::model::{AppModel, SarModel};
+use crate::model::{AppModel, ChosenVersions, SarModel};
 use crate::origin::{Text, closest};
 use crate::plugin_model::{Inputs, Patches, PluginModel};
 use crate::resolver::{GraphName, Request, Resolver};
@@ -58,12 +59,20 @@ impl<'a> Loader<'a> {
             any if any.value == ANY_MAIN => MainClasses::among(&listed.classes)?.only(&any.origin),
             named => Ok(named.clone()),
         };
+        let names = |artifacts: &[Coordinates]| {
+            BTreeSet::from_iter(artifacts.iter().map(|it| it.key().to_string()))
+        };
+        let managed = names(&table.inputs.patches.overrides);
+        let mut declared = &names(&table.inputs.dependencies) | &managed;
+        declared.extend(listed.jars.iter().map(|jar| jar.config_name()));
+        let versions = ChosenVersions { declared, managed };
         let mut model = AppModel {
             inputs: Inputs { listed, graph: graphs.remove(0), ..table.inputs.clone() },
             lists_jars: !table.files.jars.is_empty() || table.inputs.patches.excludes_everything(),
             plugins,
             for_every_plugin: config.for_every_plugin.clone(),
             keep: table.keep.clone(),
+            versions,
             sar: sar_file.as_deref().map(Sar::open).transpose()?,
             uses: table.uses.clone(),
             jvm: table.jvm.clone(),

@@ -99,7 +99,7 @@ final class AppTasks {
 
   private void setUpPrepare(PandoraPrepare task) {
     task.setDescription("Leaves the notes by which tests and an IDE's runs are isolated.");
-    task.plannedBy(planner, () -> withClasses(planner.facts()));
+    task.plannedBy(planner, () -> withTests(withClasses(planner.facts())));
     task.getJvmOptions().set(buildFolder().file("pandora/jvm-options"));
     task.getOutputs().upToDateWhen(it -> ((PandoraPrepare) it).hasNotes());
     task.mustRunAfter(planner.main().getClassesTaskName());
@@ -149,27 +149,25 @@ final class AppTasks {
   private void setUpForClasses(GoalTask task, Supplier<Facts> facts) {
     task.plannedBy(planner, () -> withClasses(facts.get()));
     task.dependsOn(planner.main().getOutput());
-    task.getOtherFiles().from((Callable<Object>) this::filesOfTests);
+    task.getOtherFiles().from((Callable<Object>) this::filesCompiledAgainst);
   }
 
-  /** The boundary is derived from the tests too, so that they pass on the one that is shipped. */
-  private List<Object> filesOfTests() {
+  private List<Object> filesCompiledAgainst() {
     List<Object> files = new ArrayList<>();
     if (planner.isolates()) {
       files.add(project.getConfigurations().getByName(Configurations.COMPILE));
-      for (SourceSet tests : Graphs.testsOf(project)) {
-        files.add(tests.getOutput());
-        files.add(
-            project.getConfigurations().getByName(tests.getCompileClasspathConfigurationName()));
-        files.add(
-            project.getConfigurations().getByName(tests.getRuntimeClasspathConfigurationName()));
-      }
     }
     return files;
   }
 
   private Facts withClasses(Facts facts) {
     facts.setFolders("classes", planner.main().getOutput());
+    facts.setFolders("test-classes", new ArrayList<>());
+    return facts;
+  }
+
+  /** A test may be shown more of a plugin's jars than the app is. */
+  private Facts withTests(Facts facts) {
     List<File> tests = new ArrayList<>();
     if (planner.isolates()) {
       Graphs.testsOf(project).forEach(each -> tests.addAll(each.getOutput().getFiles()));

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +18,7 @@ import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.Dependency;
 import org.gradle.api.artifacts.ModuleDependency;
 import org.gradle.api.artifacts.ModuleVersionIdentifier;
-import org.gradle.api.artifacts.ModuleVersionSelector;
+import org.gradle.api.artifacts.ProjectDependency;
 import org.gradle.api.artifacts.component.ComponentSelector;
 import org.gradle.api.artifacts.component.ModuleComponentSelector;
 import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
@@ -27,6 +28,7 @@ import org.gradle.api.artifacts.result.ResolvedDependencyResult;
 import org.gradle.api.artifacts.result.UnresolvedDependencyResult;
 import org.gradle.api.attributes.Attribute;
 import org.gradle.api.attributes.AttributeContainer;
+import org.gradle.api.capabilities.Capability;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.tasks.SourceSetContainer;
 
@@ -103,44 +105,52 @@ final class Configurations {
     }
     Configuration copy = original.copyRecursive();
     barred.forEach(each -> copy.exclude(Coordinates.exclusion(each.getGroup(), each.getName())));
-    // A lock file has no lines for the copy, so a range takes the version that the original has.
     copy.getResolutionStrategy().deactivateDependencyLocking();
-    copy.getResolutionStrategy()
-        .eachDependency(
-            each -> {
-              ModuleVersionSelector target = each.getTarget();
-              ResolvedComponentResult locked =
-                  flat.components.get(Coordinates.module(target.getGroup(), target.getName()));
-              if (locked != null && isDynamic(target.getVersion())) {
-                each.useVersion(locked.getModuleVersion().getVersion());
-              }
-            });
+    VersionRules.lockRanges(copy, flat);
     return copy;
   }
 
-  private static boolean isDynamic(String version) {
-    return version != null && version.matches(".*\\+|[\\[\\](].*|latest\\..*");
-  }
-
   /**
-   * The graph of an empty project, to which no rule of this one applies.
+   * The graph of an empty project, under this one's exclusions, substitutions and rejections.
    *
    * @param like the configuration whose kind of variants it takes
    */
   Configuration alone(String like, List<Dependency> roots, List<Coordinates> overrides) {
     Resolved flat = flat(RUNTIME);
+    VersionRules rules = new VersionRules(flat);
     List<ModuleComponentSelector> excluded = new ArrayList<>();
+    List<Coordinates> forced = new ArrayList<>(overrides);
     Supplier<Configuration> fresh =
         () -> {
           Configuration alone = detached(like, roots);
           excluded.forEach(
               it -> alone.exclude(Coordinates.exclusion(it.getGroup(), it.getModule())));
-          force(alone, overrides);
+          rules.applyTo(alone, project);
+          force(alone, forced);
           return alone;
         };
     Configuration first = withAllVersions(fresh, flat);
+    for (int known = -1; known < forced.size(); ) {
+      known = forced.size();
+      addRejected(first, rules, forced);
+      first = known < forced.size() ? withAllVersions(fresh, flat) : first;
+    }
     excluded.addAll(excludedIn(flat, first));
     return excluded.isEmpty() ? first : withAllVersions(fresh, flat);
+  }
+
+  /** A module whose version is rejected gets the one that the build has. */
+  private void addRejected(Configuration alone, VersionRules rules, List<Coordinates> forced) {
+    for (DependencyResult edge : alone.getIncoming().getResolutionResult().getAllDependencies()) {
+      String module = moduleOf(edge.getRequested());
+      ResolvedComponentResult inApp = flat(RUNTIME).components.get(module);
+      if (edge instanceof UnresolvedDependencyResult
+          && inApp != null
+          && rules.rejectsSomeVersionOf(module)
+          && forced.stream().noneMatch(each -> each.module().equals(module))) {
+        forced.add(Coordinates.of(inApp.getModuleVersion(), "jar", ""));
+      }
+    }
   }
 
   /**
@@ -208,6 +218,7 @@ final class Configurations {
           attempt.getIncoming().getResolutionResult().getAllDependencies()) {
         ResolvedComponentResult inApp = flat.components.get(moduleOf(edge.getRequested()));
         if (edge instanceof UnresolvedDependencyResult
+            && !edge.isConstraint()
             && inApp != null
             && ((ModuleComponentSelector) edge.getRequested()).getVersion().isEmpty()) {
           lent.add(inApp.getModuleVersion().toString());
@@ -229,6 +240,39 @@ final class Configurations {
 
   private static <T> void copy(Attribute<T> key, AttributeContainer from, AttributeContainer to) {
     to.attribute(key, from.getAttribute(key));
+  }
+
+  /**
+   * Dependencies on what the binary names, in each variant that the project takes of it: by
+   * capability, or by configuration.
+   */
+  List<Dependency> variantsOf(Coordinates coordinates) {
+    Resolved flat = flat(RUNTIME);
+    ResolvedComponentResult component = flat.components.get(coordinates.module());
+    Map<String, Dependency> variants = new LinkedHashMap<>();
+    for (Dependency each : flat.configuration.getAllDependencies()) {
+      if (each instanceof ProjectDependency
+          && ((ProjectDependency) each).getTargetConfiguration() != null
+          && Coordinates.module(each.getGroup(), each.getName()).equals(coordinates.module())) {
+        variants.put(((ProjectDependency) each).getTargetConfiguration(), each.copy());
+      }
+    }
+    if (variants.isEmpty() && component != null && coordinates.classifier.isEmpty()) {
+      for (ResolvedDependencyResult edge : component.getDependents()) {
+        List<Capability> wanted = edge.getRequested().getRequestedCapabilities();
+        Dependency dependency = dependencyOn(coordinates);
+        if (!edge.isConstraint() && dependency instanceof ModuleDependency) {
+          for (Capability each : wanted) {
+            ((ModuleDependency) dependency)
+                .capabilities(it -> it.requireCapability(each.getGroup() + ":" + each.getName()));
+          }
+          variants.put(wanted.toString(), dependency);
+        }
+      }
+    }
+    return variants.isEmpty()
+        ? Collections.singletonList(dependencyOn(coordinates))
+        : new ArrayList<>(variants.values());
   }
 
   /** A dependency on what the binary names, be that a project, a plain file or a library. */
@@ -261,8 +305,16 @@ final class Configurations {
 
   /** Null for a project of another build. */
   Project projectOf(Artifact artifact) {
-    ProjectComponentIdentifier id = (ProjectComponentIdentifier) artifact.component.getId();
-    ProjectComponentIdentifier own = (ProjectComponentIdentifier) flat(RUNTIME).root.getId();
+    return projectOf(artifact.component, flat(RUNTIME), project);
+  }
+
+  /** Null for a library, too. */
+  static Project projectOf(ResolvedComponentResult component, Resolved flat, Project project) {
+    if (!(component.getId() instanceof ProjectComponentIdentifier)) {
+      return null;
+    }
+    ProjectComponentIdentifier id = (ProjectComponentIdentifier) component.getId();
+    ProjectComponentIdentifier own = (ProjectComponentIdentifier) flat.root.getId();
     boolean isHere = id.getBuild().getBuildPath().equals(own.getBuild().getBuildPath());
     return isHere ? project.findProject(id.getProjectPath()) : null;
   }

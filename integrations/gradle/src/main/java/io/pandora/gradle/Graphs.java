@@ -75,7 +75,11 @@ final class Graphs {
 
   JsonObject answer(JsonObject request) {
     try {
-      return resolve(request).answer(request);
+      JsonObject answer = resolve(request).answer(request);
+      if (Json.text(request, "kind").equals("project")) {
+        answer.add("versions", new VersionRules(configurations.flat(RUNTIME)).toFacts());
+      }
+      return answer;
     } catch (ResolveException e) {
       List<String> reasons = new ArrayList<>();
       boolean isNotFound = !e.getCauses().isEmpty();
@@ -180,12 +184,13 @@ final class Graphs {
   private GraphFacts alone(JsonObject request) {
     List<Dependency> roots = new ArrayList<>();
     for (JsonObject root : Json.objects(request, "roots")) {
-      Dependency dependency =
-          configurations.dependencyOn(Coordinates.parse(Json.text(root, "coordinates")));
-      if (dependency instanceof ModuleDependency) {
-        Json.texts(root, "exclusions").forEach(it -> exclude(it, (ModuleDependency) dependency));
+      for (Dependency dependency :
+          configurations.variantsOf(Coordinates.parse(Json.text(root, "coordinates")))) {
+        if (dependency instanceof ModuleDependency) {
+          Json.texts(root, "exclusions").forEach(it -> exclude(it, (ModuleDependency) dependency));
+        }
+        roots.add(dependency);
       }
-      roots.add(dependency);
     }
     List<Coordinates> overrides = coordinates(request, "overrides");
     Resolved runtime = configurations.resolve(configurations.alone(RUNTIME, roots, overrides));

@@ -45,10 +45,16 @@ public final class DoctorMojo extends BuildMojo {
     judge(modulesToJudge(/* isWanted= */ true));
   }
 
+  /** A POM that skips our goals packs a flat app, which needs a verdict all the more. */
   @Override
   void skip() throws IOException, InterruptedException, MojoFailureException {
-    super.skip();
-    judge(modulesToJudge(/* isWanted= */ false));
+    boolean isAskedFor =
+        execution.getSource() == MojoExecution.Source.CLI
+            && !session.getUserProperties().containsKey("pandora.skip");
+    if (!isAskedFor) {
+      super.skip();
+    }
+    judge(modulesToJudge(isAskedFor));
   }
 
   /**

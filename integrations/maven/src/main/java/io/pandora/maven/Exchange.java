@@ -88,7 +88,8 @@ final class Exchange implements Tool {
   private JsonObject reload(int module) {
     ProjectBuildingRequest request =
         new DefaultProjectBuildingRequest(session.getProjectBuildingRequest());
-    request.setResolveDependencies(false);
+    // Another plugin may have changed the session's request for its own use.
+    request.setProcessPlugins(true).setResolveDependencies(false);
     JsonObject reply = new JsonObject();
     try {
       File pom = ProjectFacts.pomOf(modules.get(module).project);

@@ -94,7 +94,11 @@ final class Graphs {
         resolved.putIfAbsent(Coordinates.of(artifact, artifact.getBaseVersion()), each);
       }
     }
-    return GraphFacts.of(request, roots, session.getAllProjects());
+    JsonObject answer = GraphFacts.of(request, roots, session.getAllProjects());
+    if (Json.text(request, "kind").equals("project")) {
+      answer.add("versions", VersionFacts.of(project, session.getAllProjects(), answer));
+    }
+    return answer;
   }
 
   /** Offline, Maven reports an artifact that it could not ask for as not found too. */

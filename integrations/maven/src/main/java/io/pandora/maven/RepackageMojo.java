@@ -40,13 +40,7 @@ public final class RepackageMojo extends BuildMojo {
     String name = project.getBuild().getFinalName();
     File jar = built(name + ".jar");
     File original = built(name + ".jar.original");
-    // The jar plugin leaves a jar that it finds up to date, so this may be the last build's result.
-    File packed = project.getArtifact().getFile();
-    packed = packed != null && packed.isFile() ? packed : jar;
-    File plain = packed.isFile() && isFat(packed) ? original : packed;
-    if (!plain.isFile()) {
-      throw new MojoFailureException("there is no " + plain + " yet. Run `mvn clean package`.");
-    }
+    File plain = plainJar(jar, original);
     File classes = work("classes");
     extract(plain, classes.toPath());
     if (classifier != null) {
@@ -58,6 +52,23 @@ public final class RepackageMojo extends BuildMojo {
     Files.copy(plain.toPath(), original.toPath(), StandardCopyOption.REPLACE_EXISTING);
     call("package", classes, jar);
     project.getArtifact().setFile(jar);
+  }
+
+  /**
+   * The jar plugin leaves a jar that it finds up to date, so that may be the last build's fat jar.
+   * Spring Boot's plugin then moves it over the original, so a copy is kept apart.
+   */
+  private File plainJar(File jar, File original) throws IOException, MojoFailureException {
+    File packed = project.getArtifact().getFile();
+    File kept = work("plain.jar");
+    for (File each :
+        new File[] {packed != null && packed.isFile() ? packed : jar, original, kept}) {
+      if (each.isFile() && !isFat(each)) {
+        Files.copy(each.toPath(), kept.toPath(), StandardCopyOption.REPLACE_EXISTING);
+        return kept;
+      }
+    }
+    throw new MojoFailureException("there is no plain " + jar + " yet. Run `mvn clean package`.");
   }
 
   private static boolean isFat(File jar) throws IOException {

@@ -66,6 +66,11 @@ pub(crate) fn is_logging(jar: &Jar) -> bool {
     api_in(jar).is_some() || backend_of(jar).is_some()
 }
 
+/// A provider of such an interface displaces the JDK's own for the whole app.
+pub(crate) fn is_xml_service(interface: &str) -> bool {
+    ["javax/xml/", "org/xml/", "org/w3c/"].iter().any(|start| interface.starts_with(start))
+}
+
 fn is_mostly(jar: &Jar, pattern: &str) -> bool {
     let inside = jar.packages.iter().filter(|(folder, _)| names::matches_package(pattern, folder));
     2 * inside.map(|(_, classes)| classes.len()).sum::<usize>() > jar.class_ids().count()

@@ -1,0 +1,125 @@
+//! What a build must say of a plan, or fail for.
+
+use crate::app_wide;
+use crate::crossing::{Crossing, Strength, Way};
+use crate::layout::{Layout, Side};
+use crate::plan::{Problem, ProblemKind};
+use crate::record::{Decision, Record, Verdict};
+use crate::wording::{self, Words};
+use crate::world::{Origin, Piece, World};
+use crate::xml;
+
+pub fn of(layout: &Layout, record: &Record) -> Vec<Problem> {
+    let words = Words { layout, record };
+    let mut problems = Vec::new();
+    for (at, decision) in record.decisions.iter().enumerate() {
+        let is_last = record.decisions[at + 1..].iter().all(|it| it.library != decision.library);
+        let is_open = is_last || decision.crossing.requires_one_copy(layout.world);
+        problems.extend(match &decision.verdict {
+            Verdict::OneCopy { .. } => of_one_copy(&words, decision),
+            Verdict::Apart { .. }
+                if !is_open || layout.agrees_on(decision.crossing.class.class.id) =>
+            {
+                None
+            }
+            // The user has decided, and the link check says whether that holds.
+            Verdict::Apart { .. } if is_kept(layout.world, decision.library) => None,
+            Verdict::Apart { to_declare } => of_two_copies(&words, decision, to_declare),
+        });
+    }
+    problems.extend(xml::withheld(layout));
+    problems
+}
+
+fn of_one_copy(words: &Words, decision: &Decision) -> Option<Problem> {
+    let (world, why) = (words.layout.world, words.crossing(&decision.crossing));
+    match &decision.verdict {
+        Verdict::OneCopy { winner: Side::Plugin, moved, .. } => {
+            let changes = |&at: &usize| {
+                let (piece, mut copies) = (&world.pieces[at], world.pieces[at].copies.iter());
+                !piece.copies.is_empty()
+                    && copies.all(|&it| !world.pieces[it].jar.is_same_release(piece.jar))
+            };
+            let (new, old): (Vec<usize>, Vec<usize>) = moved
+                .iter()
+                .copied()
+                .filter(changes)
+                .partition(|&at| world.pieces[at].is_plugins());
+            let message = format!(
+                "the app gets {} in place of its own {}\n  because {why}\n  and {}",
+                words.names(&new),
+                words.names(&old),
+                words.faults(decision)
+            );
+            let hint = "test the app, and declare the newer version in it to end this warning";
+            (!old.is_empty()).then(|| Problem::new(ProblemKind::VersionRaised, message, hint))
+        }
+        Verdict::OneCopy { unreached: Some(fault), .. }
+            if !app_wide::is_logging(world.pieces[decision.crossing.piece()].jar) =>
+        {
+            let message = format!(
+                "{}\n  It uses the app's copy, because {why}",
+                wording::fault(world, fault)
+            );
+            let hint = "no known call leads there, but reflection may; test the app";
+            Some(Problem::new(ProblemKind::UnreachedBreak, message, hint))
+        }
+        _ => None,
+    }
+}
+
+fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Option<Problem> {
+    let (world, crossing) = (words.layout.world, &decision.crossing);
+    let library = &world.libraries[decision.library];
+    let contested = |pieces: &[usize]| {
+        words.names(&Vec::from_iter(
+            pieces.iter().copied().filter(|&at| !world.pieces[at].copies.is_empty()),
+        ))
+    };
+    let (ours, theirs) = (contested(&library.in_plugin), contested(&library.in_app));
+    let why = format!("{}\n  but {}", words.crossing(crossing), words.faults(decision));
+    if !crossing.requires_one_copy(world) {
+        let message =
+            format!("the plugin keeps {ours} apart from the app's {theirs}\n  although {why}");
+        let hint = "an object of one copy is no instance of the other copy's class; test the app";
+        return is_worth_a_warning(world, crossing)
+            .then(|| Problem::new(ProblemKind::KeptApart, message, hint));
+    }
+    let message =
+        format!("{theirs} of the app and {ours} of the plugin must be one copy\n  because {why}");
+    let hint = match crossing.way {
+        Way::Descriptor => {
+            "choose versions that agree, or make that call in a wrapper module and isolate the module"
+        }
+        _ => {
+            "choose versions that agree; if two copies do no harm here, name the plugin's in `keep`"
+        }
+    };
+    let jar_of = |&at: &usize| match world.pieces[at].origin {
+        Origin::Plugin(jar) => Some(jar),
+        _ => None,
+    };
+    let to_declare = to_declare.iter().filter_map(jar_of).collect();
+    Some(Problem { to_declare, ..Problem::new(ProblemKind::NoCommonVersion, message, hint) })
+}
+
+fn is_kept(world: &World, library: usize) -> bool {
+    let kept = &world.request.settings.kept_jars;
+    let mut origins = world.libraries[library].in_plugin.iter().map(|&at| world.pieces[at].origin);
+    origins.any(|origin| matches!(origin, Origin::Plugin(jar) if kept.contains(&jar)))
+}
+
+/// A supertype matters only if some library of the app could test for it.
+fn is_worth_a_warning(world: &World, crossing: &Crossing) -> bool {
+    let piece = &world.pieces[crossing.piece()];
+    let is_stranger =
+        |it: &Piece| matches!(it.origin, Origin::App(_)) && it.library != piece.library;
+    match (crossing.strength, crossing.way) {
+        (Strength::Possible, Way::Supertype) => world
+            .pieces_where(is_stranger)
+            .any(|(_, it)| it.jar.names_class(crossing.class.class.id)),
+        (Strength::Possible, _) => false,
+        (_, Way::Always) => !app_wide::is_bridged(piece.jar),
+        _ => true,
+    }
+}
