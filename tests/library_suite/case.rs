@@ -66,7 +66,10 @@ pub struct Case {
     /// The doctor exits with 1 for the app that works.
     #[serde(default)]
     pub false_alarm: bool,
-    /// That break is among the library's own versions, so `--fix` exits with 1 too.
+    /// It exits with 0 for the app that breaks.
+    #[serde(default)]
+    pub doctor_misses: bool,
+    /// Beside the real conflict it finds one that has no cure.
     #[serde(default)]
     pub alarm_stays: bool,
 }

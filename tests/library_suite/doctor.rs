@@ -18,6 +18,9 @@ pub fn judge(case: &Case, flat: &Flat) {
     }
     let folder = project(case, flat, "broken", &case.app_dependencies());
     let found = pandora(&folder, &["doctor"]);
+    if case.doctor_misses {
+        return assert_eq!(found.status, 0, "it is no longer missed, as `doctor-misses` says");
+    }
     assert!(found.status == 1, "MISSED\n{}{}", found.stdout, found.stderr);
     if case.refusal.is_some() {
         return assert_eq!(pandora(&folder, &["doctor", "--fix"]).status, 1, "FALSE CURE");

@@ -23,7 +23,8 @@ pub fn judge(case: &Case, flat: &Flat) {
         panic!("{faults}\n--- build\n{log}--- stderr\n{run_stderr}--- work: {}", work.display())
     };
     if let Some(words) = &case.refusal {
-        return built.refused(&["cannot isolate", words]);
+        let is_refused = built.status == 1 && built.stderr.contains(words);
+        return assert!(is_refused, "NOT REFUSED with {words:?}\n{}", built.stderr);
     }
     if built.status != 0 {
         fail(&["REFUSED by the build".to_owned()], "");

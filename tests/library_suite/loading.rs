@@ -45,6 +45,8 @@ pub fn disagreements(app: &Path, log: &Path) -> Vec<String> {
     for from in plugins.chain([Vec::new()]) {
         for answer in ask(&[vec!["explain"], from, samples.values().copied().collect()].concat()) {
             let jar = answer["found"][0]["jar"].as_str().unwrap_or_default();
+            // The second of two jars of one name lies in a folder.
+            let jar = jar.rsplit('/').next().unwrap();
             explained.insert((jar.to_owned(), answer["name"].as_str().unwrap().to_owned()));
         }
     }

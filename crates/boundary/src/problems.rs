@@ -2,7 +2,7 @@
 
 use crate::app_wide;
 use crate::crossing::{Crossing, Strength, Way};
-use crate::layout::{Layout, Side};
+use crate::layout::{Layout, Seen, Side};
 use crate::plan::{Problem, ProblemKind};
 use crate::record::{Decision, Record, Verdict};
 use crate::wording::{self, Words};
@@ -72,9 +72,10 @@ fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Op
     let (world, crossing) = (words.layout.world, &decision.crossing);
     let library = &world.libraries[decision.library];
     let contested = |pieces: &[usize]| {
-        words.names(&Vec::from_iter(
-            pieces.iter().copied().filter(|&at| !world.pieces[at].copies.is_empty()),
-        ))
+        let is_apart = |&at: &usize| {
+            !world.pieces[at].copies.is_empty() && words.layout.seen[at] == Seen::AtHome
+        };
+        words.names(&Vec::from_iter(pieces.iter().copied().filter(is_apart)))
     };
     let (ours, theirs) = (contested(&library.in_plugin), contested(&library.in_app));
     let why = format!("{}\n  but {}", words.crossing(crossing), words.faults(decision));

@@ -1,0 +1,3 @@
+<beans>
+  <special config-class="app.Order" id="2" item="tea"/>
+</beans>
