@@ -148,3 +148,19 @@ fn an_export_does_not_leave_the_apps_annotations_unseen() {
     assert_eq!(sandbox.java("-jar app.jar").ok(), "true");
     assert_eq!(sandbox.pandora("check absent.jar --fix").status, 2);
 }
+
+/// Only an export would mend it, since the plugin needs a method that the app's newer version lacks.
+#[test]
+fn the_app_is_never_given_an_older_version() {
+    let sandbox = with_billing();
+    let cents = "public class @ { public static money.Money total() {
+        money.Money money = new money.Money(); System.out.println(money.cents()); return money; } }";
+    compile(&sandbox, "billing-2", &["money-2"], &[("billing.Billing", cents)]);
+    compile_main(&sandbox, "app", &["billing", "money-1"], "billing.Billing.total();");
+    sandbox.write("money-3.jar", sandbox.read("money-1.jar"));
+    let config = format!(
+        "{APP}jars = ['money-3.jar']\n[plugins.billing]\njars = ['billing-2.jar', 'money-2.jar']\n"
+    );
+    assert_eq!(sandbox.pandora_on(&config, "check --fix").status, 1);
+    assert!(!sandbox.read_text("pandora.toml").contains("export"));
+}

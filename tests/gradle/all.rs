@@ -5,6 +5,7 @@ mod apps;
 mod modules;
 mod project;
 mod routes;
+mod rules;
 #[expect(unused, reason = "the other tests use the rest")]
 #[path = "../support/mod.rs"]
 mod support;
