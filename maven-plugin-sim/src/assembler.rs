@@ -18,7 +18,7 @@ use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::lookup::{ClassPath, Lookup};
 use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result, container, selection, war};
+use pandora_sar::{Error, Result, container, selection, versions, war};
 
 use crate::isolation::{ClassFacts, FactCache, Isolated, Planner, Separated, Separation, Tests};
 use crate::plugin_assembler::PluginAssembler;
@@ -60,6 +60,8 @@ pub struct Unplanned {
     pub isolated: Vec<Isolated>,
     /// The app's jars with nothing isolated.
     flat_jars: Vec<Jar>,
+    /// Those of them that a BOM or a pin sets to another version than an isolated library asks for.
+    pub pinned: Vec<Jar>,
     /// The names of the plugins that a plain class path has too.
     on_class_path: Vec<String>,
 }
@@ -93,7 +95,7 @@ impl Assembler {
         }
         let maker =
             self.plugin_assembler(&model.for_every_plugin, model.file.label(), resolver, log);
-        let Unplanned { built, isolated, flat_jars, on_class_path } =
+        let Unplanned { built, isolated, flat_jars, on_class_path, .. } =
             self.separate(model, &maker)?;
         let BuiltApp { mut app, mut plugins, graph } = built;
         if packing == Packing::Trial && model.packaging.product != Product::Executable {
@@ -257,8 +259,23 @@ impl Assembler {
             origin,
         };
         app.provide_for(&plugins);
+        let is_pinned = |jar: &&Jar| {
+            let mut asked =
+                plugins.iter().flat_map(|it| &it.jars).filter(|it| it.is_same_library(jar));
+            asked.any(|it| {
+                let order = jar
+                    .library()
+                    .1
+                    .zip(it.library().1)
+                    .map(|(own, asked)| versions::compare(own, asked));
+                order.is_some_and(|it| {
+                    it.is_ne() && model.versions.is_pinned(&jar.config_name(), it.is_gt())
+                })
+            })
+        };
+        let pinned = flat_jars.iter().filter(is_pinned).cloned().collect();
         let built = BuiltApp { app, plugins, graph };
-        Ok(Unplanned { built, isolated, flat_jars, on_class_path: ready.on_class_path })
+        Ok(Unplanned { built, isolated, flat_jars, pinned, on_class_path: ready.on_class_path })
     }
 }
 

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::breaks::{self, Break, BreakKind};
+use crate::id::Id;
 use crate::jar::{Jar, JdkClasses};
 use crate::layout::{Layout, Seen, Side};
 use crate::request::{Request, Settings};
@@ -170,7 +171,7 @@ impl<'w> Trial<'_, 'w> {
         faults
     }
 
-    /// What the build's jars lack in the libraries that keep the version that was asked for.
+    /// What the build's jars lack among the plugin's other libraries.
     fn on_kept_versions(&self, after: &Layout<'w>, changing: &BTreeSet<usize>) -> Vec<Break<'w>> {
         let pieces = &self.world.pieces;
         let offered = (self.question.plugin.len()..).zip(self.choices);
@@ -187,14 +188,33 @@ impl<'w> Trial<'_, 'w> {
             pieces[at].classes.par_iter().map(move |&class| Held { piece: Some(at), class })
         });
         let lacking = |user: Held<'w>| {
-            let (target, member) = breaks::first_lost(
+            let lost = breaks::first_lost(
                 user,
                 &doubtful,
                 (&in_build, Side::Plugin),
                 (after, Side::Plugin),
-            )?;
+            );
+            let (target, member) = lost.or_else(|| Some((lacking_a_member(after, user)?, None)))?;
             Some(Break { user, target, member, kind: BreakKind::Lacking })
         };
         classes.filter_map(lacking).collect()
     }
+}
+
+/// A class of another library in which the user finds no such member as it calls. No version at hand
+/// may have it, since a pin can be newer than all that it depends on.
+fn lacking_a_member<'w>(layout: &Layout<'w>, user: Held<'w>) -> Option<Held<'w>> {
+    let library_of = |held: Held| held.piece.map(|at| layout.world.pieces[at].library);
+    let is_known = |name: &str| layout.find(Side::Plugin, Id::of(name)).is_some();
+    user.class.uses.iter().find_map(|used| {
+        let owner = layout.find(Side::Plugin, used.owner)?;
+        let is_lacking = library_of(owner).is_some_and(|it| Some(it) != library_of(user))
+            && layout.resolve(owner, used.key).is_none()
+            && layout
+                .lineage(owner)
+                .iter()
+                .flat_map(|it| &it.class.supertypes)
+                .all(|it| is_known(it));
+        is_lacking.then_some(owner)
+    })
 }

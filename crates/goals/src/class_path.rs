@@ -39,8 +39,19 @@ pub fn of(module: &Module, app: &Unplanned) -> Result<Option<Vec<ClassPathEntry>
         let Some(isolated) = app.isolated.iter().find(|it| it.plugin == plugin.name) else {
             continue;
         };
-        let jars =
-            plugin.jars.iter().filter_map(|jar| Coordinates::of_jar(stand_in(jar, app_jars)));
+        // The app's own code keeps a pinned version, so that comes before the library's.
+        let versions = plugin.jars.iter().flat_map(|jar| {
+            let is_pin = |pin: &&Jar| {
+                pin.is_same_library(jar) && app_jars.iter().all(|it| !it.is_same_library(jar))
+            };
+            let pin = app
+                .pinned
+                .iter()
+                .find(is_pin)
+                .filter(|_| !isolated.roots.contains(&jar.config_name()));
+            pin.into_iter().chain([stand_in(jar, pin.map_or(app_jars, std::slice::from_ref))])
+        });
+        let jars = versions.filter_map(Coordinates::of_jar);
         others.extend(with_scopes(jars.collect(), &flat, &isolated.graph));
     }
     Ok(Some(join(own.collect(), others)))

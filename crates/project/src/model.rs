@@ -56,6 +56,13 @@ pub struct ChosenVersions {
     pub managed: BTreeSet<String>,
 }
 
+impl ChosenVersions {
+    /// Whether the app must keep the build's version of a library that only an isolated one brings.
+    pub fn is_pinned(&self, library: &str, is_newer_than_asked: bool) -> bool {
+        self.managed.contains(library) && (is_newer_than_asked || self.declared.contains(library))
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct IsolateDefaults {
     /// Each is exported by whichever isolated dependencies hold it.

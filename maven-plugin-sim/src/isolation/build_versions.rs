@@ -66,6 +66,33 @@ pub fn apply(
     Ok(differences)
 }
 
+/// If the plugin would show the app its own version in place of one that a BOM or a pin sets, gives
+/// the app the build's versions, and the jars of `flat` that those need. Returns whether it did.
+pub fn restore_pins(
+    app_jars: &mut Vec<Jar>,
+    (plugin, exported): (&Plugin, &[&Jar]),
+    pins: &[&Difference],
+    flat: &[Jar],
+    facts: &ClassFacts,
+) -> Result<bool> {
+    let is_lacking = |jar: &Jar| app_jars.iter().all(|own| !own.is_same_library(jar));
+    let pins = Vec::from_iter(pins.iter().filter(|it| is_lacking(&it.in_build)));
+    let is_shown = |it: &&&&Difference| exported.iter().any(|jar| jar.label == it.asked.label);
+    let shown = Vec::from_iter(pins.iter().filter(is_shown).map(|it| &it.in_build));
+    let is_nowhere =
+        |jar: &&Jar| is_lacking(jar) && plugin.jars.iter().all(|it| !it.is_same_library(jar));
+    let spare = pins.iter().map(|it| &it.in_build).chain(flat.iter().filter(is_nowhere));
+    let spare = Vec::from_iter(spare.filter(|jar| shown.iter().all(|it| it.label != jar.label)));
+    let (users, offered) = (facts.of(shown.iter().copied())?, facts.of(spare.iter().copied())?);
+    let needed = versions::needed_by(&users.all(), &offered.all()).into_iter().map(|at| spare[at]);
+    let restored = Vec::from_iter(shown.iter().copied().chain(needed).cloned());
+    let has_restored = !restored.is_empty();
+    for jar in restored {
+        app_jars.push(jar.placed_among(app_jars));
+    }
+    Ok(has_restored)
+}
+
 /// The coordinates of `asked`, with the version of a plain file.
 fn with_version_of(asked: &Jar, plain: &Jar) -> Option<String> {
     let (artifact, _) = asked.coordinates.as_deref()?.rsplit_once(':')?;

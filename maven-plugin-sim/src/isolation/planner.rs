@@ -134,8 +134,28 @@ impl Planner<'_> {
                 self.flat,
                 self.facts,
             )?;
+            let pins = Vec::from_iter(differences.iter().filter(|it| {
+                let name = it.asked.config_name();
+                it.obstacle.is_some()
+                    && !isolated.roots.contains(&name)
+                    && self.model.versions.is_pinned(&name, it.is_build_newer)
+            }));
+            let plan = loop {
+                let (plan, plugin) = (self.plan(&draft, at, isolated)?, &draft.plugins[at]);
+                let placed = plugin.jars.iter().zip(&plan.plugin);
+                let exported = placed.filter(|(_, it)| it.place == PluginPlace::Exported);
+                let exported = Vec::from_iter(exported.map(|(jar, _)| jar));
+                if !build_versions::restore_pins(
+                    &mut draft.app.jars,
+                    (plugin, &exported),
+                    &pins,
+                    self.flat,
+                    self.facts,
+                )? {
+                    break plan;
+                }
+            };
             draft.differences.insert(isolated.plugin.clone(), differences);
-            let plan = self.plan(&draft, at, isolated)?;
             if let Some(error) =
                 plan.problems.iter().find(|it| it.kind == ProblemKind::NoCommonVersion)
             {

@@ -53,6 +53,13 @@ fn a_newer_jar_must_run_on_the_versions_that_stay() {
 }
 
 #[test]
+fn a_newer_jar_is_not_taken_if_no_version_has_what_it_needs() {
+    let plugin = [library(""), fitting("1.2"), jar("mid-1.0", &["mid.Mid"])];
+    let found = obstacles(&plugin, &[jar("mid-1.1", &["mid.Mid; call util.Text.added()"])], &[0]);
+    assert_eq!(found, ["mid.Mid of mid-1.1.jar cannot link to util.Text"]);
+}
+
+#[test]
 fn a_version_check_at_run_time_objects() {
     let util =
         |version| jar(&format!("util-{version}"), &["util.Text; method own()", "util.Runtime"]);
