@@ -392,9 +392,12 @@ fn a_wrapper_may_depend_on_a_ready_plugin() {
 
 #[test]
 fn a_compiler_that_saw_other_versions_is_told_the_line() {
-    let other = "commons-io:commons-io:2.11.0, in place of 2.16.1";
+    let other = "commons-io:commons-io:2.16.1, in place of 2.11.0";
     assert_has(USERS.log_of("travelled"), &[other, "add the goal", "<goal>prepare</goal>"]);
-    assert_has(USERS.log_of("way-out"), &[other, "remove this", "<phase>process-classes</phase>"]);
+    assert_has(
+        USERS.log_of("late-prepare"),
+        &[other, "remove this", "<phase>process-classes</phase>"],
+    );
     assert!(!REACTOR.log.contains("the compiler saw"), "{}", REACTOR.log);
 }
 

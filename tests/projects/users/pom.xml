@@ -10,7 +10,7 @@
     <module>from-toml</module>
     <module>too-old</module>
     <module>travelled</module>
-    <module>way-out</module>
+    <module>way-out</module><module>late-prepare</module>
     <module>conflict</module>
     <module>invoices</module>
     <module>on-wrapper</module>

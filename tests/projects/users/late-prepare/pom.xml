@@ -1,0 +1,21 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>test.pandora</groupId><artifactId>users</artifactId><version>1</version></parent>
+  <artifactId>late-prepare</artifactId>
+  <dependencies>
+    <dependency><groupId>test.pandora</groupId><artifactId>legacy</artifactId><version>1.0-SNAPSHOT</version></dependency>
+    <!-- Its Commons IO 2.11.0 loses to the isolated library's in the flat graph. -->
+    <dependency><groupId>commons-fileupload</groupId><artifactId>commons-fileupload</artifactId><version>1.5</version></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.pandora</groupId><artifactId>pandora-maven-plugin</artifactId><version>${pandora.version}</version>
+        <configuration><isolate>test.pandora:legacy</isolate></configuration>
+        <executions>
+          <execution><id>late</id><phase>process-classes</phase><goals><goal>prepare</goal></goals></execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

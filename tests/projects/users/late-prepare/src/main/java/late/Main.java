@@ -1,0 +1,5 @@
+package late;
+
+public class Main {
+  public static void main(String[] args) {}
+}
