@@ -1,9 +1,9 @@
 //! `pandora isolate` and `pandora init`. The oracle for Spring Boot is the jar that it builds itself.
 
 use crate::support::jars::{self, class};
-use crate::support::maven::mvn;
+use crate::support::maven::{self, mvn};
 use crate::support::process::Run;
-use crate::support::sandbox::Sandbox;
+use crate::support::sandbox::{PANDORA, Sandbox};
 use crate::support::{jdks, repository};
 
 const STARTER: &str = "org.mybatis.spring.boot:mybatis-spring-boot-starter";
@@ -77,7 +77,7 @@ fn a_spring_boot_3_jar_runs_the_same_once_converted() {
 
     two_run_as_guests_of_one_host(&sandbox);
 
-    sandbox.pandora("init").ok();
+    sandbox.command(PANDORA).env("MAVEN_OPTS", maven::options()).arg("init").run().ok();
     sandbox.pandora("build").ok();
     assert_eq!(serves_and_stops_gracefully(&sandbox, "app.jar"), "the app");
 }

@@ -5,6 +5,7 @@ mod isolating;
 
 use std::sync::LazyLock;
 
+use crate::support::assert_has;
 use crate::support::jdks;
 use crate::support::maven::{link_all_but_test_projects, mvn, mvn_on};
 use crate::support::process::Run;
@@ -62,13 +63,6 @@ fn names_in(sandbox: &Sandbox, jar: &str, prefix: &str) -> Vec<String> {
     let names = jars::unzip(&sandbox.read(jar)).into_iter().map(|(name, _)| name);
     let files = names.filter(|name| !name.ends_with('/'));
     files.filter_map(|name| name.strip_prefix(prefix).map(str::to_owned)).collect()
-}
-
-#[track_caller]
-fn assert_has(log: &str, words: &[&str]) {
-    for word in words {
-        assert!(log.contains(word), "{word:?} is not in:\n{log}");
-    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+pub use crate::support::assert_has;
 use crate::support::compiler::Module;
 use crate::support::jars;
 use crate::support::process::Outcome;
@@ -82,11 +83,4 @@ fn kinds(report: &Value) -> Vec<String> {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
-}
-
-#[track_caller]
-pub fn assert_has(output: &str, words: &[&str]) {
-    for word in words {
-        assert!(output.contains(word), "{word:?} is not in:\n{output}");
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+pub use crate::support::assert_has;
 use crate::support::maven::local_repository;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::Sandbox;
@@ -71,13 +72,6 @@ impl Project {
         let report = format!("{module}/build/test-results/test/TEST-{class}.xml");
         let counts = format!(r#"tests="{count}" skipped="0" failures="0" errors="0""#);
         assert_has(&self.sandbox.read_text(&report), &[&counts]);
-    }
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, words: &[&str]) {
-    for word in words {
-        assert!(text.contains(word), "{word:?} is not in:\n{text}");
     }
 }
 

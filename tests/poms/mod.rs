@@ -10,6 +10,7 @@ mod verdicts;
 
 use std::process::Command;
 
+use crate::support::assert_has;
 use crate::support::maven::{self, mvn};
 use crate::support::menu::{self, MENDED, SUMMARY, USER};
 use crate::support::process::{Outcome, Run};
@@ -74,13 +75,6 @@ fn said(outcome: Outcome, status: i32) -> String {
     let both = outcome.stdout + &outcome.stderr;
     assert_eq!(outcome.status, status, "{both}");
     both
-}
-
-#[track_caller]
-fn assert_has(text: &str, words: &[&str]) {
-    for word in words {
-        assert!(text.contains(word), "{word:?} is not in:\n{text}");
-    }
 }
 
 #[track_caller]

@@ -42,3 +42,10 @@ pub fn cut(file: &Path, length: u64) {
 pub fn class_path(entries: &[PathBuf]) -> String {
     std::env::join_paths(entries).unwrap().into_string().unwrap()
 }
+
+#[track_caller]
+pub fn assert_has(text: &str, words: &[&str]) {
+    for word in words {
+        assert!(text.contains(word), "{word:?} is not in:\n{text}");
+    }
+}
