@@ -170,7 +170,8 @@ impl Planner<'_> {
         let jars =
             problem.to_declare.iter().filter_map(|&at| Coordinates::of_jar(&plugin.jars[at]));
         let changes = Vec::from_iter(jars.map(BuildChange::SetVersion));
-        let words = "both sides would link against the plugin's version. If the app may use it, set it there";
+        let words = "with the plugin's version, no link fails in the code that the check reaches. \
+                     Declare that version in the app, and test the app";
         let hint = match changes.is_empty() {
             true => problem.hint.clone(),
             false => format!(

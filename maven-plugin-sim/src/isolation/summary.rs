@@ -57,7 +57,7 @@ pub fn lines(
         differences.iter().any(|it| is_held(plugin, it)) || !plugin.imports.hidden_jars.is_empty();
     if !is_apart {
         lines.push(
-            "  nothing had to be kept apart, so it runs on the same versions as without `isolate`"
+            "  nothing had to be kept apart, so the isolated library uses the build's versions"
                 .to_owned(),
         );
         let candidates = differences.iter().map(|it| {
@@ -70,7 +70,7 @@ pub fn lines(
         });
         if !differences.is_empty() {
             lines.push(format!(
-                "  if it still fails, name one of these in its `keep`: {}",
+                "  if the library still fails, name one of these in its `keep`: {}",
                 list(candidates.collect())
             ));
         }
