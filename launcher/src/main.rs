@@ -5,7 +5,6 @@
 mod cli;
 mod commands;
 mod jars;
-mod pages;
 mod progress;
 mod sar_names;
 mod terminal;

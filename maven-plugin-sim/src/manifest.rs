@@ -70,7 +70,7 @@ fn name_start_class(app: &mut App) -> Result<()> {
 /// Of what works in Spring Boot's jar, says what will not in ours.
 fn warn_of_losses(app: &App, log: &dyn Log) {
     if app.classes.files.contains_key("loader.properties") {
-        log.warning(&format!(
+        log.loss(&format!(
             "the loader.properties inside {} is not read; put it in the working folder, or pass -Dloader.path",
             app.origin
         ));
@@ -78,7 +78,7 @@ fn warn_of_losses(app: &App, log: &dyn Log) {
     let is_versioned =
         |name: &String| name.starts_with("META-INF/versions/") && name.ends_with(".class");
     if app.classes.files.keys().any(is_versioned) {
-        log.warning(&format!(
+        log.loss(&format!(
             "the classes in META-INF/versions of {} are not used; move them to a library",
             app.origin
         ));

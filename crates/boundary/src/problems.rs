@@ -83,8 +83,11 @@ fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Op
         let message =
             format!("the plugin keeps {ours} apart from the app's {theirs}\n  although {why}");
         let hint = "an object of one copy is no instance of the other copy's class; test the app";
-        return is_worth_a_warning(world, crossing)
-            .then(|| Problem::new(ProblemKind::KeptApart, message, hint));
+        let kind = match crossing.way {
+            Way::Annotation | Way::Service | Way::AddOn => ProblemKind::MayBeIgnored,
+            _ => ProblemKind::KeptApart,
+        };
+        return is_worth_a_warning(world, crossing).then(|| Problem::new(kind, message, hint));
     }
     let message =
         format!("{theirs} of the app and {ours} of the plugin must be one copy\n  because {why}");

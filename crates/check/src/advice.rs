@@ -94,6 +94,7 @@ fn entry(root: &RootKind) -> String {
         RootKind::Reflective => "a class that a framework may call".to_owned(),
         RootKind::Web => "a class that the server starts".to_owned(),
         RootKind::Configuration { .. } => "an auto-configuration of Spring Boot".to_owned(),
+        RootKind::Bean { .. } => "a class that a framework starts".to_owned(),
         RootKind::ServiceProvider { interface } => {
             format!("a provider of {}", interface.replace('/', "."))
         }

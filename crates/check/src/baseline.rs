@@ -48,6 +48,10 @@ impl Baseline {
         self.keys.contains(&tidy(key))
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.keys.iter()
+    }
+
     pub fn count(&self) -> usize {
         self.keys.len()
     }
@@ -87,8 +91,8 @@ fn format_in(line: &str) -> Option<String> {
 }
 
 fn key_in(line: &str) -> Option<String> {
-    // The doctor prints this word in front of a key.
-    let key = tidy(line.trim_start().trim_start_matches("key "));
+    // The check and the doctor print these words in front of a key.
+    let key = tidy(line.trim_start().trim_start_matches("key ").trim_start_matches("Key: "));
     let key = key.split(" #").next().unwrap_or_default();
     (!key.is_empty() && !key.starts_with('#') && format_in(line).is_none()).then(|| key.to_owned())
 }

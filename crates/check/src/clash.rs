@@ -8,7 +8,8 @@ use pandora_sar::names;
 
 use crate::advice;
 use crate::deployment::Deployment;
-use crate::report::Finding;
+use crate::kind::Kind;
+use crate::report::{Finding, Frame, Severity};
 use crate::version_tests::Failed;
 
 #[derive(Clone)]
@@ -41,12 +42,106 @@ pub enum Nature {
     Mismatch,
     /// With words of the exception's message.
     VersionTest(&'static str),
+    /// The supplier's classes need this release of Java.
+    TooNew(u16),
+    /// The user is a binding of SLF4J.
+    Logging(LoggingFault),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LoggingFault {
+    /// The supplier is an API of another major version, which does not look for this binding.
+    OtherApi,
+    /// The supplier is a binding that comes earlier on the class path.
+    SecondBinding,
+    /// The supplier is a bridge that sends the binding's output back to SLF4J.
+    Loop,
+}
+
+impl Clash {
+    /// `finding` has the caller, if there is one. `user` is `None` for a file of the app's.
+    pub(crate) fn new(
+        deployment: &Deployment,
+        finding: Finding,
+        (nature, target): (Nature, &str),
+        user: Option<Site>,
+        suppliers: impl IntoIterator<Item = Site>,
+    ) -> Self {
+        let caller = finding.caller.as_ref().map_or("", |it| &it.class);
+        Self {
+            id: format!("{} {target} {caller}", finding.kind.code()),
+            finding,
+            nature,
+            target: target.to_owned(),
+            user: user.and_then(|it| deployment.jar(it)).cloned(),
+            is_in_plugin: user.is_some_and(|it| it.loader != Loader::App),
+            suppliers: jars(deployment, suppliers),
+            hidden: Vec::new(),
+            is_certain: false,
+            doubt: 0,
+            is_swallowed: false,
+        }
+    }
+
+    /// For a class that `user`, a class or a file, needs in a way that no chain of calls shows.
+    pub(crate) fn of_absent(
+        deployment: &Deployment,
+        class: &str,
+        (user, site): (&str, Option<Site>),
+        entry: &str,
+    ) -> Self {
+        let loader = site.map_or(Loader::App, |it| it.loader);
+        let finding = Finding {
+            message: class.replace('.', "/"),
+            ..finding_in(deployment, (linkage::Kind::NoClassDefFound, class), (user, site), entry)
+        };
+        let suppliers = holder_of_package(deployment, loader, class);
+        Self::new(deployment, finding, (Nature::Absent(class.to_owned()), class), site, suppliers)
+    }
+}
+
+pub fn finding_in(
+    deployment: &Deployment,
+    (kind, target): (linkage::Kind, &str),
+    (user, site): (&str, Option<Site>),
+    entry: &str,
+) -> Finding {
+    let loader = deployment.lookup.loader_name(site.map_or(Loader::App, |it| it.loader));
+    let subject = format!("{target} from {user} in {loader}");
+    let jar = site.map(|it| deployment.source_name(it).to_owned());
+    let frame = Frame { class: user.to_owned(), method: None, jar, loader: Some(loader) };
+    Finding {
+        throws: kind.throwable(),
+        message: target.to_owned(),
+        entry: Some(entry.to_owned()),
+        path: vec![frame.clone()],
+        caller: Some(frame),
+        ..Finding::plain(Severity::Warning, Kind::Link(kind), &subject)
+    }
 }
 
 /// `None` for a break that no other version of a library would mend.
 pub fn of_link(deployment: &Deployment, found: &linkage::Finding) -> Option<Clash> {
+    if let Facts::TooNew { place, needs_release, .. } = &found.facts {
+        let library = deployment.site(place.site.jar).filter(|it| it.source != Source::Classes)?;
+        let user = found.caller.place.as_ref().and_then(|it| deployment.site(it.site.jar));
+        let (finding, nature) = (advice::worded(deployment, found), Nature::TooNew(*needs_release));
+        return Some(Clash {
+            is_certain: finding.severity == Severity::Error,
+            doubt: found.doubt,
+            is_swallowed: found.reason == Reason::CaughtByCaller,
+            ..Clash::new(deployment, finding, (nature, &found.target), user, [library])
+        });
+    }
     let mut sites = found.parties.iter().filter_map(|site| deployment.site(site.jar));
-    let user = sites.next()?;
+    let Some(user) = sites.next() else {
+        // A descriptor or a list names a class that no jar has.
+        let Facts::MissingClass { class, .. } = &found.facts else { return None };
+        let named = Clash::of_absent(deployment, class, ("", None), "");
+        let finding = advice::worded(deployment, found);
+        let is_certain = finding.severity == Severity::Error;
+        return is_certain.then_some(Clash { finding, is_certain, ..named });
+    };
     let mut suppliers = Vec::from_iter(sites);
     let mut shadowed = None;
     let (nature, class) = match &found.facts {

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::exporters::Exporters;
 use crate::jdk::Jdk;
-use crate::roots::{self, Configuration, Configurations};
+use crate::roots::{self, Bean, Configuration, Configurations};
 use crate::subject::Subject;
 
 const API: &str = "io/pandora/api/";
@@ -41,6 +41,7 @@ pub struct Deployment<'a> {
     /// The packages that several loaders hold.
     copied_packages: FxHashSet<&'a str>,
     configurations: Configurations,
+    beans: OnceLock<Result<Vec<Bean>>>,
 }
 
 /// Gives a jar one id in all deployments that have it in the same loader.
@@ -110,6 +111,7 @@ impl<'a> Deployment<'a> {
             damage,
             exporters: OnceLock::new(),
             copied_packages,
+            beans: OnceLock::new(),
             configurations: numbering.configurations.clone(),
         })
     }
@@ -179,6 +181,13 @@ impl<'a> Deployment<'a> {
         self.bytes(self.locate(Self::id_of(loader), &class)?, &class).ok()
     }
 
+    /// The classes that Spring will make objects of.
+    pub fn beans(&self) -> Result<&[Bean]> {
+        let read = |class: &str| self.seen_by(Loader::App, class);
+        let find = || roots::beans(self.subject.app, &self.lookup, &read);
+        self.beans.get_or_init(find).as_deref().map_err(Clone::clone)
+    }
+
     fn configuration(&self, class: &str) -> Option<Arc<Configuration>> {
         let class = class.replace('.', "/");
         let site = self.locate(Self::id_of(Loader::App), &class)?;
@@ -241,11 +250,22 @@ impl Program for Deployment<'_> {
     fn roots(&self) -> Vec<Root> {
         let read = |class: &str| self.seen_by(Loader::App, class);
         let parsed = |class: &str| self.configuration(class);
-        let entries =
-            roots::of(self.subject, &self.lookup, &read, &parsed).unwrap_or_else(|error| {
-                self.damage.get_or_init(|| error);
-                Vec::new()
-            });
+        let all = || {
+            let mut entries = roots::of(self.subject, &self.lookup, &read, &parsed)?;
+            if self.guesses {
+                entries.extend(roots::guessed(
+                    self.subject.app,
+                    &self.lookup,
+                    &read,
+                    self.beans()?,
+                )?);
+            }
+            Ok(entries)
+        };
+        let entries = all().unwrap_or_else(|error| {
+            self.damage.get_or_init(|| error);
+            Vec::new()
+        });
         let is_apps = |it: &roots::Entry| {
             it.loader == Loader::App && !matches!(it.kind, RootKind::ServiceProvider { .. })
         };

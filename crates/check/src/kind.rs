@@ -9,6 +9,8 @@ pub enum Kind {
     Link(linkage::Kind),
     /// A library tests the version of another as it runs, and will refuse it.
     VersionTest,
+    /// SLF4J will not log through a binding, or logs in a circle.
+    Logging,
     LaunchRefused,
     MissingAddOpens,
     Rollback,
@@ -28,6 +30,7 @@ impl Kind {
         match self {
             Self::Link(kind) => kind.code(),
             Self::VersionTest => "version-test",
+            Self::Logging => "logging",
             Self::LaunchRefused => "launch-refused",
             Self::MissingAddOpens => "missing-add-opens",
             Self::Rollback => "rollback",
@@ -40,6 +43,17 @@ impl Kind {
             Self::IgnoredAddOpens => "ignored-add-opens",
             Self::LateProperty => "late-property",
         }
+    }
+
+    /// Whether nothing is thrown, and something that the app relies on has no effect.
+    pub fn is_about_something_ignored(self) -> bool {
+        matches!(
+            self,
+            Self::Link(linkage::Kind::SplitService)
+                | Self::SplitAnnotation
+                | Self::JdkProviderInPlugin
+                | Self::IgnoredAddOpens
+        )
     }
 
     /// Whether a loader sees no copy of a class, or the wrong one.

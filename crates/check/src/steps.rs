@@ -15,7 +15,10 @@ use crate::launch::{self, needs_location, refused};
 use crate::natives::Unpackers;
 use crate::report::{Finding, Report, Severity};
 use crate::subject::Subject;
-use crate::{advice, annotations, jvm_wide, late_properties, natives, overlaps, version_tests};
+use crate::{
+    advice, annotations, inspection, jvm_wide, late_properties, logging, natives, overlaps,
+    version_tests,
+};
 
 /// An error means that the app could not be checked.
 pub fn check(subject: Subject, jdk: &Jdk) -> Result<Report> {
@@ -33,6 +36,8 @@ pub fn examine(subject: Subject, jdk: &Jdk) -> Result<(Report, Vec<Clash>)> {
     let mut clashes =
         Vec::from_iter(failed.iter().map(|it| clash::of_version_test(&deployment, it)));
     clashes.extend(linked.findings.iter().filter_map(|it| clash::of_link(&deployment, it)));
+    clashes.extend(logging::clashes(&deployment));
+    clashes.extend(inspection::clashes(&deployment)?);
     Ok((report, clashes))
 }
 

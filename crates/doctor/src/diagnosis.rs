@@ -1,7 +1,12 @@
 //! What the doctor says. These types are also its JSON, so a field is never renamed or removed.
 
+use std::path::PathBuf;
+
 use pandora_check::Frame;
-use pandora_project::ArtifactKey;
+use pandora_check::text::count;
+use pandora_project::edit::BuildChange;
+use pandora_project::version_source::VersionSources;
+use pandora_project::{ArtifactKey, Coordinates};
 use serde::{Deserialize, Serialize};
 
 /// All that one run of the doctor has found and done.
@@ -36,10 +41,25 @@ pub struct Diagnosis {
     pub app: String,
     pub java: u16,
     pub classes_read: usize,
-    /// Those that will break the app.
+    /// The app's jars, outside its plugins, as far as their coordinates are known.
+    pub libraries: Vec<Coordinates>,
+    pub jars: usize,
+    /// In words, from where the app's code was followed. Empty if it has none that the doctor knows.
+    pub entry_points: Vec<String>,
+    /// The strongest evidence that the verdict has.
+    #[serde(rename = "evidence")]
+    pub proof: Proof,
     pub conflicts: Vec<Conflict>,
+    /// Real breaks in code that the app may never run. Under `strict` they are conflicts.
+    pub latent: Vec<Conflict>,
+    /// How many keys the baseline has.
+    pub accepted: usize,
+    /// The edit that all the cures make together, as a unified diff.
+    pub diff: String,
     /// The headlines of the link check's errors, for which a build would fail.
     pub errors: Vec<String>,
+    /// What the reader of the verdict must know.
+    pub warnings: Vec<String>,
     /// What is only suspect.
     pub notes: Vec<String>,
     /// All that the cures isolate. They were checked together.
@@ -51,6 +71,27 @@ pub struct Diagnosis {
     /// The build runs none of Pandora's goals that isolate.
     #[serde(rename = "flat")]
     pub is_flat: bool,
+    #[serde(skip)]
+    pub plan: Plan,
+}
+
+/// What `--fix` needs.
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub changes: Vec<BuildChange>,
+    pub sources: VersionSources,
+    /// Why the changes may not end the failure that the user has shown.
+    pub open_question: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Proof {
+    #[default]
+    LinkCheck,
+    StackTrace,
+    /// The user's command has passed, with the cures if there are any.
+    Run,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,6 +104,10 @@ pub struct Conflict {
     pub asked: Option<Library>,
     /// What it got, if anything.
     pub won: Option<Library>,
+    /// The parent or the BOM that has set the version of `won`.
+    pub chosen_by: Option<String>,
+    /// The file and the line that declare the dependency which brings `user`.
+    pub declared_at: Option<(PathBuf, usize)>,
     /// What the JVM will throw.
     pub error: String,
     /// Why the first frame of `path` runs.
@@ -70,9 +115,9 @@ pub struct Conflict {
     pub path: Vec<Frame>,
     /// The keys of the link check's findings that it stands for.
     pub findings: Vec<String>,
-    /// Each was proved by checking the app with it. The cheapest is first.
+    /// Its part of the recommended edit. Empty if it has no cure.
     pub cures: Vec<Cure>,
-    /// Why isolation is no cure, if it is none.
+    /// Why each candidate has failed, if all have.
     pub obstacles: Vec<String>,
     /// The cures that could not be tried since a download failed, each with the failure.
     pub untried: Vec<String>,
@@ -90,7 +135,7 @@ pub struct Library {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Cure {
     pub remedy: Remedy,
-    /// Coordinates for a version, and `group:artifact` for isolation.
+    /// Coordinates for what the app gets, and `group:artifact` for what is excluded or isolated.
     pub artifacts: Vec<String>,
     pub advice: String,
     /// What to write, in the syntax of the user's build.
@@ -102,8 +147,13 @@ pub struct Cure {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Remedy {
+    /// A higher one that the graph asks for.
     Version,
+    Exclude,
+    Replace,
+    Upgrade,
     Isolate,
+    Lower,
 }
 
 impl Verdict {
@@ -111,10 +161,14 @@ impl Verdict {
         let is_broken = self.apps.iter().any(Diagnosis::will_break);
         // The fix has judged the apps that it edited once more.
         let is_unjudged = |it: &Diagnosis| !it.will_break() && !it.unjudged.is_empty();
+        // A library among apps is judged as well as it can be, but is no reason to pass a build.
+        let has_no_app =
+            self.apps.iter().all(|it| it.entry_points.is_empty() && it.proof != Proof::Run);
         match &self.fix {
             Some(FixOutcome::Unfinished(_)) => Status::Unjudged,
             Some(FixOutcome::Refused(_)) | None if is_broken => Status::Broken,
             _ if self.apps.iter().any(is_unjudged) => Status::Unjudged,
+            None if has_no_app => Status::Unjudged,
             _ => Status::Clean,
         }
     }
@@ -132,22 +186,62 @@ impl Diagnosis {
         !self.conflicts.is_empty() || !self.errors.is_empty()
     }
 
-    pub fn summary(&self) -> String {
-        let verdict = match (self.conflicts.len(), self.errors.len()) {
-            (0, 0) if !self.unjudged.is_empty() => {
-                return format!("{}: could not be judged", self.app);
+    /// What was found.
+    pub fn headline(&self) -> String {
+        let found = match (self.conflicts.len(), self.errors.len()) {
+            (0, 0) if !self.unjudged.is_empty() => "could not be judged".to_owned(),
+            (0, 0) if self.entry_points.is_empty() && self.proof != Proof::Run => {
+                "could not be judged as an app".to_owned()
             }
-            (0, 0) => "no conflict will break the app".to_owned(),
+            (0, 0) => "no conflict found".to_owned(),
             (0, _) => "the link check has errors".to_owned(),
-            (1, _) => "1 conflict will break the app".to_owned(),
-            (count, _) => format!("{count} conflicts will break the app"),
+            (number, _) => format!("{} found", count(number, "conflict")),
         };
-        format!("{}: {verdict} (Java {}, {} classes read)", self.app, self.java, self.classes_read)
+        let latent =
+            Some(self.latent.len()).filter(|it| *it > 0).map(|it| format!(", {it} latent"));
+        format!("{}: {found}{}", self.app, latent.unwrap_or_default())
+    }
+
+    /// The headline, and below it how much was looked at.
+    pub fn summary(&self) -> String {
+        if self.classes_read == 0 {
+            return self.headline();
+        }
+        let starts =
+            ["the app's own classes".to_owned()].into_iter().chain(self.entry_points.clone());
+        let evidence = match self.proof {
+            Proof::LinkCheck => {
+                "the link check. It does not see changes of behaviour, which a run would."
+            }
+            Proof::StackTrace => "the stack trace and the link check. The app was not run.",
+            Proof::Run if self.will_break() => {
+                "the link check, and a run of the command that passed with the edit."
+            }
+            Proof::Run => "the link check, and a run of the command that passed.",
+        };
+        let accepted = Some(self.accepted)
+            .filter(|it| *it > 0)
+            .map(|it| format!("\n  The baseline accepts {}.", count(it, "key")));
+        format!(
+            "{} (Java {}, {} classes read in {})\n  Followed from: {}.\n  Evidence: {evidence}{}",
+            self.headline(),
+            self.java,
+            self.classes_read,
+            count(self.jars, "jar"),
+            Vec::from_iter(starts).join(", "),
+            accepted.unwrap_or_default()
+        )
     }
 
     /// What to say once the cures in `file` are confirmed.
     pub fn success_in(&self, file: &str) -> String {
         let libraries = Vec::from_iter(self.isolate.iter().map(ToString::to_string)).join(" and ");
-        format!("{file} now isolates {libraries}, so no conflict is left")
+        let mut done = Vec::new();
+        done.extend(
+            (self.plan.changes.len() > self.isolate.len())
+                .then(|| "has the recommended dependencies".to_owned()),
+        );
+        done.extend((!libraries.is_empty()).then(|| format!("isolates {libraries}")));
+        format!("{file} now {}, so no conflict is left", done.join(" and now "))
     }
 }

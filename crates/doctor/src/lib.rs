@@ -1,24 +1,34 @@
-//! `pandora doctor`: from the link check's findings to conflicts, each with a cure that is checked.
+//! `pandora doctor`: from a failing app to the smallest edit that is shown to work.
 //!
-//! 1. `examiner` finds the two libraries behind each break, and says whether the app will meet it.
-//! 2. `trials` tries versions and `isolate` lines, and checks the app again under each.
-//! 3. `wording` writes the outcome as a `diagnosis`, in the syntax of the user's build.
-//! 4. `fix` edits the build files, has the project loaded again, and keeps the edit only if it is cured.
+//! 1. `examiner` builds the app in memory and link-checks it. `blame` finds the two libraries behind
+//!    each break, and says whether the app will meet it. `trace` adds what a failed run has shown.
+//! 2. `cures` lists the candidates of each kind, and keeps those under which the app has no new break.
+//! 3. `run` has the user's command confirm them, in a copy of the project.
+//! 4. `wording` writes the outcome as a `diagnosis`, with the edit in the syntax of the user's build.
+//! 5. `fix` edits the build files, has the project loaded again, and keeps the edit only if it is cured.
 //!
 //! It knows nothing of how a project is loaded. Internal to the `pandora` binary: not a stable API.
 
 #![forbid(unsafe_code)]
 
+mod blame;
+mod cures;
 mod diagnosis;
 mod doctor;
 mod examiner;
 mod fix;
-mod stack_trace;
+mod libraries;
+mod releases;
+mod run;
+mod suspicion;
 pub mod text;
-mod trials;
+mod trace;
 mod wording;
 
-pub use diagnosis::{Conflict, Cure, Diagnosis, FixOutcome, Library, Remedy, Status, Verdict};
+pub use diagnosis::{
+    Conflict, Cure, Diagnosis, FixOutcome, Library, Proof, Remedy, Status, Verdict,
+};
 pub use doctor::Doctor;
 pub use fix::{confirm, fix, refusal};
-pub use stack_trace::StackTrace;
+pub use run::{RunLimits, Runner};
+pub use trace::StackTrace;

@@ -53,7 +53,7 @@ fn build(module: &Module, model: &AppModel, packing: Packing) -> Result<()> {
     }
     let built = assembler.app(model, resolver, packing, *log)?;
     module.loader().warn_of_losses(model, *log)?;
-    let doctor = Doctor { assembler, trace: None, log: *log };
+    let doctor = Doctor::new(assembler, *log);
     Gate::admit((model, &built), assembler, &|| doctor.refuse_conflicts(model, resolver), *log)?;
     module.write_archive(&built.app.to_fat_jar()?)
 }

@@ -1,20 +1,22 @@
 //! The goal `doctor`, for all modules of a build at once. `pandora doctor` on a POM runs it too.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use pandora_build::Assembler;
-use pandora_doctor::{Diagnosis, Doctor, FixOutcome, StackTrace, Status, Verdict, text};
+use pandora_doctor::text::{self, Detail};
+use pandora_doctor::{
+    Diagnosis, Doctor, FixOutcome, RunLimits, Runner, StackTrace, Status, Verdict,
+};
 use pandora_project::load::build_tool::{Facts, Packagers, Role};
 use pandora_project::{AppModel, ArtifactKey, Log, Syntax};
-use pandora_sar::{Error, ErrorKind, Result};
+use pandora_report::{pages, sarif};
+use pandora_sar::{Error, ErrorKind, Result, output};
 use serde::Deserialize;
 
 use crate::module::{Module, write_json};
 use crate::pipe::{Event, Pipe};
-
-/// Where each app's diagnosis is left, in Pandora's folder of its module's output.
-const REPORT_FILE: &str = "doctor.json";
 
 /// One module that was judged. It has no model if it could not be loaded.
 struct Judged {
@@ -31,7 +33,18 @@ pub fn doctor(modules: &[Facts], assembler: &Assembler, pipe: &Pipe) -> Result<(
     let (first, progress) = (&modules[0], Progress(pipe));
     let settings = first.settings();
     let trace = settings.path("error").as_deref().map(StackTrace::read).transpose()?;
-    let doctor = Doctor { assembler, trace: trace.as_ref(), log: &progress };
+    let fix = settings.one("fix", |text| match text.to_lowercase().as_str() {
+        word @ ("true" | "false" | "isolate") => Ok(word.to_owned()),
+        _ => Err("write true or isolate".to_owned()),
+    })?;
+    let fix = fix.map(|it| it.value).filter(|it| it != "false");
+    let runner = runner_for(modules, &progress)?;
+    let doctor = Doctor {
+        trace: trace.as_ref(),
+        runner: runner.as_ref(),
+        only_isolates: fix.as_deref() == Some("isolate"),
+        ..Doctor::new(assembler, &progress)
+    };
     let judged = judge_all(modules, &doctor, pipe)?;
 
     let loaded = Vec::from_iter(judged.iter().filter_map(|it| Some((it, it.model.as_ref()?))));
@@ -40,10 +53,9 @@ pub fn doctor(modules: &[Facts], assembler: &Assembler, pipe: &Pipe) -> Result<(
         let index = loaded[at].0.index;
         judge_again(&modules[index], index, &doctor, pipe)
     };
-    let fix =
-        settings.is_set("fix")?.then(|| pandora_doctor::fix(&apps, &mut judge_again, &progress));
+    let fix = fix.map(|_| pandora_doctor::fix(&apps, &mut judge_again, &progress));
     for Judged { index, diagnosis, .. } in &judged {
-        write_json(&modules[*index].project.work.join(REPORT_FILE), diagnosis)?;
+        write_reports(&modules[*index], diagnosis)?;
     }
     let verdict =
         Verdict { fix: fix.flatten(), apps: judged.into_iter().map(|it| it.diagnosis).collect() };
@@ -55,8 +67,42 @@ pub fn doctor(modules: &[Facts], assembler: &Assembler, pipe: &Pipe) -> Result<(
             format!("could not judge {}: no module of it has compiled classes", first.build_file());
         return Err(Error::new(message, "run this in the app's own module, or on its jar"));
     }
-    show(&verdict, settings.flag("failOnConflict")?.unwrap_or(true), pipe);
+    let detail = if settings.is_set("verbose")? { Detail::Verbose } else { Detail::Usual };
+    show(&verdict, settings.flag("failOnConflict")?.unwrap_or(true), detail, pipe);
     Ok(())
+}
+
+/// The command starts where the user has started the build tool.
+fn runner_for<'a>(modules: &[Facts], log: &'a dyn Log) -> Result<Option<Runner<'a>>> {
+    let (first, settings) = (&modules[0].project, modules[0].settings());
+    let in_file = settings.path("runFile").map(fs_err::read_to_string).transpose()?;
+    let Some(command) = in_file.or(settings.text("run")) else { return Ok(None) };
+    let number = |name| {
+        let parse = |text: &str| {
+            text.parse().ok().filter(|it| *it > 0).ok_or("write a number above 0".to_owned())
+        };
+        settings.one(name, parse).map(|it| it.map(|it| it.value))
+    };
+    let limits = RunLimits {
+        runs: number("maxRuns")?.unwrap_or(RunLimits::USUAL.runs),
+        seconds: number("runTimeout")?.unwrap_or(RunLimits::USUAL.seconds),
+    };
+    let has_all = |folder: &&Path| modules.iter().all(|it| it.project.folder.starts_with(folder));
+    let folder =
+        first.folder.ancestors().find(has_all).filter(|_| modules[0].syntax == Syntax::Pom);
+    let outputs = modules.iter().filter_map(|it| it.project.work.parent()).map(Path::to_owned);
+    let left_out: Vec<PathBuf> = outputs.chain([first.root.join(".gradle")]).collect();
+    let (root, folder) = (first.root.clone(), folder.unwrap_or(&first.root).to_owned());
+    Ok(Some(Runner { command, limits, root, folder, left_out, log, history: Default::default() }))
+}
+
+/// Into Pandora's folder of the module's output.
+fn write_reports(module: &Facts, diagnosis: &Diagnosis) -> Result<()> {
+    let (work, root) = (&module.project.work, &module.project.root);
+    write_json(&work.join("doctor.json"), diagnosis)?;
+    write_json(&work.join("doctor.sarif"), &sarif::log(sarif::of_diagnosis(diagnosis), root))?;
+    let page = pages::diagnoses(&diagnosis.app, std::slice::from_ref(diagnosis));
+    output::write_atomically(&work.join("doctor.html"), |file| Ok(file.write_all(page.as_bytes())?))
 }
 
 /// A library runs on the versions of the app that uses it, so it is judged as part of that app.
@@ -86,6 +132,9 @@ fn judge_all(modules: &[Facts], doctor: &Doctor, pipe: &Pipe) -> Result<Vec<Judg
                     .filter(|it| it.module.is_some())
                     .map(|it| it.coordinates.key()),
             );
+            if facts.settings().is_set("accept")? {
+                doctor.accept(model, &module.resolver)?;
+            }
             doctor.diagnose(model, &module.resolver).map(Some)
         };
         let diagnosis = match judge() {
@@ -119,7 +168,7 @@ fn judge_again(facts: &Facts, index: usize, doctor: &Doctor, pipe: &Pipe) -> Res
         Reloaded::Facts(facts) => {
             let tool = pipe.about(index);
             let module = Module::new(&facts, &tool, doctor.assembler, pipe)?;
-            doctor.diagnose(&module.loader().app()?, &module.resolver)
+            doctor.judge(&module.loader().app()?, &module.resolver)
         }
         Reloaded::Log(log) => {
             let failed = || {
@@ -133,7 +182,7 @@ fn judge_again(facts: &Facts, index: usize, doctor: &Doctor, pipe: &Pipe) -> Res
     }
 }
 
-fn show(verdict: &Verdict, fails_on_conflict: bool, pipe: &Pipe) {
+fn show(verdict: &Verdict, fails_on_conflict: bool, detail: Detail, pipe: &Pipe) {
     let fails = match verdict.status() {
         Status::Clean => false,
         Status::Broken => fails_on_conflict,
@@ -141,10 +190,13 @@ fn show(verdict: &Verdict, fails_on_conflict: bool, pipe: &Pipe) {
     };
     let complain = |text: &str| if fails { pipe.error(text) } else { pipe.warning(text) };
     for diagnosis in &verdict.apps {
-        text::notes(diagnosis).iter().for_each(|note| pipe.note(note));
-        match text::problems(diagnosis) {
-            problems if problems.is_empty() => pipe.note(&diagnosis.summary()),
-            problems => complain(&(problems + &diagnosis.summary())),
+        let words = text::of_diagnosis(diagnosis, detail);
+        match diagnosis.will_break()
+            || !diagnosis.unjudged.is_empty()
+            || verdict.status() == Status::Unjudged
+        {
+            true => complain(words.trim_end()),
+            false => pipe.note(words.trim_end()),
         }
     }
     match &verdict.fix {

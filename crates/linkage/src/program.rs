@@ -50,6 +50,10 @@ pub enum RootKind {
     Configuration {
         skipped: Vec<String>,
     },
+    /// An object that a framework may make, and of which it calls the methods of these names.
+    Bean {
+        called: Vec<String>,
+    },
     /// Runs only if reachable code uses the interface.
     ServiceProvider {
         interface: String,

@@ -168,6 +168,16 @@ impl DependencyGraph {
         path
     }
 
+    /// The declared dependencies on which an exclusion keeps this library out of the graph.
+    pub fn roots_that_bring(&self, library: &ArtifactKey) -> Vec<&Coordinates> {
+        let askers = self.edges.iter().filter(|it| library.matches(&it.to)).flat_map(|it| &it.from);
+        let mut roots = Vec::new();
+        for root in askers.filter_map(|it| Some(&self.path_to(it).first()?.to)) {
+            roots.extend(Some(root).filter(|it| !roots.contains(it) && !library.matches(it)));
+        }
+        roots
+    }
+
     /// The other versions of an artifact that something in the graph asked for.
     pub fn other_versions(&self, artifact: &Coordinates) -> BTreeSet<&str> {
         let edges = self.edges.iter().filter(|it| it.to.same_artifact(artifact));

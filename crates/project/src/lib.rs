@@ -24,6 +24,7 @@ pub mod origin;
 pub mod plugin_model;
 pub mod resolver;
 mod values;
+pub mod version_source;
 mod xml;
 
 pub use build_file::{BuildFile, MAX_BYTES, Step, Syntax};

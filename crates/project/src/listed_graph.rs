@@ -28,7 +28,7 @@ pub fn of(app: &App, resolver: &dyn Resolver) -> Result<(DependencyGraph, Option
     let mut poms = Vec::from_iter(known.iter().map(Coordinates::pom));
     poms.retain(|pom| local_repository::find(pom, &repositories).is_none());
     let requests =
-        [Request::new(GraphName::Listed, known.clone()), Request::files(GraphName::Lookup, poms)];
+        [Request::new(GraphName::Outline, known.clone()), Request::files(GraphName::Lookup, poms)];
     let (mut graph, mut failure) = (None, None);
     for resolution in resolver.resolve(&requests)? {
         match (resolution, &graph) {

@@ -22,6 +22,8 @@ pub type PluginUse = (Text, Option<String>);
 #[derive(Clone)]
 pub struct AppModel {
     pub file: BuildFile,
+    /// The top folder of the build, which may have many modules.
+    pub root: PathBuf,
     /// The error says why there is none. Only writing the app's jar needs one.
     pub main_class: Result<Text>,
     /// With the dependency graph as it is when nothing is isolated.
@@ -147,6 +149,7 @@ impl AppModel {
     /// An app with nothing in it.
     pub fn new(file: BuildFile, main_class: Result<Text>) -> Self {
         Self {
+            root: file.path.with_file_name(""),
             file,
             main_class,
             inputs: Inputs::default(),

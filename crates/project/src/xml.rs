@@ -94,7 +94,11 @@ impl Document {
     }
 
     pub fn text_of(&self, parent: usize, name: &str) -> Option<&str> {
-        self.find(parent, &[name]).map(|at| self.elements[at].text.trim())
+        self.find(parent, &[name]).map(|at| self.text(at))
+    }
+
+    pub fn text(&self, at: usize) -> &str {
+        self.elements[at].text.trim()
     }
 }
 

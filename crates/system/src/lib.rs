@@ -8,7 +8,7 @@ pub mod names;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod this;
 
-pub use this::{files, locks, places, processes};
+pub use this::{files, locks, places, process_group, processes};
 
 /// How a byte of a file is locked. Java's `FileLock` sees these locks, and they see its.
 #[derive(Clone, Copy, PartialEq)]

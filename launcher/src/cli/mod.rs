@@ -6,6 +6,7 @@ mod tool;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use pandora_doctor::RunLimits;
 use pandora_project::model::Checks;
 
 pub use self::running::*;
@@ -81,15 +82,33 @@ pub struct DoctorArgs {
     /// Maven compiles a POM's project, by its mvnw if it has one
     #[arg(default_value = ".")]
     pub path: PathBuf,
-    /// Write the `isolate` lines into the config or the POM; of a jar, write a converted one
+    /// Write the recommended cure, or with =isolate only `isolate` lines; of a jar, write a converted one
+    #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "any")]
+    pub fix: Option<FixKind>,
+    /// Add the conflicts to the baseline, as false alarms
+    #[arg(long, conflicts_with_all = ["fix", "error", "run"])]
+    pub accept: bool,
+    /// Treat latent conflicts like the others
     #[arg(long)]
-    pub fix: bool,
+    pub strict: bool,
+    /// Also show the notes, and every call on the way to a conflict
+    #[arg(long)]
+    pub verbose: bool,
     /// The converted jar [default: NAME-isolated.jar beside the jar]
     #[arg(short, long, value_name = "JAR", requires = "fix")]
     pub output: Option<PathBuf>,
-    /// Answer only for the stack trace in this file, or on stdin for -
+    /// The stack trace or the log of a failed run, or - for stdin
     #[arg(long, value_name = "FILE")]
     pub error: Option<PathBuf>,
+    /// Prove the cure by this shell command, which passes if the app works. It runs in a copy of the project
+    #[arg(long, value_name = "COMMAND")]
+    pub run: Option<String>,
+    /// The most times that the command is run
+    #[arg(long, value_name = "N", default_value_t = RunLimits::USUAL.runs, value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_runs: u32,
+    /// The time after which a run is ended
+    #[arg(long, value_name = "SECONDS", default_value_t = RunLimits::USUAL.seconds, value_parser = clap::value_parser!(u32).range(1..))]
+    pub run_timeout: u32,
     #[command(flatten)]
     pub judge: JudgeArgs,
     /// For a WAR: Tomcat's folder
@@ -103,6 +122,12 @@ pub struct DoctorArgs {
     /// For a POM: more arguments for Maven, such as -Pprod
     #[arg(last = true, value_name = "MAVEN_ARGS")]
     pub maven: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum FixKind {
+    Any,
+    Isolate,
 }
 
 #[derive(Args)]

@@ -22,7 +22,7 @@ pub fn app(args: &BuildArgs) -> Result<()> {
     let packing = if args.thin { Packing::Thin } else { Packing::Fat };
     let built = assembler.app(&model, &project.resolver, packing, &Terminal)?;
     project.save_lock()?;
-    let doctor = Doctor { assembler: &assembler, trace: None, log: &Terminal };
+    let doctor = Doctor::new(&assembler, &Terminal);
     let look_for_conflicts = || doctor.refuse_conflicts(&model, &project.resolver);
     progress::during("checking links", || {
         Gate::admit((&model, &built), &assembler, &look_for_conflicts, &Terminal)

@@ -7,18 +7,20 @@ use pandora_build::{Assembler, BuiltApp, Gate, Packing, build_change};
 use pandora_check::autofix::{self, Fixed};
 use pandora_check::text::{self, count};
 use pandora_check::{Edit, Report, Severity, Subject, groups, toml_lines};
+use pandora_doctor::text::{self as doctor_text, Detail};
 use pandora_doctor::{Diagnosis, Doctor};
-use pandora_project::edit::{self, BuildChange, FileEdit, PluginList};
+use pandora_project::edit::{BuildChange, Edits, FileEdit, PluginList};
 use pandora_project::load::archive;
 use pandora_project::model::Checks;
+use pandora_project::version_source::VersionSources;
 use pandora_project::{AppModel, Resolver};
+use pandora_report::sarif;
 use pandora_sar::app::App;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, selection};
 use pandora_supervisor::environment;
 
 use super::project::{self, TomlProject};
-use super::sarif;
 use super::wars::Apps;
 use crate::cli::{CheckArgs, ProjectArgs, ReportFormat};
 use crate::terminal::{self, Terminal};
@@ -40,8 +42,8 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
         );
     }
     let search = |mut model: AppModel, resolver: &dyn Resolver| {
-        model.checks = checks.clone();
-        Doctor { assembler: &assembler, trace: None, log: &Terminal }.diagnose(&model, resolver)
+        model.checks = Checks { is_strict: true, ..checks.clone() };
+        Doctor::new(&assembler, &Terminal).diagnose(&model, resolver)
     };
     let (app, mended, mut diagnosis) = match &args.jar {
         Some(jar) if !args.fix => {
@@ -77,17 +79,23 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
             report
         }
     };
-    let Diagnosis { conflicts, unjudged, .. } = diagnosis.unwrap_or_default();
-    conflicts
-        .iter()
-        .for_each(|it| terminal::note(pandora_doctor::text::of_conflict(it).trim_end()));
+    let mut diagnosis = diagnosis.unwrap_or_default();
+    let unjudged = std::mem::take(&mut diagnosis.unjudged);
+    diagnosis.errors.clear();
+    let conflicts = &diagnosis.conflicts;
+    if !conflicts.is_empty() {
+        terminal::note(doctor_text::problems(&diagnosis, Detail::Usual).trim_end());
+    }
     match args.format {
         ReportFormat::Json => terminal::print_json(&report)?,
         ReportFormat::Sarif => {
             let file = args.jar.as_ref().filter(|_| !args.fix).unwrap_or(&args.file);
             let findings = report.findings.iter().map(|it| sarif::of_finding(file, it));
             let conflicts = conflicts.iter().map(|it| sarif::of_conflict(file, it));
-            terminal::print_json(&sarif::log(conflicts.chain(findings)))?;
+            terminal::print_json(&sarif::log(
+                conflicts.chain(findings),
+                &std::env::current_dir()?,
+            ))?;
         }
         ReportFormat::Text => {
             // Errors come last, where a terminal leaves them in sight.
@@ -200,7 +208,9 @@ fn fix(model: &AppModel, built: &BuiltApp, gate: &Gate) -> Result<Report> {
     }
     let label = model.file.label();
     if !changes.is_empty() {
-        edit::prepare(model, &changes)?.apply()?;
+        let mut edits = Edits::default();
+        edits.add(model, &VersionSources::default(), &changes)?;
+        edits.apply()?;
         let lines = toml_lines::of_edits(&mended.edits, &built.plugins).join("\n  ");
         terminal::note(&format!(
             "{label} now has these lines; build again to use them:\n  {lines}"

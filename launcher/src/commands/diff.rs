@@ -5,15 +5,15 @@ use std::process::ExitCode;
 use pandora_check::Severity;
 use pandora_check::baseline::Baseline;
 use pandora_check::diff::{Diff, PluginDiff, Status, Unreadable, Verdict};
+use pandora_report::pages::{self, Libraries};
+use pandora_report::sarif;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result};
 use pandora_supervisor::jdk;
 
 use super::batch::Batch;
-use super::sarif;
 use super::wars::Apps;
 use crate::cli::{DiffArgs, ReportFormat};
-use crate::pages::{self, Libraries};
 use crate::progress;
 use crate::terminal::{self, count, rows};
 
@@ -66,7 +66,7 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
                 verdict.findings.iter().map(|finding| sarif::of_finding(file, finding))
             });
             let unjudged = diff.unreadable.iter().map(sarif::of_unreadable);
-            terminal::print_json(&sarif::log(problems.chain(unjudged)))?;
+            terminal::print_json(&sarif::log(problems.chain(unjudged), &std::env::current_dir()?))?;
         }
         ReportFormat::Text => terminal::print(&text(&diff))?,
     }

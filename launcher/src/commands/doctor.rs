@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use pandora_build::Packing;
-use pandora_doctor::{Diagnosis, Doctor, FixOutcome, StackTrace, Status, Verdict, text};
+use pandora_doctor::text::{self, Detail};
+use pandora_doctor::{
+    Diagnosis, Doctor, FixOutcome, RunLimits, Runner, StackTrace, Status, Verdict,
+};
 use pandora_project::load::archive;
 use pandora_project::maven::OwnGoal;
 use pandora_project::{AppModel, Resolver};
+use pandora_report::{pages, sarif};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
@@ -15,11 +19,10 @@ use pandora_sar::{Error, Result, output};
 use pandora_system::files::real_path;
 use serde::Serialize;
 
+use super::build;
 use super::project::{self, TomlProject};
 use super::wars::Apps;
-use super::{build, sarif};
-use crate::cli::{DoctorArgs, ReportFormat};
-use crate::pages;
+use crate::cli::{DoctorArgs, FixKind, ReportFormat};
 use crate::terminal::{self, Terminal};
 
 #[derive(Serialize)]
@@ -32,7 +35,9 @@ struct Json<'a> {
 pub fn run(args: &DoctorArgs) -> Result<ExitCode> {
     let assembler = project::assembler();
     let trace = args.error.as_deref().map(StackTrace::read).transpose()?;
-    let doctor = Doctor { assembler: &assembler, trace: trace.as_ref(), log: &Terminal };
+    let only_isolates = args.fix == Some(FixKind::Isolate);
+    let doctor =
+        Doctor { trace: trace.as_ref(), only_isolates, ..Doctor::new(&assembler, &Terminal) };
     let path = subject_of(&args.path)?;
     let verdict = match path.extension().and_then(|it| it.to_str()) {
         Some("toml" | "xml") if args.output.is_some() => {
@@ -46,6 +51,16 @@ pub fn run(args: &DoctorArgs) -> Result<ExitCode> {
             return Err(Error::new(message, "leave out what follows --"));
         }
         Some("toml") => of_config(&path, &doctor, args)?,
+        _ if args.run.is_some() => {
+            let message = format!(
+                "{} is a finished archive, so no cure can be built and run",
+                path.display()
+            );
+            return Err(Error::new(
+                message,
+                "use --run in the app's project, or give the failed run's log by --error",
+            ));
+        }
         _ => of_archive(&path, &doctor, args)?,
     };
     let apps = &verdict.apps;
@@ -54,25 +69,19 @@ pub fn run(args: &DoctorArgs) -> Result<ExitCode> {
     }
     match args.format {
         ReportFormat::Sarif => {
-            terminal::print_json(&sarif::log(apps.iter().flat_map(sarif::of_diagnosis)))?
+            let problems = apps.iter().flat_map(sarif::of_diagnosis);
+            terminal::print_json(&sarif::log(problems, &std::env::current_dir()?))?
         }
         ReportFormat::Json => terminal::print_json(&Json { format: 1, verdict: &verdict })?,
         ReportFormat::Text => {
-            terminal::print(&String::from_iter(apps.iter().map(text::of_diagnosis)))?
+            let detail = if args.verbose { Detail::Verbose } else { Detail::Usual };
+            terminal::print(&String::from_iter(
+                apps.iter().map(|it| text::of_diagnosis(it, detail)),
+            ))?
         }
     }
-    let status = verdict.status();
-    match (&verdict.fix, &args.error) {
-        (Some(outcome), _) => terminal::note(outcome.message()),
-        (None, Some(file)) if status == Status::Clean => {
-            terminal::note(&format!(
-                "note: no conflict of this app causes the error in {}",
-                file.display()
-            ));
-        }
-        _ => {}
-    }
-    Ok(ExitCode::from(match status {
+    verdict.fix.iter().for_each(|outcome| terminal::note(outcome.message()));
+    Ok(ExitCode::from(match verdict.status() {
         Status::Clean => 0,
         Status::Broken => 1,
         Status::Unjudged => 2,
@@ -94,29 +103,61 @@ fn subject_of(path: &Path) -> Result<PathBuf> {
     found.map(|file| file.strip_prefix(".").unwrap_or(&file).to_owned()).ok_or_else(lacking)
 }
 
+fn apply_options(args: &DoctorArgs, model: &mut AppModel) {
+    args.judge.apply_to(&mut model.checks);
+    model.checks.is_strict = args.strict;
+}
+
 fn of_config(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Verdict> {
     let mut project = TomlProject::for_doctor(path)?;
-    let judge = |project: &TomlProject| -> Result<(AppModel, Diagnosis)> {
+    let load = |project: &TomlProject| -> Result<AppModel> {
         let mut model = project.loader(Path::new("app.jar"), doctor.assembler).app()?;
-        args.judge.apply_to(&mut model.checks);
-        let diagnosis = doctor.diagnose(&model, &project.resolver)?;
-        Ok((model, diagnosis))
+        apply_options(args, &mut model);
+        Ok(model)
     };
-    let (model, diagnosis) = judge(&project)?;
+    let model = load(&project)?;
+    let runner = args.run.clone().map(|command| Runner {
+        command,
+        limits: RunLimits { runs: args.max_runs, seconds: args.run_timeout },
+        root: model.root.clone(),
+        folder: model.root.clone(),
+        left_out: Vec::new(),
+        log: &Terminal,
+        history: Default::default(),
+    });
+    if args.accept {
+        doctor.accept(&model, &project.resolver)?;
+    }
+    let diagnosis =
+        Doctor { runner: runner.as_ref(), ..*doctor }.diagnose(&model, &project.resolver)?;
     let mut judge_again = |_| {
         project.read_again()?;
-        Ok(judge(&project)?.1)
+        doctor.judge(&load(&project)?, &project.resolver)
     };
     let fix =
-        args.fix.then(|| pandora_doctor::fix(&[(&model, &diagnosis)], &mut judge_again, &Terminal));
+        args.fix.map(|_| pandora_doctor::fix(&[(&model, &diagnosis)], &mut judge_again, &Terminal));
     Ok(Verdict { apps: vec![diagnosis], fix: fix.flatten() })
 }
 
 /// Maven reads the project, and the goal `doctor` does the rest.
 fn of_pom(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Verdict> {
-    let trace = tempfile::NamedTempFile::new()?;
+    let (trace, script) = (tempfile::NamedTempFile::new()?, tempfile::NamedTempFile::new()?);
     fs_err::write(trace.path(), doctor.trace.map_or("", |it| &it.text))?;
-    let mut arguments = vec![format!("-Dpandora.fix={}", args.fix)];
+    let fix =
+        args.fix.map_or("false", |it| if it == FixKind::Isolate { "isolate" } else { "true" });
+    let mut arguments =
+        vec![format!("-Dpandora.fix={fix}"), format!("-Dpandora.accept={}", args.accept)];
+    arguments.extend(args.strict.then(|| "-Dpandora.strict".to_owned()));
+    if let Some(command) = &args.run {
+        let (runs, seconds) = (args.max_runs, args.run_timeout);
+        arguments.extend([
+            format!("-Dpandora.maxRuns={runs}"),
+            format!("-Dpandora.runTimeout={seconds}"),
+        ]);
+        // Maven would evaluate each ${...} of a property.
+        fs_err::write(script.path(), command)?;
+        arguments.push(format!("-Dpandora.runFile={}", script.path().display()));
+    }
     let error = doctor.trace.map(|_| trace.path());
     for (name, file) in [
         ("error", error),
@@ -159,13 +200,18 @@ fn of_archive(path: &Path, doctor: &Doctor, args: &DoctorArgs) -> Result<Verdict
         }
         false => archive::open(path)?,
     };
-    args.judge.apply_to(&mut model.checks);
+    apply_options(args, &mut model);
     let resolver = project::cached(project::maven(&model.file.label())?);
+    if args.accept {
+        doctor.accept(&model, &resolver)?;
+    }
+    // Isolation is the one cure that can be made to a finished jar.
+    let doctor = &Doctor { only_isolates: args.fix.is_some(), ..*doctor };
     let diagnosis = doctor.diagnose(&model, &resolver)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let output =
         args.output.clone().unwrap_or_else(|| path.with_file_name(format!("{stem}-isolated.jar")));
-    let is_to_fix = args.fix && diagnosis.will_break();
+    let is_to_fix = args.fix.is_some() && diagnosis.will_break();
     let fix =
         is_to_fix.then(|| convert((&model, &diagnosis), &output, doctor, &resolver)).transpose()?;
     Ok(Verdict { apps: vec![diagnosis], fix })
@@ -192,8 +238,8 @@ fn convert(
     let converted =
         AppModel { checks: model.checks.clone(), ..archive::of_app(App::read(&jar)?, None)? };
     // A finished jar has no build that could leave its isolation out.
-    let after = Diagnosis { is_flat: false, ..doctor.diagnose(&converted, resolver)? };
-    if let Some(failure) = pandora_doctor::confirm(&after) {
+    let after = Diagnosis { is_flat: false, ..doctor.judge(&converted, resolver)? };
+    if let Some(failure) = pandora_doctor::confirm(diagnosis, &after) {
         return Ok(failure);
     }
     build::write(&jar, output)?;
@@ -204,6 +250,6 @@ fn convert(
 pub fn of_built(app: &App, location: Option<&Sar>, jdk: Option<&Path>) -> Result<Diagnosis> {
     let mut model = archive::of_app(app.clone(), location)?;
     model.checks.jdk = jdk.map(Path::to_owned);
-    let doctor = Doctor { assembler: &project::assembler(), trace: None, log: &Terminal };
-    doctor.diagnose(&model, &project::cached(project::maven(&app.origin)?))
+    Doctor::new(&project::assembler(), &Terminal)
+        .diagnose(&model, &project::cached(project::maven(&app.origin)?))
 }

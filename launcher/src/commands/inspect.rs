@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use pandora_report::pages;
 use pandora_sar::app::App;
 use pandora_sar::inspection::{self, Opened};
 use pandora_sar::jar::Jar;
@@ -13,7 +14,6 @@ use pandora_supervisor::jdk;
 use serde::Serialize;
 
 use crate::cli::{Format, InspectArgs};
-use crate::pages;
 use crate::terminal;
 
 #[derive(Serialize)]

@@ -16,7 +16,6 @@ pub mod inspect;
 pub mod live;
 pub mod project;
 pub mod run;
-mod sarif;
 pub mod sbom;
 pub mod tool;
 pub mod unpack;

@@ -100,7 +100,13 @@ impl Planner<'_> {
                 .for_each(|it| self.log.warning(it));
         }
         for problem in &draft.problems {
-            self.log.warning(&format!("{}\n  hint: {}", problem.message, problem.hint));
+            let message = format!("{}\n  hint: {}", problem.message, problem.hint);
+            match problem.kind {
+                ProblemKind::MayBeIgnored | ProblemKind::ProviderWithheld => {
+                    self.log.loss(&message)
+                }
+                _ => self.log.warning(&message),
+            }
         }
         let subject = Subject::as_built(&draft.app, &draft.plugins);
         exclusions::check(subject, isolated, self.jars, &self.facts.jdk)?;

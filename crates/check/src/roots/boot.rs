@@ -30,12 +30,8 @@ pub fn configurations(
     read: ReadClass,
     parsed: ParseClass,
 ) -> Result<Vec<Entry>> {
-    let Some(excluded) = read(SWITCH).and_then(|_| switched_on(own, read)) else {
-        return Ok(Vec::new());
-    };
-    let conditions = Conditions { read, settings: settings_of(app)? };
-    let mut pending = listed(lookup)?;
-    pending.retain(|class| !excluded.contains(class) && !conditions.spells(class));
+    let conditions = Conditions::of(app, read)?;
+    let mut pending = auto_configurations(own, lookup, &conditions)?;
     let (mut entries, mut seen) = (Vec::new(), BTreeSet::new());
     while let Some(class) = pending.pop() {
         let found = seen.insert(class.clone()).then(|| parsed(&class)).flatten();
@@ -48,6 +44,21 @@ pub fn configurations(
     }
     entries.sort_by(|one, other| one.class.cmp(&other.class));
     Ok(entries)
+}
+
+/// Those that the lists name and the app does not exclude. None unless the app switches them on.
+pub fn auto_configurations(
+    own: &[&str],
+    lookup: &Lookup,
+    conditions: &Conditions,
+) -> Result<Vec<String>> {
+    let read = conditions.read;
+    let Some(excluded) = read(SWITCH).and_then(|_| switched_on(own, read)) else {
+        return Ok(Vec::new());
+    };
+    let mut classes = listed(lookup)?;
+    classes.retain(|class| !excluded.contains(class) && !conditions.spells(class));
+    Ok(classes)
 }
 
 /// The loaders that read the app's config files at every start, such as the one for YAML.
@@ -88,7 +99,7 @@ fn listed(lookup: &Lookup) -> Result<Vec<String>> {
     Ok(classes)
 }
 
-fn factories(lookup: &Lookup, key: &str) -> Result<Vec<String>> {
+pub fn factories(lookup: &Lookup, key: &str) -> Result<Vec<String>> {
     let mut classes = Vec::new();
     for path in lookup.loaders().map(|loader| lookup.class_path(loader)) {
         for source in path.holding(FACTORIES) {
@@ -119,13 +130,17 @@ fn relaxed(text: &str) -> String {
     text.replace(['-', '_'], "").to_lowercase()
 }
 
-struct Conditions<'r, 'a> {
+pub struct Conditions<'r, 'a> {
     read: ReadClass<'r, 'a>,
     settings: String,
 }
 
-impl Conditions<'_, '_> {
-    fn hold(&self, conditions: &[Condition]) -> bool {
+impl<'r, 'a> Conditions<'r, 'a> {
+    pub fn of(app: &App, read: ReadClass<'r, 'a>) -> Result<Self> {
+        Ok(Self { read, settings: settings_of(app)? })
+    }
+
+    pub fn hold(&self, conditions: &[Condition]) -> bool {
         conditions.iter().all(|condition| match condition {
             Condition::Class(class) => (self.read)(class).is_some(),
             Condition::MissingClass(class) => (self.read)(class).is_none(),

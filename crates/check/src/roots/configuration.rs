@@ -73,7 +73,7 @@ pub fn annotations<'a>(file: &ClassFile<'a>, of: Attributes<'a>) -> Vec<Annotati
     file.annotations_with_values(of).unwrap_or_default()
 }
 
-fn conditions(annotations: &[Annotation]) -> Vec<Condition> {
+pub fn conditions(annotations: &[Annotation]) -> Vec<Condition> {
     let mut conditions = Vec::new();
     for annotation in annotations {
         let named = || annotation.texts(&["value", "name"]).into_iter();
@@ -91,7 +91,7 @@ fn conditions(annotations: &[Annotation]) -> Vec<Condition> {
     conditions
 }
 
-fn nested(file: &ClassFile) -> Vec<String> {
+pub fn nested(file: &ClassFile) -> Vec<String> {
     let outer = format!("{}$", file.name);
     let named = file.pool.indexes().filter_map(|index| file.pool.class(index).ok());
     let inner = named

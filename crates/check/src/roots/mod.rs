@@ -1,8 +1,11 @@
 //! The classes that run with no bytecode naming them.
 
+mod beans;
 mod boot;
 mod configuration;
 mod entry;
+mod frameworks;
+mod settings;
 mod web;
 
 use pandora_linkage::RootKind;
@@ -12,10 +15,13 @@ use pandora_sar::{Result, names, service_file};
 use rayon::prelude::*;
 
 use crate::subject::Subject;
+pub use beans::Bean;
 use configuration::ParseClass;
 pub use configuration::{Configuration, Configurations};
 pub use entry::Entry;
 use entry::{ReadClass, root};
+pub use frameworks::entry_points;
+pub use settings::named_classes;
 
 pub fn of(
     subject: Subject,
@@ -45,6 +51,22 @@ pub fn of(
     for loader in lookup.loaders() {
         roots.extend(providers(lookup, loader)?);
     }
+    Ok(roots)
+}
+
+pub fn beans(app: &App, lookup: &Lookup, read: ReadClass) -> Result<Vec<Bean>> {
+    beans::find(app, &own_classes(app, lookup), lookup, read)
+}
+
+/// What frameworks start by reflection. Only the doctor follows these, since they may never run.
+pub fn guessed(app: &App, lookup: &Lookup, read: ReadClass, beans: &[Bean]) -> Result<Vec<Entry>> {
+    let bean = |class: &str, called| root(Loader::App, class, RootKind::Bean { called });
+    let mut roots = Vec::from_iter(beans.iter().map(|it| bean(&it.class, it.called.clone())));
+    let named = named_classes(app)?.into_iter().filter(|it| read(&it.class).is_some());
+    roots.extend(named.map(|it| bean(&it.class, vec!["<init>".to_owned()])));
+    roots.extend(
+        frameworks::started(app, lookup, read).into_iter().map(|(it, called)| bean(&it, called)),
+    );
     Ok(roots)
 }
 

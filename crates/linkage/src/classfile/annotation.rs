@@ -20,7 +20,18 @@ enum Value<'a> {
 impl<'a> Annotation<'a> {
     /// Without its package.
     pub fn is_named(&self, simple_name: &str) -> bool {
-        self.class.0.rsplit(|&byte| byte == b'/').next() == Some(simple_name.as_bytes())
+        self.simple_name() == simple_name.as_bytes()
+    }
+
+    pub fn simple_name(&self) -> &'a [u8] {
+        self.class.0.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+    }
+
+    /// Among all its values.
+    pub fn classes(&self) -> impl Iterator<Item = Name<'a>> {
+        self.values
+            .iter()
+            .filter_map(|(_, it)| if let Value::Class(class) = it { Some(*class) } else { None })
     }
 
     fn values<'s>(&'s self, elements: &'s [&str]) -> impl Iterator<Item = &'s Value<'a>> {
@@ -28,7 +39,7 @@ impl<'a> Annotation<'a> {
         wanted.map(|(_, value)| value)
     }
 
-    /// The strings of these elements, and the names, with dots, of their classes.
+    /// The strings and enum constants of these elements, and the names, with dots, of their classes.
     pub fn texts(&self, elements: &[&str]) -> Vec<String> {
         let text = |value: &Value| match value {
             Value::Text(text) => Some(text.to_string()),
@@ -44,7 +55,7 @@ impl<'a> Annotation<'a> {
 }
 
 impl<'a> ClassFile<'a> {
-    /// Those on this class or on one of its members. Numbers, enums and nested ones are left out.
+    /// Those on this class or on one of its members. Numbers and nested ones are left out.
     pub fn annotations_with_values(&self, table: Attributes<'a>) -> Result<Vec<Annotation<'a>>> {
         let Some(mut cursor) = self.attribute(table, "RuntimeVisibleAnnotations") else {
             return Ok(Vec::new());
@@ -71,6 +82,7 @@ impl<'a> ClassFile<'a> {
         let (tag, index) = (cursor.u8()?, cursor.u16()?);
         Ok(match tag {
             b's' => Some(Value::Text(self.pool.utf8(index)?)),
+            b'e' => Some(Value::Text(self.pool.utf8(cursor.u16()?)?)),
             b'c' => self.pool.utf8(index)?.mentioned_classes().next().map(Value::Class),
             b'Z' => Some(Value::Flag(self.pool.integer(index)? != 0)),
             _ => None,

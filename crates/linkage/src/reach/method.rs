@@ -284,7 +284,11 @@ impl<'w> Walk<'_, 'w> {
         {
             return;
         }
-        let guess = self.guard | Guard::UNCERTAIN | Guard::GUESSED;
+        let mut guess = self.guard | Guard::UNCERTAIN | Guard::GUESSED;
+        // A method that names a class and catches all around it expects that class to be broken.
+        if self.guard.overlaps(Guard::CATCH_ALL) {
+            guess |= Guard::LINKAGE;
+        }
         let constructors = Vec::from_iter(class.methods().filter(|it| it.info().name == "<init>"));
         let plain = constructors.iter().filter(|it| it.info().descriptor == "()V");
         for &constructor in plain.chain(constructors.first().filter(|_| constructors.len() == 1)) {

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::words::{is_about_java_version, mentions};
-use crate::classfile::{Attributes, ClassFile, Constant, Name, Op};
+use crate::classfile::{Attributes, ClassFile, Constant, Name, Op, Usage};
 use crate::jvm::{Class, Declared, Jvm, Memo};
 use crate::program::ClassSite;
 
@@ -71,6 +71,9 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
         if member.class.is_jdk() || depth == 0 {
             return false;
         }
+        if self.jvm.program.guesses_reflection() && self.is_set_by_succeeding_probes(member) {
+            return false;
+        }
         if (info.descriptor == "()Z" || info.descriptor == "Z") && mentions(info.name, &FLAG_WORDS)
         {
             return true;
@@ -79,6 +82,28 @@ impl<'a, 'w> PresenceTests<'a, 'w> {
         decider.is_some_and(|method| {
             self.known.get_or_compute((method, depth), || self.probes(method, depth - 1))
         })
+    }
+
+    /// As a flag `PRESENT = isPresent("a.B")` is, if that class is there. It then protects nothing.
+    fn is_set_by_succeeding_probes(&self, flag: Declared<'w>) -> bool {
+        let (class, info) = (flag.class, flag.info());
+        let initializer = class.initializer().filter(|_| info.descriptor == "Z");
+        let Some(Ok(Some(body))) = initializer.map(Body::of) else { return false };
+        let mut found = Vec::new();
+        for (position, instruction) in body.instructions.iter().enumerate() {
+            match instruction.op {
+                Op::Member(Usage::PutStatic, index) => {
+                    if class.file.pool.member(index).is_ok_and(|it| it.name == info.name) {
+                        return !found.is_empty() && !found.contains(&false);
+                    }
+                    found.clear();
+                }
+                // The flag depends on another one too.
+                Op::Member(Usage::GetStatic, _) => found.push(false),
+                _ => found.extend(self.probe_finds(class, &body, position)),
+            }
+        }
+        false
     }
 
     fn probes(&self, method: Declared<'w>, depth: u8) -> bool {

@@ -102,7 +102,9 @@ impl<'a, 'w> Scanner<'a, 'w> {
     fn start(&self, root: &'w Root, effects: &mut Effects<'w>) {
         let doubt = match root.kind {
             RootKind::Reflective => Guard::UNCERTAIN,
-            RootKind::Configuration { .. } => Guard::UNCERTAIN | Guard::GUESSED,
+            RootKind::Configuration { .. } | RootKind::Bean { .. } => {
+                Guard::UNCERTAIN | Guard::GUESSED
+            }
             _ => Guard::NONE,
         };
         let class = match self.jvm.load(root.loader, root.class.as_str().into()) {
@@ -124,7 +126,8 @@ impl<'a, 'w> Scanner<'a, 'w> {
         if class.is_concrete() && root.kind != RootKind::Main {
             effects.reach(Node::Instance(class), doubt);
         }
-        let owners = class.lineage().take(if root.kind == RootKind::Main { usize::MAX } else { 1 });
+        let inherits = matches!(root.kind, RootKind::Main | RootKind::Bean { .. });
+        let owners = class.lineage().take(if inherits { usize::MAX } else { 1 });
         for method in owners.flat_map(Class::methods) {
             let info = method.info();
             let is_constructor = info.name == "<init>" && info.descriptor == "()V";
@@ -133,6 +136,10 @@ impl<'a, 'w> Scanner<'a, 'w> {
                 RootKind::OwnClass | RootKind::Reflective => true,
                 RootKind::Configuration { skipped } => {
                     !info.access.is_private() && skipped.iter().all(|it| info.name != it.as_str())
+                }
+                RootKind::Bean { called } => {
+                    let is_inherited_constructor = info.name == "<init>" && method.class != class;
+                    !is_inherited_constructor && called.iter().any(|it| info.name == it.as_str())
                 }
                 RootKind::Activator | RootKind::Web | RootKind::ServiceProvider { .. } => {
                     is_constructor

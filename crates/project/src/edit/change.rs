@@ -6,8 +6,12 @@ use crate::coordinates::{ArtifactKey, Coordinates};
 #[derive(Clone, Debug, PartialEq)]
 pub enum BuildChange {
     Isolate(ArtifactKey),
-    /// For the whole graph.
+    /// Of a library, for the whole graph, or of an imported BOM.
     SetVersion(Coordinates),
+    /// From the whole graph.
+    Exclude(ArtifactKey),
+    /// Excludes the first, and depends on the second.
+    Replace(ArtifactKey, Coordinates),
     /// `module/package`. A JVM opens a package to all class loaders alike.
     AddOpens(String),
     PluginSetting {
@@ -38,6 +42,30 @@ pub enum DependencyKind {
     Provided,
     /// One of Pandora's own artifacts, in this release's version.
     Test,
+}
+
+impl BuildChange {
+    pub fn isolated(&self) -> Option<&ArtifactKey> {
+        if let Self::Isolate(library) = self { Some(library) } else { None }
+    }
+
+    /// What the app gets by it.
+    pub fn release(&self) -> Option<&Coordinates> {
+        if let Self::SetVersion(release) | Self::Replace(_, release) = self {
+            Some(release)
+        } else {
+            None
+        }
+    }
+
+    /// What the app loses by it.
+    pub fn excluded(&self) -> Option<&ArtifactKey> {
+        if let Self::Exclude(library) | Self::Replace(library, _) = self {
+            Some(library)
+        } else {
+            None
+        }
+    }
 }
 
 impl PluginList {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use pandora_sar::{Error, Result};
 
+#[derive(Clone)]
 pub struct FileEdit {
     pub path: PathBuf,
     /// As the file was when the project was loaded. Empty if there was none.

@@ -1,8 +1,89 @@
-//! Changes as lines of a Gradle build file. Kotlin and Groovy both take them.
+//! Changes of a Gradle build. A build file is a program, so a version is replaced where it is written,
+//! and all else is a line at the end.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use pandora_sar::versions;
 
 use super::change::{BuildChange, DependencyKind, newline_of};
+use crate::coordinates::{ArtifactKey, Coordinates};
+use crate::model::AppModel;
+use crate::version_source::{Place, VersionSources};
 
-/// `None` for a change that only Maven needs.
+#[derive(Default)]
+pub struct Plan {
+    /// From the end of each file to its start, so that each range holds when its turn comes.
+    pub replacements: Vec<(PathBuf, Range<usize>, String)>,
+    /// For the end of the build file.
+    pub lines: Vec<String>,
+}
+
+impl Plan {
+    pub fn of(changes: &[&BuildChange], model: &AppModel, sources: &VersionSources) -> Self {
+        let mut plan = Self::default();
+        let is_kotlin = model.file.path.extension().is_some_and(|it| it == "kts");
+        for change in changes {
+            match change {
+                BuildChange::SetVersion(release) => {
+                    plan.set_version(release, sources.setting_of(release), model, is_kotlin);
+                }
+                BuildChange::Exclude(library) => plan.add(exclusion(library, is_kotlin)),
+                BuildChange::Replace(library, release) => {
+                    plan.add(exclusion(library, is_kotlin));
+                    plan.add(block("dependencies", call("implementation", &release.to_string())));
+                }
+                other => plan.lines.extend(line(other)),
+            }
+        }
+        plan.replacements.sort_by(|a, b| (&a.0, b.1.start).cmp(&(&b.0, a.1.start)));
+        plan.replacements.dedup();
+        plan
+    }
+
+    fn add(&mut self, line: String) {
+        self.lines.extend(Some(line).filter(|it| !self.lines.contains(it)));
+    }
+
+    fn set_version(
+        &mut self,
+        release: &Coordinates,
+        setting: Option<&Place>,
+        model: &AppModel,
+        is_kotlin: bool,
+    ) {
+        let version = &release.version;
+        let is_decided = match setting {
+            Some(Place::Text { file, range }) => {
+                self.replacements.push((file.clone(), range.clone(), version.clone()));
+                // Gradle takes the highest version that anything asks for.
+                let edges = model.inputs.graph.edges.iter().filter(|it| it.from.is_some());
+                let mut requests = edges.filter(|it| it.to.same_artifact(release));
+                requests.all(|it| versions::compare(&it.asked, version).is_le())
+            }
+            Some(Place::Property { name, .. }) => {
+                let holder = if is_kotlin { "extra" } else { "ext" };
+                self.add(format!("{holder}[{}] = {}", quoted(name), quoted(version)));
+                true
+            }
+            _ => false,
+        };
+        if !is_decided {
+            line(&BuildChange::SetVersion(release.clone())).into_iter().for_each(|it| self.add(it));
+        }
+    }
+}
+
+fn exclusion(library: &ArtifactKey, is_kotlin: bool) -> String {
+    let sign = if is_kotlin { " =" } else { ":" };
+    let (group, module) = (quoted(&library.group), quoted(&library.artifact));
+    block(
+        "configurations.configureEach",
+        format!("exclude(group{sign} {group}, module{sign} {module})"),
+    )
+}
+
+/// Kotlin and Groovy both take it. `None` for a change that has no such line.
 pub fn line(change: &BuildChange) -> Option<String> {
     let dependency = |scope, notation: String| block("dependencies", call(scope, &notation));
     let in_place = |scope, library| {
@@ -32,17 +113,25 @@ pub fn line(change: &BuildChange) -> Option<String> {
             in_place("compileOnly", library)
         }
         BuildChange::Dependency(_, DependencyKind::Test)
+        | BuildChange::Exclude(_)
+        | BuildChange::Replace(..)
         | BuildChange::AddPrepare
         | BuildChange::RemovePreparePhase(_) => return None,
     })
 }
 
-/// A build file is a program, so it is only added to.
-pub fn edited(bytes: &[u8], changes: &[BuildChange]) -> Vec<u8> {
+pub fn with_lines(bytes: &[u8], lines: &[String]) -> Vec<u8> {
     let newline = newline_of(bytes);
-    let gap = newline.repeat(if bytes.ends_with(b"\n") { 1 } else { 2 });
-    let lines = String::from_iter(changes.iter().flat_map(line).map(|it| it + newline));
+    let gaps = if bytes.ends_with(b"\n") { 1 } else { 2 };
+    let gap = newline.repeat(if lines.is_empty() { 0 } else { gaps });
+    let lines = String::from_iter(lines.iter().map(|it| format!("{it}{newline}")));
     [bytes, gap.as_bytes(), lines.as_bytes()].concat()
+}
+
+pub fn replaced(bytes: &[u8], range: Range<usize>, text: &str) -> Result<Vec<u8>, String> {
+    let parts = bytes.get(..range.start).zip(bytes.get(range.end..));
+    let (before, after) = parts.ok_or("it was changed while Pandora worked on it")?;
+    Ok([before, text.as_bytes(), after].concat())
 }
 
 fn block(head: &str, body: String) -> String {
@@ -50,8 +139,11 @@ fn block(head: &str, body: String) -> String {
 }
 
 fn call(name: &str, text: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$");
-    format!("{name}(\"{text}\")")
+    format!("{name}({})", quoted(text))
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('$', "\\$"))
 }
 
 #[cfg(test)]
@@ -60,7 +152,8 @@ mod tests {
 
     #[test]
     fn a_line_is_added_with_the_files_line_ends_and_its_text_stays_text() {
-        let after = edited(b"a\r\nb", &[BuildChange::AddOpens("m/p$\"".to_owned())]);
+        let line = line(&BuildChange::AddOpens("m/p$\"".to_owned()));
+        let after = with_lines(b"a\r\nb", &Vec::from_iter(line));
         assert_eq!(after, b"a\r\nb\r\n\r\npandora { addOpens(\"m/p\\$\\\"\") }\r\n");
     }
 }

@@ -3,15 +3,19 @@
 mod change;
 mod file;
 mod gradle;
+mod gradle_places;
 mod pom;
+mod pom_dependencies;
+mod pom_text;
+mod preview;
+mod set;
 mod toml;
-
-use pandora_sar::{Error, Result};
 
 pub use self::change::{BuildChange, DependencyKind, PluginList};
 pub use self::file::FileEdit;
+pub use self::preview::{outline, preview};
+pub use self::set::{Edits, line_of, sources_of};
 use crate::build_file::Syntax;
-use crate::model::AppModel;
 
 /// What the user would add to the build file.
 pub fn lines(changes: &[BuildChange], syntax: Syntax) -> Vec<String> {
@@ -38,22 +42,4 @@ pub fn listener_advice(syntax: Syntax) -> String {
         &[BuildChange::Dependency(listener, DependencyKind::Test)],
         syntax,
     )
-}
-
-/// The app's build file with these changes. Every other byte stays as it is.
-pub fn prepare(model: &AppModel, changes: &[BuildChange]) -> Result<FileEdit> {
-    let file = &model.file;
-    let after = match file.syntax {
-        Syntax::Toml => toml::edited(&file.bytes, changes),
-        Syntax::Pom => pom::edited(&file.bytes, changes, &model.packaging.pom),
-        Syntax::Gradle => Ok(gradle::edited(&file.bytes, changes)),
-        Syntax::Archive => Err("it is no build file".to_owned()),
-    };
-    let cannot =
-        |why| Error::new(format!("cannot edit {}: {why}", file.label()), "add the lines by hand");
-    Ok(FileEdit {
-        path: file.path.clone(),
-        before: file.bytes.clone(),
-        after: after.map_err(cannot)?,
-    })
 }

@@ -1,9 +1,10 @@
 //! Changes as lines of a POM. Maven has said what the POM means, and this only finds where text goes.
 
-use super::change::{BuildChange, DependencyKind, newline_of};
+use super::change::{BuildChange, DependencyKind};
+use super::pom_text::{Pom, within};
 use crate::coordinates::ArtifactKey;
 use crate::model::{IsolatePlace, PomSetup};
-use crate::xml::{Document, ROOT, element};
+use crate::xml::{ROOT, element};
 
 const PLUGIN: &str = "pandora-maven-plugin";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -29,9 +30,14 @@ fn lines_of(change: &BuildChange) -> Vec<String> {
             let entry = vec![element("artifact", &library.to_string()), setting];
             within("isolate", within("dependency", entry, "  "), "  ")
         }
-        BuildChange::SetVersion(release) => {
+        BuildChange::SetVersion(release) | BuildChange::Replace(_, release) => {
             dependency(&release.key(), element("version", &release.version))
         }
+        BuildChange::Exclude(ArtifactKey { group, artifact }) => within(
+            "exclusion",
+            vec![element("groupId", group) + &element("artifactId", artifact)],
+            "  ",
+        ),
         BuildChange::Dependency(library, kind) => dependency(
             library,
             match kind {
@@ -50,16 +56,8 @@ fn lines_of(change: &BuildChange) -> Vec<String> {
     }
 }
 
-fn within(name: &str, lines: Vec<String>, indent: &str) -> Vec<String> {
-    let inner = lines.into_iter().map(|line| format!("{indent}{line}"));
-    Vec::from_iter([format!("<{name}>")].into_iter().chain(inner).chain([format!("</{name}>")]))
-}
-
 /// Writes `isolate` lines, and what else it takes for the build to carry them out.
 pub fn edited(bytes: &[u8], changes: &[BuildChange], setup: &PomSetup) -> Result<Vec<u8>, String> {
-    if let Some(other) = changes.iter().find(|it| !matches!(it, BuildChange::Isolate(_))) {
-        return Err(format!("{other:?} cannot be written there"));
-    }
     let (mut pom, new) = (Pom::parse(bytes.to_vec())?, lines(changes));
     let plugin = pom.own_plugin(setup)?;
     for place in setup.places.iter().filter(|_| !new.is_empty()) {
@@ -86,22 +84,7 @@ pub fn edited(bytes: &[u8], changes: &[BuildChange], setup: &PomSetup) -> Result
     Ok(pom.xml.bytes)
 }
 
-struct Pom {
-    xml: Document,
-    /// One level of the file's indentation.
-    unit: String,
-}
-
 impl Pom {
-    fn parse(bytes: Vec<u8>) -> Result<Self, String> {
-        let xml =
-            Document::parse(bytes).map_err(|why| format!("it is not XML in UTF-8 ({why})"))?;
-        let mut pom = Self { xml, unit: String::new() };
-        let unit = pom.xml.children(ROOT).next().map(|at| pom.indent_of(at));
-        pom.unit = unit.filter(|it| !it.is_empty()).unwrap_or_else(|| "  ".to_owned());
-        Ok(pom)
-    }
-
     fn is_ours(&self, at: usize) -> bool {
         self.xml.elements[at].name == "plugin" && self.xml.text_of(at, "artifactId") == Some(PLUGIN)
     }
@@ -164,48 +147,6 @@ impl Pom {
         all.sort_unstable();
         all.dedup();
         all
-    }
-
-    /// The first child of this name, which is added if there is none.
-    fn child(&mut self, parent: usize, name: &str) -> Result<usize, String> {
-        match self.xml.find(parent, &[name]) {
-            Some(child) => Ok(child),
-            None => self.append(parent, &within(name, Vec::new(), "")),
-        }
-    }
-
-    /// The blanks before a position, if its line has nothing else there.
-    fn blanks_before(&self, position: usize) -> Option<&[u8]> {
-        let line = self.xml.bytes[..position].rsplit(|&byte| byte == b'\n').next()?;
-        line.iter().all(|byte| b" \t".contains(byte)).then_some(line)
-    }
-
-    fn indent_of(&self, at: usize) -> String {
-        let blanks = self.blanks_before(self.xml.elements[at].whole.start);
-        String::from_utf8_lossy(blanks.unwrap_or_default()).into_owned()
-    }
-
-    /// Makes these lines the last children of an element, and returns its last child.
-    fn append(&mut self, at: usize, lines: &[String]) -> Result<usize, String> {
-        if lines.is_empty() {
-            return Ok(at);
-        }
-        let (element, bytes) = (&self.xml.elements[at], &self.xml.bytes);
-        let (newline, indent, unit) = (newline_of(bytes), self.indent_of(at), &self.unit);
-        let block =
-            String::from_iter(lines.iter().map(|it| format!("{indent}{unit}{it}{newline}")));
-        let closing = element.closing;
-        let (replaced, text) = match self.blanks_before(closing) {
-            _ if bytes[closing..].starts_with(b"/>") => (
-                closing..element.whole.end,
-                format!(">{newline}{block}{indent}</{}>", element.name),
-            ),
-            Some(blanks) => (closing - blanks.len()..closing - blanks.len(), block),
-            None => (closing..closing, format!("{newline}{block}{indent}")),
-        };
-        let bytes = [&bytes[..replaced.start], text.as_bytes(), &bytes[replaced.end..]].concat();
-        self.xml = Document::parse(bytes)?;
-        Ok(self.xml.children(at).last().unwrap_or(at))
     }
 }
 

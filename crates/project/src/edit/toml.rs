@@ -1,8 +1,15 @@
-//! Changes as text in `pandora.toml`. Text is only inserted, at positions that the parser gives.
+//! Changes as text in `pandora.toml`. The parser gives the positions, and all other text stays.
+
+use std::ops::Range;
 
 use toml_edit::{Array, Document, Item, Key, Table, Value};
 
 use super::change::{BuildChange, newline_of};
+use crate::coordinates::{ArtifactKey, Coordinates};
+use crate::plugin_model::Inputs;
+
+const DEPENDENCIES: [&str; 2] = ["app", "dependencies"];
+const OVERRIDES: [&str; 2] = ["app", "override"];
 
 pub fn lines(changes: &[BuildChange]) -> Vec<String> {
     let (mut lines, mut isolated) = (Vec::new(), Array::new());
@@ -20,7 +27,8 @@ pub fn lines(changes: &[BuildChange]) -> Vec<String> {
     lines
 }
 
-pub fn edited(bytes: &[u8], changes: &[BuildChange]) -> Result<Vec<u8>, String> {
+/// `app` is what the file says of the app before the changes.
+pub fn edited(bytes: &[u8], changes: &[BuildChange], app: &Inputs) -> Result<Vec<u8>, String> {
     let whole = str::from_utf8(bytes).map_err(|error| error.to_string())?;
     let body = whole.trim_start_matches('\u{feff}');
     let mut file = File { text: body.to_owned(), newline: newline_of(bytes) };
@@ -29,6 +37,14 @@ pub fn edited(bytes: &[u8], changes: &[BuildChange]) -> Result<Vec<u8>, String> 
             BuildChange::Isolate(library) => {
                 file.push(&["app", "isolate"], &library.to_string())?
             }
+            BuildChange::SetVersion(release) => {
+                let is_declared = file.set_version(&DEPENDENCIES, release)?;
+                if !file.set_version(&OVERRIDES, release)? && !is_declared {
+                    file.push(&OVERRIDES, &release.to_string())?;
+                }
+            }
+            BuildChange::Exclude(library) => file.exclude(library, None, app)?,
+            BuildChange::Replace(library, release) => file.exclude(library, Some(release), app)?,
             BuildChange::PluginSetting { plugin, isolates, list, value } => {
                 let table = ["plugins", plugin];
                 // The app's `isolate` implies this table.
@@ -60,6 +76,66 @@ struct File {
 impl File {
     fn parse(&self) -> Result<Document<String>, String> {
         Document::parse(self.text.clone()).map_err(|error| error.message().to_owned())
+    }
+
+    /// The items of a list that are this library, with their places, from the last to the first.
+    fn items_of(
+        &self,
+        path: &[&str],
+        library: &ArtifactKey,
+    ) -> Result<Vec<(Coordinates, Range<usize>)>, String> {
+        let document = self.parse()?;
+        let list = item_at(document.as_item(), path).and_then(Item::as_array).into_iter().flatten();
+        let items =
+            list.filter_map(|it| Some((Coordinates::parse(it.as_str()?).ok()?, it.span()?)));
+        let mut items = Vec::from_iter(items.filter(|(it, _)| library.matches(it)));
+        items.reverse();
+        Ok(items)
+    }
+
+    /// Between the quotes that the item has.
+    fn set_item(&mut self, span: Range<usize>, release: &Coordinates) {
+        self.text.replace_range(span.start + 1..span.end - 1, &release.to_string());
+    }
+
+    /// Returns whether the list has the library.
+    fn set_version(&mut self, path: &[&str], release: &Coordinates) -> Result<bool, String> {
+        let items = self.items_of(path, &release.key())?;
+        for (old, span) in &items {
+            self.set_item(span.clone(), &old.with_version(&release.version));
+        }
+        Ok(!items.is_empty())
+    }
+
+    fn exclude(
+        &mut self,
+        library: &ArtifactKey,
+        mut successor: Option<&Coordinates>,
+        app: &Inputs,
+    ) -> Result<(), String> {
+        let declared = self.items_of(&DEPENDENCIES, library)?;
+        for (_, span) in &declared {
+            match successor.take() {
+                Some(release) => self.set_item(span.clone(), release),
+                None => self.remove_item(span.clone()),
+            }
+        }
+        if declared.is_empty() || !app.graph.roots_that_bring(library).is_empty() {
+            self.push(&["app", "exclude"], &library.to_string())?;
+        }
+        successor.iter().try_for_each(|it| self.push(&DEPENDENCIES, &it.to_string()))
+    }
+
+    /// With its comma, and with its line if nothing else is on it.
+    fn remove_item(&mut self, span: Range<usize>) {
+        let rest = self.text[span.end..].trim_start_matches(' ');
+        let rest = rest.strip_prefix(',').unwrap_or(rest).trim_start_matches(' ');
+        let before = self.text[..span.start].trim_end_matches([' ', '\t']);
+        let range = match rest.strip_prefix(self.newline).filter(|_| before.ends_with('\n')) {
+            Some(rest) => before.len()..self.text.len() - rest.len(),
+            None => span.start..self.text.len() - rest.len(),
+        };
+        self.text.replace_range(range, "");
     }
 
     /// Adds a value to the list at this path.
@@ -166,14 +242,14 @@ fn end_of_body(table: &Table) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::coordinates::ArtifactKey;
     use crate::edit::change::PluginList;
 
     #[track_caller]
     fn assert_inserts(change: &BuildChange, marked: &str) {
         let parts = Vec::from_iter(marked.split(['«', '»']));
         let before = String::from_iter(parts.iter().step_by(2).copied());
-        let after = edited(before.as_bytes(), std::slice::from_ref(change)).unwrap();
+        let after =
+            edited(before.as_bytes(), std::slice::from_ref(change), &Inputs::default()).unwrap();
         assert_eq!(String::from_utf8(after).unwrap(), parts.concat());
     }
 
@@ -202,6 +278,31 @@ mod tests {
             "[app]\nx = [\n 1,\n]\n«isolate = [\"g:a\"]\n»[app.uses]\ny = '*'\n",
         ] {
             assert_inserts(&isolate, marked);
+        }
+    }
+
+    #[test]
+    fn a_dependency_is_changed_where_it_is_declared() {
+        let release = |text| Coordinates::parse(text).unwrap();
+        let before = "[app]\ndependencies = [\n  'g:a:1', # why\n  \"g:b:1\",\n]\n";
+        for (change, after) in [
+            (BuildChange::SetVersion(release("g:a:2")), before.replace("a:1", "a:2")),
+            (
+                BuildChange::SetVersion(release("g:c:2")),
+                format!("{before}override = [\"g:c:2\"]\n"),
+            ),
+            (BuildChange::Exclude(release("g:b:1").key()), before.replace("  \"g:b:1\",\n", "")),
+            (
+                BuildChange::Exclude(release("g:c:1").key()),
+                format!("{before}exclude = [\"g:c\"]\n"),
+            ),
+            (
+                BuildChange::Replace(release("g:a:1").key(), release("g:c:2")),
+                before.replace("a:1", "c:2"),
+            ),
+        ] {
+            let edited = edited(before.as_bytes(), &[change], &Inputs::default()).unwrap();
+            assert_eq!(String::from_utf8(edited).unwrap(), after);
         }
     }
 

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use pandora_sar::{Error, Result};
 use pandora_system::files::{self, real_path};
-use pandora_system::processes::SCRIPT_SUFFIX;
+use pandora_system::processes::{self, SCRIPT_SUFFIX};
 
 use crate::log::Log;
 
@@ -85,8 +85,8 @@ impl<'a> MavenCommand<'a> {
 
     fn wait_for(&self, mut command: Command) -> io::Result<Finished> {
         let (reader, writer) = io::pipe()?;
-        let mut child =
-            command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        let mut child = processes::spawn_tied(&mut command)?;
         // The pipe ends only once the command has let go of it.
         drop(command);
         let mut log = String::new();

@@ -2,6 +2,7 @@
 
 mod command;
 mod listing;
+mod metadata;
 mod own_goal;
 mod resolver;
 mod tree;

@@ -6,12 +6,12 @@ use std::path::Path;
 use pandora_sar::{Error, Result};
 
 use super::command::MavenCommand;
-use super::{listing, tree};
+use super::{listing, metadata, tree};
 use crate::coordinates::{Coordinates, parse_exclusion, snapshot_of};
 use crate::graph::{DependencyGraph, Node};
 use crate::local_repository;
 use crate::log::Log;
-use crate::resolver::{GraphName, Request, Resolution, Resolver, fill_in};
+use crate::resolver::{GraphName, Releases, Request, Resolution, Resolver, fill_in};
 use crate::xml::{Document, ROOT};
 
 const EFFECTIVE_POM: &str = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom";
@@ -108,6 +108,29 @@ impl Resolver for MavenResolver<'_> {
         let known = requests.iter().map(|it| downloaded(it).map(Resolution::Found)).collect();
         fill_in(known, |open| self.ask(&Vec::from_iter(open.iter().map(|&at| &requests[at]))))
     }
+
+    /// To resolve a range, Maven downloads each repository's list into the folder above the library's
+    /// jar. No release is in this range, so it downloads nothing else.
+    fn releases(&self, libraries: &[Coordinates]) -> Result<Vec<Releases>> {
+        let beyond_all = libraries.iter().map(|it| it.with_version("[999999999999,)"));
+        let mut present =
+            self.look_up(&Vec::from_iter(libraries.iter().cloned().chain(beyond_all)))?;
+        let ranges = present.split_off(libraries.len());
+        let releases = |(present, range): (Resolution, Resolution)| {
+            let graph = present.required()?;
+            let jar = graph.nodes.first().and_then(|node| node.path.as_deref());
+            let versions = jar.and_then(|it| it.ancestors().nth(2)).map(metadata::versions_in);
+            match (versions.unwrap_or_default(), range) {
+                (versions, Resolution::Unavailable(error))
+                    if versions.is_empty() && !error.message.contains("No versions available") =>
+                {
+                    Err(error)
+                }
+                (versions, _) => Ok(versions),
+            }
+        };
+        Ok(present.into_iter().zip(ranges).map(releases).collect())
+    }
 }
 
 /// The answer to an empty request, or to a look-up of releases that are in the local repository.
@@ -128,14 +151,14 @@ fn pinned_builds(request: &Request) -> Vec<&Coordinates> {
 }
 
 fn needs_tree(request: &Request) -> bool {
-    request.name.is_of_app() || request.name == GraphName::Listed
+    request.name.is_of_app() || request.name == GraphName::Outline
 }
 
 /// `None` if a goal has failed, and so has written nothing.
 fn read(module: &Path, request: &Request) -> Result<Option<DependencyGraph>> {
     let text = |name: &str| fs_err::read_to_string(module.join(name)).ok();
     let tree = text(TREE).map(|text| tree::parse(&text)).transpose()?;
-    if request.name == GraphName::Listed {
+    if request.name == GraphName::Outline {
         return Ok(tree);
     }
     let Some(listing) = text(LISTING) else { return Ok(None) };
@@ -160,7 +183,7 @@ fn pom(index: usize, request: &Request, repositories: &str) -> String {
     if needs_tree(request) {
         executions += &execution("tree", TREE, "<verbose>true</verbose>");
     }
-    if request.name != GraphName::Listed {
+    if request.name != GraphName::Outline {
         let settings = "<includeScope>runtime</includeScope>\
                         <outputAbsoluteArtifactFilename>true</outputAbsoluteArtifactFilename>";
         executions += &execution("list", LISTING, settings);

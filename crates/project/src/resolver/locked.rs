@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use super::lock::{GraphKey, Lock, Pin};
 use super::migration;
-use super::request::{GraphName, Request, Resolution, Resolver, fill_in};
+use super::request::{GraphName, Releases, Request, Resolution, Resolver, fill_in};
+use crate::coordinates::Coordinates;
 use crate::graph::{DependencyGraph, Node};
 use crate::local_repository;
 
@@ -211,10 +212,14 @@ impl Resolver for Locked<'_> {
         }
         Ok(answers)
     }
+
+    fn releases(&self, libraries: &[Coordinates]) -> Result<Vec<Releases>> {
+        self.inner.releases(libraries)
+    }
 }
 
 fn is_recorded(request: &Request) -> bool {
-    !matches!(request.name, GraphName::Listed | GraphName::Lookup)
+    !matches!(request.name, GraphName::Outline | GraphName::Lookup)
 }
 
 /// The same graph, with the lock's versions. It is not asked for as a flat list of its pins, since

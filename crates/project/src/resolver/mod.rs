@@ -10,4 +10,4 @@ mod request;
 pub use cached::Cached;
 pub use locked::{LockMode, Locked};
 pub(crate) use request::fill_in;
-pub use request::{GraphName, Request, Resolution, Resolver};
+pub use request::{GraphName, Releases, Request, Resolution, Resolver};

@@ -6,10 +6,22 @@ use pandora_sar::{Error, ErrorKind, Result};
 
 use crate::coordinates::{Coordinates, EVERYTHING};
 use crate::graph::DependencyGraph;
+use crate::version_source::VersionSources;
+
+/// The versions that the repositories have of a library, in no order. An error is evidence of nothing.
+pub type Releases = Result<Vec<String>>;
 
 pub trait Resolver {
     /// One answer for each request. Ask for many at once, since each call may start Maven.
     fn resolve(&self, requests: &[Request]) -> Result<Vec<Resolution>>;
+
+    /// One answer for each library.
+    fn releases(&self, libraries: &[Coordinates]) -> Result<Vec<Releases>>;
+
+    /// Only a build tool has something to say.
+    fn version_sources(&self) -> Result<VersionSources> {
+        Ok(VersionSources::default())
+    }
 
     /// Fails unless every graph is found.
     fn require(&self, requests: &[Request]) -> Result<Vec<DependencyGraph>> {
@@ -26,6 +38,10 @@ pub trait Resolver {
 impl<R: Resolver> Resolver for &R {
     fn resolve(&self, requests: &[Request]) -> Result<Vec<Resolution>> {
         (*self).resolve(requests)
+    }
+
+    fn releases(&self, libraries: &[Coordinates]) -> Result<Vec<Releases>> {
+        (*self).releases(libraries)
     }
 }
 
@@ -73,8 +89,8 @@ pub enum GraphName {
     Overrides(Box<Self>),
     /// What the relocated dependencies of a plugin have become.
     Relocated(String),
-    /// Only the edges among a list of jars, for which no jar is downloaded.
-    Listed,
+    /// Only the edges of an app's graph, for which no jar is downloaded.
+    Outline,
     /// Anything that is looked at and not packed.
     Lookup,
 }
@@ -117,17 +133,17 @@ impl fmt::Display for GraphName {
             Self::Plugin(name) => write!(f, "plugins.{name}"),
             Self::Overrides(owner) => write!(f, "{owner}:override"),
             Self::Relocated(name) => write!(f, "plugins.{name}:relocated"),
-            Self::Listed => f.write_str("the app's jars"),
+            Self::Outline => f.write_str("the dependency tree"),
             Self::Lookup => f.write_str("other artifacts"),
         }
     }
 }
 
 /// Has `inner` answer, in one call, the requests for which `known` has no answer.
-pub fn fill_in(
-    known: Vec<Option<Resolution>>,
-    inner: impl FnOnce(&[usize]) -> Result<Vec<Resolution>>,
-) -> Result<Vec<Resolution>> {
+pub fn fill_in<T>(
+    known: Vec<Option<T>>,
+    inner: impl FnOnce(&[usize]) -> Result<Vec<T>>,
+) -> Result<Vec<T>> {
     let open = Vec::from_iter((0..known.len()).filter(|&at| known[at].is_none()));
     let mut answers = if open.is_empty() { Vec::new() } else { inner(&open)? }.into_iter();
     Ok(known.into_iter().filter_map(|it| it.or_else(|| answers.next())).collect())

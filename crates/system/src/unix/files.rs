@@ -43,6 +43,11 @@ pub fn link_folder(original: &Path, link: &Path) -> io::Result<()> {
     fs_err::os::unix::fs::symlink(original, link)
 }
 
+/// A symbolic link to a file or a folder.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    link_folder(original, link)
+}
+
 /// Makes a small folder readable at a second place.
 pub fn lend_folder(original: &Path, place: &Path) -> io::Result<()> {
     link_folder(original, place)

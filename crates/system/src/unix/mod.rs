@@ -3,4 +3,5 @@
 pub mod files;
 pub mod locks;
 pub mod places;
+pub mod process_group;
 pub mod processes;

@@ -53,6 +53,14 @@ pub fn link_folder(original: &Path, link: &Path) -> io::Result<()> {
     fs_err::os::windows::fs::symlink_dir(original, link)
 }
 
+/// A symbolic link to a file or a folder.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    match original.is_dir() {
+        true => link_folder(original, link),
+        false => fs_err::os::windows::fs::symlink_file(original, link),
+    }
+}
+
 /// A copy, since most users may make no links.
 pub fn lend_folder(original: &Path, place: &Path) -> io::Result<()> {
     for entry in walkdir::WalkDir::new(original) {

@@ -6,10 +6,11 @@ use pandora_sar::Error;
 use serde::{Deserialize, Serialize};
 
 use super::settings::Setting;
-use crate::coordinates::Coordinates;
+use crate::coordinates::{ArtifactKey, Coordinates};
 use crate::graph::{DependencyGraph, Edge, Module, Node, Scope};
 use crate::model::ChosenVersions;
 use crate::resolver::Resolution;
+use crate::version_source::VersionSources;
 
 /// The answer repeats it, and is found by that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,19 @@ pub enum GraphRequest {
     Project,
     /// The same as if nothing depended on these, in any version, and with a file for every scope.
     Apart { without: Vec<Coordinates> },
+    /// The project's graph with these versions forced, which may be those of its BOMs, and with these
+    /// dependencies left out and added.
+    Changed {
+        versions: Vec<Coordinates>,
+        without: Vec<Coordinates>,
+        added: Vec<Coordinates>,
+        /// Whether to download the jars.
+        files: bool,
+    },
+    /// No graph, but the versions that the repositories have of a library.
+    Releases { artifact: Coordinates },
+    /// No graph, but where the build sets the versions of these libraries.
+    Sources { libraries: Vec<ArtifactKey> },
     /// The graph of an empty project with these dependencies, and these versions forced below them.
     Alone { roots: Vec<Root>, overrides: Vec<Coordinates> },
     /// One artifact without its dependencies, or what it is relocated to.
@@ -43,6 +57,10 @@ pub struct Answer {
     /// Of the project's own graph.
     #[serde(default)]
     pub versions: ChosenVersions,
+    #[serde(default)]
+    pub releases: Vec<String>,
+    #[serde(default)]
+    pub sources: VersionSources,
     /// The direct ones.
     dependencies: Vec<Dependency>,
     /// In class path order.

@@ -1,6 +1,6 @@
 //! Lowers a module of a Maven or Gradle build into the model of an app.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
@@ -37,6 +37,14 @@ pub enum Role {
     /// It has classes. If an app uses it, it runs on that app's versions.
     Code,
     Empty,
+}
+
+/// The files by which a server and its frameworks learn which classes to start.
+fn descriptors_in(web_inf: &Path) -> Result<Tree> {
+    let (mut files, mut root) = (Tree::from_folder(web_inf)?, Tree::default());
+    files.files.retain(|name, _| name.ends_with(".xml"));
+    root.add_all("WEB-INF/", files);
+    Ok(root)
 }
 
 impl Loader<'_> {
@@ -85,6 +93,9 @@ impl Loader<'_> {
         packaging.has_flat_tests = facts.project.test_sources.is_dir() && !has_listener;
         if product == Product::War {
             plugins.clear();
+            let folder = facts.project.web_sources.as_ref().map(|it| it.join("WEB-INF"));
+            packaging.root =
+                folder.filter(|it| it.is_dir()).map(|it| descriptors_in(&it)).transpose()?;
         }
         let shipped = graph.shipped().map(|node| &node.coordinates);
         let is_library = |kind: &str| !["sar", "zip"].contains(&kind);
@@ -92,6 +103,7 @@ impl Loader<'_> {
             shipped.filter(|it| graph.declaration_of(it).is_some() && is_library(&it.kind));
         let modules = graph.nodes.iter().filter(|node| node.module.is_some());
         Ok(AppModel {
+            root: facts.project.root.clone(),
             test_classes: Contents::of_folders(facts.project.test_folders())?.classes,
             modules: modules.map(|node| node.coordinates.key().to_string()).collect(),
             versions: self.resolver.chosen_versions(),

@@ -47,6 +47,8 @@ pub struct ProjectFacts {
     /// The build file, which the user edits.
     pub file: PathBuf,
     pub folder: PathBuf,
+    /// The top folder of the whole build.
+    pub root: PathBuf,
     /// In a build with several modules.
     pub key: Option<ArtifactKey>,
     /// In Maven's words, such as `jar`, `war` and `pom`.
@@ -59,6 +61,8 @@ pub struct ProjectFacts {
     #[serde(default)]
     more_test_classes: Vec<PathBuf>,
     pub test_sources: PathBuf,
+    /// What a WAR has besides its classes and jars.
+    pub web_sources: Option<PathBuf>,
     /// Pandora's own folder among the build's output.
     pub work: PathBuf,
     pub jdk: PathBuf,

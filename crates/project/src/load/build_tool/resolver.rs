@@ -8,10 +8,12 @@ use super::answer::{Answer, GraphRequest, Root};
 use super::exclusions;
 use super::facts::Facts;
 use super::shipping::Shipping;
+use crate::coordinates::Coordinates;
 use crate::graph::DependencyGraph;
 use crate::jar_cache::JarCache;
 use crate::model::ChosenVersions;
-use crate::resolver::{GraphName, Request, Resolution, Resolver};
+use crate::resolver::{GraphName, Releases, Request, Resolution, Resolver};
+use crate::version_source::VersionSources;
 
 pub trait BuildTool {
     fn answer(&self, requests: &[GraphRequest]) -> Result<Vec<Answer>>;
@@ -59,16 +61,26 @@ impl<'a> ToolResolver<'a> {
         Ok(())
     }
 
-    fn resolution(&self, request: &GraphRequest) -> Result<Resolution> {
-        let answers = self.answers();
-        let answer = answers.iter().find(|it| it.request == *request).map(Answer::to_resolution);
+    fn read<T>(&self, request: &GraphRequest, read: impl FnOnce(&Answer) -> T) -> Result<T> {
+        let answer = self.answers().iter().find(|it| it.request == *request).map(read);
         answer.ok_or_else(|| Error::plain(format!("the build tool did not answer {request:?}")))
+    }
+
+    fn resolution(&self, request: &GraphRequest) -> Result<Resolution> {
+        self.read(request, Answer::to_resolution)
     }
 
     fn of_app(&self, request: &GraphRequest) -> Result<Resolution> {
         let mut resolution = self.resolution(request)?;
         if let Resolution::Found(graph) = &mut resolution {
             self.shipping.mark(graph)?;
+            if let GraphRequest::Changed { versions, .. } = request {
+                // The edit that this stands for makes the project ask for those versions.
+                let declared = graph.edges.iter_mut().filter(|edge| edge.from.is_none());
+                for edge in declared.filter(|edge| versions.contains(&edge.to)) {
+                    edge.asked.clone_from(&edge.to.version);
+                }
+            }
         }
         Ok(resolution)
     }
@@ -107,16 +119,52 @@ impl Resolver for ToolResolver<'_> {
         };
         requests.iter().zip(&asked).map(answer).collect()
     }
+
+    fn releases(&self, libraries: &[Coordinates]) -> Result<Vec<Releases>> {
+        let request = |it: &Coordinates| GraphRequest::Releases { artifact: it.clone() };
+        let requests = Vec::from_iter(libraries.iter().map(request));
+        self.ask(&requests)?;
+        let releases = |it: &Answer| it.to_resolution().required().map(|_| it.releases.clone());
+        requests.iter().map(|it| self.read(it, releases)).collect()
+    }
+
+    fn version_sources(&self) -> Result<VersionSources> {
+        let libraries = self.flat()?.nodes.iter().map(|node| node.coordinates.key()).collect();
+        let request = GraphRequest::Sources { libraries };
+        self.ask(std::slice::from_ref(&request))?;
+        self.read(&request, |it| it.sources.clone())
+    }
+}
+
+fn of_project(request: &Request, flat: &DependencyGraph) -> GraphRequest {
+    // Only the classifiers that the app packs are left out, so tests keep theirs.
+    let shipped = flat.shipped().map(|node| node.coordinates.clone());
+    let mut without =
+        Vec::from_iter(shipped.filter(|it| request.exclude.contains(&it.key().to_string())));
+    let is_new = |it: &&Coordinates| flat.declaration_of(it).is_none();
+    let added = Vec::from_iter(request.dependencies.iter().filter(is_new).cloned());
+    let (versions, files) = (request.overrides.clone(), request.name != GraphName::Outline);
+    match request.name {
+        GraphName::AppApart if added.is_empty() && versions.is_empty() => {
+            GraphRequest::Apart { without }
+        }
+        _ => {
+            // Another version may bring a library that the project does not have now.
+            let all =
+                request.exclude.iter().filter_map(|it| Coordinates::parse(&format!("{it}:0")).ok());
+            let unknown = Vec::from_iter(
+                all.filter(|it| !without.iter().any(|known| known.same_artifact(it))),
+            );
+            without.extend(unknown);
+            GraphRequest::Changed { versions, without, added, files }
+        }
+    }
 }
 
 fn in_tools_terms(request: &Request, flat: &DependencyGraph) -> Vec<GraphRequest> {
     match request.name {
-        GraphName::App => vec![GraphRequest::Project],
-        // Only the classifiers that the app packs are left out, so tests keep theirs.
-        GraphName::AppApart => {
-            let shipped = flat.shipped().map(|node| node.coordinates.clone());
-            let without = shipped.filter(|it| request.exclude.contains(&it.key().to_string()));
-            vec![GraphRequest::Apart { without: without.collect() }]
+        GraphName::App | GraphName::AppApart | GraphName::Outline => {
+            vec![of_project(request, flat)]
         }
         _ if request.is_for_files() || request.dependencies.is_empty() => {
             request.roots().map(|artifact| GraphRequest::File { artifact }).collect()

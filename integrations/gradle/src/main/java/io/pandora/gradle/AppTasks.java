@@ -138,7 +138,7 @@ final class AppTasks {
   }
 
   private void setUpDoctor(PandoraDoctor task) {
-    task.setDescription("Finds the version conflicts that will break the app, and their cures.");
+    task.setDescription("Finds version conflicts, and their cures.");
     setUpForClasses(task, () -> others.withDeployables(forPacking(planner.factsWithServer())));
     task.getBaseline().set(extension.getBaseline());
     task.getCommand().set(project.provider(() -> PandoraDoctor.commandFor(project)));

@@ -86,6 +86,21 @@ final class Configurations {
     return remembered(name + barred, () -> withAllVersions(() -> copyOf(flat, barred), flat));
   }
 
+  /** As an edit of the build would leave it. */
+  Configuration changed(
+      String name, List<Coordinates> versions, List<Coordinates> without, List<Coordinates> added) {
+    Resolved flat = flat(name);
+    Supplier<Configuration> fresh =
+        () -> {
+          Configuration copy = copyOf(flat, Collections.emptyList());
+          without.forEach(it -> copy.exclude(Coordinates.exclusion(it.group, it.name)));
+          added.forEach(it -> copy.getDependencies().add(dependencyOn(it)));
+          force(copy, versions);
+          return copy;
+        };
+    return withAllVersions(fresh, flat);
+  }
+
   /** Gradle excludes a module whole, and tests may need a classifier that the app does not pack. */
   List<Artifact> otherClassifiers(String name, List<Coordinates> without) {
     Set<String> modules = without.stream().map(Coordinates::module).collect(Collectors.toSet());

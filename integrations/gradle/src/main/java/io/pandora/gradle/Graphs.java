@@ -74,6 +74,11 @@ final class Graphs {
   }
 
   JsonObject answer(JsonObject request) {
+    if (Json.text(request, "kind").equals("releases")) {
+      return Releases.answer(request, project);
+    } else if (Json.text(request, "kind").equals("sources")) {
+      return Json.answer(request, "sources", VersionSources.of(configurations.flat(RUNTIME), project));
+    }
     try {
       JsonObject answer = resolve(request).answer(request);
       if (Json.text(request, "kind").equals("project")) {
@@ -84,16 +89,19 @@ final class Graphs {
       List<String> reasons = new ArrayList<>();
       boolean isNotFound = !e.getCauses().isEmpty();
       for (Throwable cause : e.getCauses()) {
-        List<Throwable> chain = Failures.chainOf(cause);
-        chain.forEach(each -> reasons.add(each.getMessage()));
-        isNotFound &=
-            chain.stream().anyMatch(it -> NOT_FOUND.contains(it.getClass().getSimpleName()));
+        Failures.chainOf(cause).forEach(each -> reasons.add(each.getMessage()));
+        isNotFound &= isNotFound(cause);
       }
       String reason = subjectOf(request) + String.join("\n", reasons);
       return isNotFound
           ? Failures.notFound(request, reason)
           : Failures.unavailable(request, reason);
     }
+  }
+
+  static boolean isNotFound(Throwable failure) {
+    return Failures.chainOf(failure).stream()
+        .anyMatch(it -> NOT_FOUND.contains(it.getClass().getSimpleName()));
   }
 
   private static String subjectOf(JsonObject request) {
@@ -115,6 +123,8 @@ final class Graphs {
       case "project":
       case "apart":
         return ofProject(coordinates(request, "without"));
+      case "changed":
+        return changed(request);
       case "alone":
         return alone(request);
       case "file":
@@ -132,23 +142,7 @@ final class Graphs {
 
   /** Gradle resolves each class path by itself. The one that the app runs on comes first. */
   private GraphFacts ofProject(List<Coordinates> without) {
-    Resolved runtime = configurations.apart(RUNTIME, without);
-    Resolved compile = configurations.apart(COMPILE, without);
-    Resolved production =
-        project.getConfigurations().findByName(PRODUCTION) == null
-            ? runtime
-            : configurations.apart(PRODUCTION, without);
-    Set<String> optional = extension.makesPlugin() ? inPlugin() : Collections.emptySet();
-    GraphFacts facts = new GraphFacts(this::settingsOf, optional::contains);
-    facts.add(
-        runtime,
-        each -> {
-          if (!hasAnyVersion(production, each)) {
-            return GraphFacts.DEVELOPMENT;
-          }
-          return hasAnyVersion(compile, each) ? "compile" : "runtime";
-        });
-    facts.add(compile, each -> hasAnyVersion(runtime, each) ? null : "provided");
+    GraphFacts facts = ofMainCode(name -> configurations.apart(name, without));
     for (SourceSet tests : testsOf(project)) {
       String running = tests.getRuntimeClasspathConfigurationName();
       Resolved run = configurations.apart(running, without);
@@ -160,6 +154,42 @@ final class Graphs {
     }
     // The plugin itself puts the listener on the class path of tests.
     facts.add(new Artifact(OwnArtifacts.JUNIT, null, null), "test");
+    return facts;
+  }
+
+  private GraphFacts changed(JsonObject request) {
+    boolean needsFiles = request.get("files").getAsBoolean();
+    return ofMainCode(
+        name -> {
+          Configuration changed =
+              configurations.changed(
+                  name,
+                  coordinates(request, "versions"),
+                  coordinates(request, "without"),
+                  coordinates(request, "added"));
+          return needsFiles ? configurations.resolve(changed) : Resolved.outline(changed);
+        });
+  }
+
+  /** {@code resolve} takes the name of a configuration. */
+  private GraphFacts ofMainCode(Function<String, Resolved> resolve) {
+    Resolved runtime = resolve.apply(RUNTIME);
+    Resolved compile = resolve.apply(COMPILE);
+    Resolved production =
+        project.getConfigurations().findByName(PRODUCTION) == null
+            ? runtime
+            : resolve.apply(PRODUCTION);
+    Set<String> optional = extension.makesPlugin() ? inPlugin() : Collections.emptySet();
+    GraphFacts facts = new GraphFacts(this::settingsOf, optional::contains);
+    facts.add(
+        runtime,
+        each -> {
+          if (!hasAnyVersion(production, each)) {
+            return GraphFacts.DEVELOPMENT;
+          }
+          return hasAnyVersion(compile, each) ? "compile" : "runtime";
+        });
+    facts.add(compile, each -> hasAnyVersion(runtime, each) ? null : "provided");
     return facts;
   }
 

@@ -21,20 +21,56 @@ import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
 import org.gradle.api.tasks.options.Option;
 
-/** Finds the version conflicts that will break the app, and their cures. */
+/** Finds version conflicts, and their cures. */
 @UntrackedTask(because = "Its result is what it prints")
 public abstract class PandoraDoctor extends GoalTask {
-  /** Adds the isolate lines to the end of the build file, and keeps them if they cure the app. */
+  /** Writes the recommended cure into the build's files, and keeps it if it cures the app. */
   @Input
   @Optional
-  @Option(option = "fix", description = "Adds the isolate lines to the build file.")
+  @Option(option = "fix", description = "Writes the recommended cure.")
   public abstract Property<Boolean> getFix();
 
-  /** A file with a stack trace, for which alone the task then answers. */
+  /** The same with isolate lines alone. An option of Gradle's cannot be a flag and take a value. */
   @Input
   @Optional
-  @Option(option = "error", description = "A file with the stack trace to answer for.")
+  @Option(option = "fix-isolate", description = "Writes only isolate lines.")
+  public abstract Property<Boolean> getFixIsolate();
+
+  /** Adds the conflicts that are found to the baseline, as false alarms. */
+  @Input
+  @Optional
+  @Option(option = "accept", description = "Adds the conflicts to the baseline.")
+  public abstract Property<Boolean> getAccept();
+
+  /** A file with the stack trace or the log of a failed run. */
+  @Input
+  @Optional
+  @Option(option = "error", description = "A file with the log of a failed run.")
   public abstract Property<String> getError();
+
+  /** A shell command that passes if the app works. It runs in a copy of the build. */
+  @Input
+  @Optional
+  @Option(option = "run", description = "A command that passes if the app works.")
+  public abstract Property<String> getRun();
+
+  /** The most times that the command is run. */
+  @Input
+  @Optional
+  @Option(option = "max-runs", description = "The most times that the command is run.")
+  public abstract Property<String> getMaxRuns();
+
+  /** The seconds after which a run is ended. */
+  @Input
+  @Optional
+  @Option(option = "run-timeout", description = "The seconds after which a run is ended.")
+  public abstract Property<String> getRunTimeout();
+
+  /** Also shows the notes, and every call on the way to a conflict. */
+  @Input
+  @Optional
+  @Option(option = "verbose", description = "Also shows the notes, and whole call chains.")
+  public abstract Property<Boolean> getVerbose();
 
   /** Whether a conflict fails the build. It does by default. */
   @Input
@@ -61,7 +97,15 @@ public abstract class PandoraDoctor extends GoalTask {
     Facts facts = facts();
     CommonSettings.addIfSet(facts.given(), "mainClass", getMainClass());
     CommonSettings.addIfSet(facts.given(), "fix", getFix());
+    if (getFixIsolate().getOrElse(false)) {
+      facts.given().add(CommonSettings.setting("fix", "isolate"));
+    }
+    CommonSettings.addIfSet(facts.given(), "accept", getAccept());
     CommonSettings.addIfSet(facts.given(), "error", getError());
+    CommonSettings.addIfSet(facts.given(), "run", getRun());
+    CommonSettings.addIfSet(facts.given(), "maxRuns", getMaxRuns());
+    CommonSettings.addIfSet(facts.given(), "runTimeout", getRunTimeout());
+    CommonSettings.addIfSet(facts.given(), "verbose", getVerbose());
     CommonSettings.addIfSet(facts.given(), "failOnConflict", getFailOnConflict());
     facts.json.addProperty("archive", getReport().getOrNull());
     call("doctor", facts);
@@ -76,9 +120,6 @@ public abstract class PandoraDoctor extends GoalTask {
     }
     ProcessBuilder gradle = new ProcessBuilder(new ArrayList<>(getCommand().get()));
     gradle.command().addAll(Arrays.asList(getPath(), "--report=" + Json.text(question, "report")));
-    if (getError().isPresent()) {
-      gradle.command().add("--error=" + getError().get());
-    }
     gradle.environment().put("JAVA_HOME", System.getProperty("java.home"));
     File log = new File(getTemporaryDir(), "again.log");
     Process process = gradle.redirectErrorStream(true).redirectOutput(log).start();

@@ -159,6 +159,8 @@ final class Planner {
     JsonObject described = new JsonObject();
     described.addProperty("file", project.getBuildFile().getPath());
     described.addProperty("folder", project.getProjectDir().getPath());
+    described.addProperty("root", project.getRootDir().getPath());
+    described.addProperty("web-sources", project.file("src/main/webapp").getPath());
     described.addProperty("packaging", "jar");
     described.addProperty("test-sources", project.file("src/test").getPath());
     described.addProperty("work", work.getPath());

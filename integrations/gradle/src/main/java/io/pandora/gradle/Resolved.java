@@ -2,6 +2,7 @@ package io.pandora.gradle;
 
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,8 +56,16 @@ final class Resolved {
 
   /** {@code own} are the project's own class folders, which are no dependencies. */
   Resolved(Configuration configuration, Set<File> own) {
+    this(configuration, configuration.getIncoming().getArtifacts().getArtifacts(), own);
+  }
+
+  /** The graph alone, for which no jar is downloaded. */
+  static Resolved outline(Configuration configuration) {
+    return new Resolved(configuration, Collections.emptySet(), Collections.emptySet());
+  }
+
+  private Resolved(Configuration configuration, Set<ResolvedArtifactResult> files, Set<File> own) {
     this.configuration = configuration;
-    Set<ResolvedArtifactResult> files = configuration.getIncoming().getArtifacts().getArtifacts();
     this.root = configuration.getIncoming().getResolutionResult().getRoot();
     Map<ComponentIdentifier, ResolvedComponentResult> byId = new LinkedHashMap<>();
     for (ResolvedComponentResult each :

@@ -16,22 +16,46 @@ import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.eclipse.aether.SessionData;
 
-/** Finds the version conflicts that will break the app, and their cures. It needs no set-up. */
+/** Finds version conflicts, and their cures. It needs no set-up. */
 @Mojo(name = "doctor", threadSafe = true)
 @Execute(phase = LifecyclePhase.COMPILE)
 public final class DoctorMojo extends BuildMojo {
   private static final String ARRIVED = "io.pandora.doctor.arrived";
 
   /**
-   * Writes the isolate lines into the POM, and adds this plugin if it is absent. The edit stays
-   * only if it cures the app.
+   * With true, writes the recommended cure into the POMs. With isolate, writes only isolate lines.
+   * The edit stays only if it cures the app.
    */
   @Parameter(property = "pandora.fix")
-  Boolean fix;
+  String fix;
 
-  /** A file with a stack trace, for which alone the goal then answers. */
+  /** Adds the conflicts that are found to the baseline, as false alarms. */
+  @Parameter(property = "pandora.accept")
+  Boolean accept;
+
+  /** A file with the stack trace or the log of a failed run. */
   @Parameter(property = "pandora.error")
   File error;
+
+  /** A shell command that passes if the app works. It runs in a copy of the project. */
+  @Parameter(property = "pandora.run")
+  String run;
+
+  /** A file that holds the command, in which Maven then evaluates no expression. */
+  @Parameter(property = "pandora.runFile")
+  File runFile;
+
+  /** The most times that the command is run. */
+  @Parameter(property = "pandora.maxRuns")
+  Integer maxRuns;
+
+  /** The seconds after which a run is ended. */
+  @Parameter(property = "pandora.runTimeout")
+  Integer runTimeout;
+
+  /** Also shows the notes, and every call on the way to a conflict. */
+  @Parameter(property = "pandora.verbose")
+  Boolean verbose;
 
   /** The classifier that the goal repackage was given. */
   @Parameter String classifier;
@@ -93,7 +117,7 @@ public final class DoctorMojo extends BuildMojo {
     List<String> goals = session.getGoals();
     if (!exchange.events("edited").isEmpty() && !goals.get(goals.size() - 1).contains(":doctor")) {
       throw new MojoFailureException(
-          "this build has read the POM before the doctor edited it, so it would not isolate."
+          "this build has read the POM before the doctor edited it, so it would not have the cure."
               + " Run it again.");
     }
   }

@@ -90,11 +90,12 @@ final class Exchange implements Tool {
         new DefaultProjectBuildingRequest(session.getProjectBuildingRequest());
     // Another plugin may have changed the session's request for its own use.
     request.setProcessPlugins(true).setResolveDependencies(false);
+    request.setRepositorySession(PomsOnDisk.sessionFor(session));
     JsonObject reply = new JsonObject();
     try {
       File pom = ProjectFacts.pomOf(modules.get(module).project);
       MavenProject edited = builder.build(pom, request).getProject();
-      modules.set(module, modules.get(module).of(edited));
+      modules.set(module, modules.get(module).of(edited, request.getRepositorySession()));
       reply.add("facts", describe.apply(edited));
     } catch (ProjectBuildingException e) {
       reply.addProperty("log", e.getMessage());

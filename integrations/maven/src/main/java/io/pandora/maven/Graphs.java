@@ -21,6 +21,7 @@ import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.ArtifactProperties;
 import org.eclipse.aether.collection.CollectRequest;
@@ -30,7 +31,10 @@ import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.graph.Exclusion;
 import org.eclipse.aether.resolution.ArtifactResolutionException;
 import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.resolution.VersionRangeRequest;
+import org.eclipse.aether.resolution.VersionRangeResult;
 import org.eclipse.aether.transfer.ArtifactNotFoundException;
+import org.eclipse.aether.transfer.MetadataNotFoundException;
 
 /**
  * Answers the binary's requests in the running Maven, so the reactor, mirrors and offline mode all
@@ -46,6 +50,8 @@ final class Graphs {
   private final RepositorySystem system;
   private final ProjectDependenciesResolver projects;
   private final MavenSession session;
+  private final RepositorySystemSession resolver;
+  private final Boms boms;
 
   final MavenProject project;
 
@@ -56,21 +62,30 @@ final class Graphs {
       RepositorySystem system,
       ProjectDependenciesResolver projects,
       MavenSession session,
+      RepositorySystemSession resolver,
       MavenProject project) {
     this.system = system;
     this.projects = projects;
     this.session = session;
+    this.resolver = resolver;
     this.project = project;
+    this.boms = new Boms(system, resolver, project);
   }
 
-  /** For the same module, read anew. */
-  Graphs of(MavenProject edited) {
-    return new Graphs(system, projects, session, edited);
+  /** For the same module, read anew in a session that remembers no POM. */
+  Graphs of(MavenProject edited, RepositorySystemSession fresh) {
+    return new Graphs(system, projects, session, fresh, edited);
   }
 
   JsonObject answer(JsonObject request) {
     List<DependencyNode> roots;
     try {
+      if (Json.text(request, "kind").equals("releases")) {
+        return releases(request);
+      } else if (Json.text(request, "kind").equals("sources")) {
+        VersionSources sources = new VersionSources(project, session, boms);
+        return Json.answer(request, "sources", sources.describe(Json.texts(request, "libraries")));
+      }
       roots = resolve(request);
     } catch (RepositoryException | DependencyResolutionException e) {
       List<JsonObject> alone = Json.objects(request, "roots");
@@ -126,7 +141,9 @@ final class Graphs {
       throws RepositoryException, DependencyResolutionException {
     switch (Json.text(request, "kind")) {
       case "project":
-        return ofProject(verbose(), (node, parents) -> isPacked(node) || mayBePacked(node));
+        return ofProject(asDeclared(), verbose(), (node, parents) -> isPacked(node) || mayBePacked(node));
+      case "changed":
+        return changed(request);
       case "apart":
         return apart(Json.texts(request, "without"));
       case "alone":
@@ -140,17 +157,17 @@ final class Graphs {
 
   /** Maven's own tree has one path to each artifact, and the facts have them all. */
   private DefaultRepositorySystemSession verbose() {
-    return new DefaultRepositorySystemSession(session.getRepositorySession())
+    return new DefaultRepositorySystemSession(resolver)
         .setConfigProperty(ONE_FILE_FOR_A_SNAPSHOT, false)
         .setConfigProperty(KEEP_LOSERS, true)
         .setConfigProperty(KEEP_ASKED_VERSIONS, true);
   }
 
   private List<DependencyNode> ofProject(
-      DefaultRepositorySystemSession resolving, DependencyFilter needsFile)
+      MavenProject subject, DefaultRepositorySystemSession resolving, DependencyFilter needsFile)
       throws DependencyResolutionException {
     DependencyResolutionRequest request =
-        new DefaultDependencyResolutionRequest(asDeclared(), resolving);
+        new DefaultDependencyResolutionRequest(subject, resolving);
     request.setResolutionFilter(
         (node, parents) -> CHOSEN.accept(node, parents) && needsFile.accept(node, parents));
     return projects.resolve(request).getDependencyGraph().getChildren();
@@ -165,11 +182,58 @@ final class Graphs {
   }
 
   private List<DependencyNode> apart(List<String> without) throws DependencyResolutionException {
+    return ofProject(
+        asDeclared(), without(without), (node, parents) -> isPacked(node) || !isYetToBeBuilt(node));
+  }
+
+  private DefaultRepositorySystemSession without(List<String> artifacts) {
     Set<String> barred = new HashSet<>();
-    without.forEach(each -> barred.add(Coordinates.withoutVersion(parse(each))));
+    artifacts.forEach(each -> barred.add(Coordinates.withoutVersion(parse(each))));
     DefaultRepositorySystemSession resolving = verbose();
-    resolving.setDependencySelector(new Without(resolving.getDependencySelector(), barred));
-    return ofProject(resolving, (node, parents) -> isPacked(node) || !isYetToBeBuilt(node));
+    return resolving.setDependencySelector(new Without(resolving.getDependencySelector(), barred));
+  }
+
+  private List<DependencyNode> changed(JsonObject request)
+      throws RepositoryException, DependencyResolutionException {
+    TrialProject trial = new TrialProject(asDeclared());
+    List<Artifact> leftOut = new ArrayList<>();
+    Json.texts(request, "without").forEach(it -> leftOut.add(parse(it)));
+    Json.texts(request, "added").forEach(it -> trial.add(parse(it), leftOut));
+    for (String version : Json.texts(request, "versions")) {
+      Artifact release = parse(version);
+      if (release.getExtension().equals("pom") && !dependsOn(release)) {
+        trial.importBom(release, boms, new VersionSources(project, session, boms));
+      } else {
+        trial.setVersion(release);
+      }
+    }
+    boolean needsFiles = request.get("files").getAsBoolean();
+    return ofProject(
+        trial.finish(),
+        without(Json.texts(request, "without")),
+        (node, parents) -> needsFiles && (isPacked(node) || mayBePacked(node)));
+  }
+
+  private boolean dependsOn(Artifact artifact) {
+    return project.getDependencies().stream()
+        .anyMatch(it -> it.getArtifactId().equals(artifact.getArtifactId()));
+  }
+
+  private JsonObject releases(JsonObject request) throws RepositoryException {
+    Artifact all = parse(Json.text(request, "artifact")).setVersion("(,)");
+    VersionRangeResult range =
+        system.resolveVersionRange(
+            resolver,
+            new VersionRangeRequest(all, project.getRemoteProjectRepositories(), null));
+    for (Exception failure : range.getExceptions()) {
+      boolean isAbsent = failure instanceof MetadataNotFoundException && !session.isOffline();
+      if (!isAbsent && range.getVersions().isEmpty()) {
+        return Failures.unavailable(request, failure.getMessage());
+      }
+    }
+    List<String> versions = new ArrayList<>();
+    range.getVersions().forEach(it -> versions.add(it.toString()));
+    return Json.answer(request, "releases", Json.arrayOf(versions));
   }
 
   private static boolean isPacked(DependencyNode node) {
@@ -192,7 +256,7 @@ final class Graphs {
   private boolean isYetToBeBuilt(DependencyNode node) {
     Artifact artifact = node.getArtifact();
     return GraphFacts.moduleOf(artifact, session.getProjects()) != null
-        && session.getRepositorySession().getWorkspaceReader().findArtifact(artifact) == null;
+        && resolver.getWorkspaceReader().findArtifact(artifact) == null;
   }
 
   /** As for an empty project, so none of this project's dependency management applies. */
@@ -233,6 +297,6 @@ final class Graphs {
   }
 
   private Artifact parse(String coordinates) {
-    return Coordinates.parse(coordinates, session.getRepositorySession().getArtifactTypeRegistry());
+    return Coordinates.parse(coordinates, resolver.getArtifactTypeRegistry());
   }
 }

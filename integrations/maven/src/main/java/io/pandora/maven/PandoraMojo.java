@@ -125,12 +125,12 @@ abstract class PandoraMojo extends AbstractMojo {
           facts.addProperty("syntax", "pom");
           facts.addProperty("archive", archive == null ? null : archive.getPath());
           facts.add(
-              "project", ProjectFacts.of(module, folder, ProjectFacts.javaHome(own, toolchains)));
+              "project", ProjectFacts.of(module, session, folder, ProjectFacts.javaHome(own, toolchains)));
           facts.add("settings", new Settings(own, execution).toJson());
           return facts;
         };
     List<Graphs> graphs = new ArrayList<>();
-    modules.forEach(module -> graphs.add(new Graphs(repositories, projects, session, module)));
+    modules.forEach(module -> graphs.add(new Graphs(repositories, projects, session, session.getRepositorySession(), module)));
     Exchange exchange = new Exchange(graphs, describe, builder, session, getLog());
     exchange.run(binary(), work(goal + "-facts.json"));
     return exchange;

@@ -4,6 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.pandora.protocol.Json;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,10 +29,12 @@ final class ProjectFacts {
     return original == null ? project.getFile() : original;
   }
 
-  static JsonObject of(MavenProject project, File classes, File jdk) {
+  static JsonObject of(MavenProject project, MavenSession session, File classes, File jdk) {
     JsonObject facts = new JsonObject();
     facts.addProperty("file", pomOf(project).getPath());
     facts.addProperty("folder", project.getBasedir().getPath());
+    facts.addProperty("root", rootOf(project, session).getPath());
+    facts.addProperty("web-sources", new File(project.getBasedir(), "src/main/webapp").getPath());
     facts.addProperty("key", project.getGroupId() + ":" + project.getArtifactId());
     facts.addProperty("packaging", project.getPackaging());
     facts.addProperty("classes", classes.getPath());
@@ -48,6 +51,21 @@ final class ProjectFacts {
     project.getActiveProfiles().forEach(profile -> profiles.add(profile.getId()));
     facts.add("active-profiles", profiles);
     return facts;
+  }
+
+  /** The highest folder of the module, its parents on disk, and the build that has it. */
+  private static File rootOf(MavenProject project, MavenSession session) {
+    List<File> folders = new ArrayList<>();
+    for (MavenProject each = project; each != null; each = each.getParent()) {
+      folders.add(each.getBasedir());
+    }
+    session.getAllProjects().forEach(each -> folders.add(each.getBasedir()));
+    folders.add(session.getRequest().getMultiModuleProjectDirectory());
+    File root = project.getBasedir();
+    for (File each : folders) {
+      root = each != null && root.toPath().startsWith(each.toPath()) ? each : root;
+    }
+    return root;
   }
 
   /** Our plugin's entry in pluginManagement, or null. */

@@ -1,7 +1,7 @@
 package io.pandora.protocol;
 
-import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,12 +11,12 @@ public final class Failures {
 
   /** The repositories were asked, and lack something in the graph. */
   public static JsonObject notFound(JsonObject request, String reason) {
-    return answer(request, "not-found", reason);
+    return Json.answer(request, "not-found", new JsonPrimitive(String.valueOf(reason)));
   }
 
   /** Any other failure, as when offline. It is no evidence that an artifact does not exist. */
   public static JsonObject unavailable(JsonObject request, String reason) {
-    return answer(request, "unavailable", reason);
+    return Json.answer(request, "unavailable", new JsonPrimitive(String.valueOf(reason)));
   }
 
   /** The failure and its causes, outermost first. */
@@ -26,14 +26,5 @@ public final class Failures {
       chain.add(each);
     }
     return chain;
-  }
-
-  private static JsonObject answer(JsonObject request, String outcome, String reason) {
-    JsonObject answer = new JsonObject();
-    answer.add("request", request);
-    answer.addProperty(outcome, String.valueOf(reason));
-    answer.add("dependencies", new JsonArray());
-    answer.add("artifacts", new JsonArray());
-    return answer;
   }
 }

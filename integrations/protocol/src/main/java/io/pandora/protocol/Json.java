@@ -35,6 +35,16 @@ public final class Json {
     return array;
   }
 
+  /** The answer to a request that is for no graph. */
+  public static JsonObject answer(JsonObject request, String name, JsonElement value) {
+    JsonObject answer = new JsonObject();
+    answer.add("request", request);
+    answer.add(name, value);
+    answer.add("dependencies", new JsonArray());
+    answer.add("artifacts", new JsonArray());
+    return answer;
+  }
+
   public static JsonObject parse(String text) {
     return JsonParser.parseString(text).getAsJsonObject();
   }

@@ -6,6 +6,7 @@ use std::path::Path;
 use pandora_check::diff::Unreadable;
 use pandora_check::{Finding, Frame};
 use pandora_doctor::{Conflict, Diagnosis};
+use pandora_sar::blob::Blob;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
@@ -23,6 +24,8 @@ pub struct Problem<'a> {
     lines: Vec<String>,
     /// What the user named: a config, a POM or an archive.
     file: &'a Path,
+    /// From 1.
+    line: usize,
     /// The same in a later run, so that a service can follow the problem.
     key: String,
     /// From an entry point down.
@@ -40,6 +43,7 @@ pub fn of_finding<'a>(file: &'a Path, finding: &'a Finding) -> Problem<'a> {
         level: finding.severity.to_string(),
         lines,
         file,
+        line: 1,
         key: finding.key.clone(),
         calls: &finding.path,
     }
@@ -52,6 +56,7 @@ pub fn of_unreadable(unreadable: &Unreadable) -> Problem<'_> {
         level: "error".to_owned(),
         lines: vec![unreadable.error.clone()],
         file: Path::new(&unreadable.app),
+        line: 1,
         key: format!("not-judged {}", unreadable.app),
         calls: &[],
     }
@@ -64,14 +69,19 @@ pub fn of_diagnosis(diagnosis: &Diagnosis) -> Vec<Problem<'_>> {
         level: level.to_owned(),
         lines: vec![text.clone()],
         file,
+        line: 1,
         key: text.clone(),
         calls: &[],
     };
     let conflicts = diagnosis.conflicts.iter().map(|it| of_conflict(file, it));
     let errors = diagnosis.errors.iter().map(|it| plain("link-check", "error", it));
-    let notes = diagnosis.notes.iter().map(|it| plain("suspect", "note", it));
+    let as_latent = |it| Problem {
+        rule: "latent-conflict",
+        level: "warning".to_owned(),
+        ..of_conflict(file, it)
+    };
     let unjudged = diagnosis.unjudged.iter().map(|it| plain("not-judged", "error", it));
-    conflicts.chain(errors).chain(unjudged).chain(notes).collect()
+    conflicts.chain(errors).chain(unjudged).chain(diagnosis.latent.iter().map(as_latent)).collect()
 }
 
 pub fn of_conflict<'a>(file: &'a Path, conflict: &'a Conflict) -> Problem<'a> {
@@ -81,7 +91,10 @@ pub fn of_conflict<'a>(file: &'a Path, conflict: &'a Conflict) -> Problem<'a> {
         lines.extend_from_slice(&cure.lines);
     }
     let other = conflict.won.as_ref().map_or(&conflict.error, |it| &it.name);
+    let (file, line) =
+        conflict.declared_at.as_ref().map_or((file, 1), |(file, line)| (file, *line));
     Problem {
+        line,
         rule: "conflict",
         level: "error".to_owned(),
         lines,
@@ -91,15 +104,16 @@ pub fn of_conflict<'a>(file: &'a Path, conflict: &'a Conflict) -> Problem<'a> {
     }
 }
 
-pub fn log<'a>(problems: impl IntoIterator<Item = Problem<'a>>) -> Value {
+/// Files below `root` are named from there, which is how a service finds them in a repository.
+pub fn log<'a>(problems: impl IntoIterator<Item = Problem<'a>>, root: &Path) -> Value {
     let problems = Vec::from_iter(problems);
     let rules = BTreeSet::from_iter(problems.iter().map(|it| it.rule));
     let driver = json!({
         "name": "pandora",
         "version": env!("CARGO_PKG_VERSION"),
-        "rules": Vec::from_iter(rules.iter().map(|id| json!({ "id": id }))),
+        "rules": Vec::from_iter(rules.into_iter().map(rule)),
     });
-    let results = Vec::from_iter(problems.iter().map(result));
+    let results = Vec::from_iter(problems.iter().map(|it| result(it, root)));
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -107,20 +121,62 @@ pub fn log<'a>(problems: impl IntoIterator<Item = Problem<'a>>) -> Value {
     })
 }
 
-fn result(problem: &Problem) -> Value {
+fn rule(id: &str) -> Value {
+    let by_check = "Take the fix in the message, or accept the finding's key in pandora.baseline.";
+    let by_doctor = "Run `pandora doctor --fix`. If the app never runs that code, run `pandora doctor --accept`.";
+    let (title, meaning, help) = match id {
+        "conflict" => (
+            "Version conflict",
+            "A library gets a version of another library that it does not work with.",
+            by_doctor,
+        ),
+        "latent-conflict" => (
+            "Latent version conflict",
+            "A library gets a version that it does not work with, in code that the app may never run.",
+            "Run `pandora doctor --strict` for the cure.",
+        ),
+        "not-judged" => (
+            "App not judged",
+            "Pandora could not look at all that the verdict depends on.",
+            "Mend what the message names, and run it again.",
+        ),
+        _ => (
+            "",
+            "The link check predicts that this code fails or misbehaves at run time.",
+            by_check,
+        ),
+    };
+    let title = if title.is_empty() {
+        format!("Link check: {}", id.replace('-', " "))
+    } else {
+        title.to_owned()
+    };
+    json!({
+        "id": id,
+        "shortDescription": { "text": title },
+        "fullDescription": { "text": meaning },
+        "help": { "text": help },
+    })
+}
+
+fn result(problem: &Problem, root: &Path) -> Value {
     // SARIF lists the innermost call first.
     let frames = problem.calls.iter().rev().map(|frame| {
         let place = json!({ "fullyQualifiedName": frame.to_string() });
         json!({ "location": { "logicalLocations": [place] } })
     });
     let stack = (!problem.calls.is_empty()).then(|| json!({ "frames": Vec::from_iter(frames) }));
-    let file = json!({ "artifactLocation": { "uri": uri(problem.file) } });
+    let uri = uri(problem.file.strip_prefix(root).unwrap_or(problem.file));
+    let file =
+        json!({ "artifactLocation": { "uri": uri }, "region": { "startLine": problem.line } });
+    // GitHub tells alerts apart by this one alone. Several may lie on one line, so it is the key's.
+    let hash = Blob::of(problem.key.clone()).sha256().unwrap_or_default();
     json!({
         "ruleId": problem.rule,
         "level": problem.level,
         "message": { "text": as_plain_text(&problem.lines.join("\n")) },
         "locations": [{ "physicalLocation": file }],
-        "partialFingerprints": { "key/v1": problem.key },
+        "partialFingerprints": { "key/v1": problem.key, "primaryLocationLineHash": hash },
         "stacks": Vec::from_iter(stack),
     })
 }

@@ -1,8 +1,8 @@
 //! The doctor's conflicts, drawn on the branches of the dependency graph that lead to them.
 
-use pandora_doctor::{Conflict, Diagnosis, Library};
+use pandora_doctor::{Conflict, Diagnosis, Library, text};
 
-use super::text::{code, escape, term};
+use super::text::{code, count, escape, term};
 
 const WIDTH: usize = 900;
 const ROW: usize = 32;
@@ -133,28 +133,59 @@ fn graph(conflicts: &[Conflict]) -> String {
     )
 }
 
-fn details(number: usize, conflict: &Conflict) -> String {
+/// `tag` is the class and the text of its mark.
+fn details((class, tag): (&str, &str), conflict: &Conflict) -> String {
     let mut terms = term("error", &code([&conflict.error]));
-    terms += &term("from", &(escape(&conflict.entry) + &code(&conflict.path)));
-    for (index, cure) in conflict.cures.iter().enumerate() {
+    terms.extend(conflict.chosen_by.iter().map(|it| term("chosen by", &escape(it))));
+    for cure in &conflict.cures {
         let warnings = cure.warnings.iter().map(|it| format!("<p>But {}</p>", escape(it)));
-        let html = escape(&cure.advice) + &code(&cure.lines) + &String::from_iter(warnings);
-        terms += &term(if index == 0 { "cure" } else { "or" }, &html);
+        terms += &term(
+            "fix",
+            &(escape(&cure.advice) + &code(&cure.lines) + &String::from_iter(warnings)),
+        );
+    }
+    let is_open = class == "error";
+    if is_open && conflict.cures.is_empty() {
+        terms += &term("fix", &escape(&text::no_cure(conflict)));
     }
     terms.extend(conflict.obstacles.iter().map(|it| term("tried", &escape(it))));
+    if !conflict.path.is_empty() {
+        let title =
+            format!("{}, from {}", count(conflict.path.len(), "call"), escape(&conflict.entry));
+        terms += &term(
+            "calls",
+            &format!("<details><summary>{title}</summary>{}</details>", code(&conflict.path)),
+        );
+    }
     format!(
-        "<details class=finding open><summary><span class='tag error'>{number}</span> {}</summary><dl>{terms}</dl></details>\n",
+        "<details class=finding{}><summary><span class='tag {class}'>{tag}</span> {}</summary><dl>{terms}</dl></details>\n",
+        if is_open { " open" } else { "" },
         escape(&conflict.summary)
     )
 }
 
+fn edit(diagnosis: &Diagnosis) -> String {
+    let line = |line: &str| match line.chars().next() {
+        Some('+') if !line.starts_with("+++") => format!("<ins>{}</ins>\n", escape(line)),
+        Some('-') if !line.starts_with("---") => format!("<del>{}</del>\n", escape(line)),
+        _ => escape(line) + "\n",
+    };
+    let lines = String::from_iter(diagnosis.diff.lines().map(line));
+    format!("<h2>{}</h2>\n<pre class=finding>{lines}</pre>\n", text::edit_title(diagnosis))
+}
+
 pub fn section(diagnosis: &Diagnosis) -> String {
-    let mut html = "<h2>Conflicts</h2>\n".to_owned();
+    let mut html = String::from_iter((!diagnosis.diff.is_empty()).then(|| edit(diagnosis)));
+    html += "<h2>Conflicts</h2>\n";
     match diagnosis.conflicts.is_empty() {
         true => html += "<p>None.</p>\n",
         false => html += &graph(&diagnosis.conflicts),
     }
-    html.extend(diagnosis.conflicts.iter().zip(1..).map(|(it, number)| details(number, it)));
+    let numbered = diagnosis.conflicts.iter().zip(1..);
+    html.extend(
+        numbered.map(|(it, number): (_, usize)| details(("error", &number.to_string()), it)),
+    );
+    html.extend(diagnosis.latent.iter().map(|it| details(("warning", "latent"), it)));
     if !diagnosis.notes.is_empty() {
         let notes = diagnosis.notes.iter().map(|note| format!("<li>{}", escape(note)));
         let notes = String::from_iter(notes);

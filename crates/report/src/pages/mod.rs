@@ -69,8 +69,8 @@ pub fn diagnoses(origin: &str, diagnoses: &[Diagnosis]) -> String {
     let one = |diagnosis: &Diagnosis| {
         verdict(
             diagnosis.will_break() || !diagnosis.unjudged.is_empty(),
-            &escape(&diagnosis.summary()),
-        ) + &code([&diagnosis.errors[..], &diagnosis.unjudged].concat())
+            &escape(&diagnosis.summary()).replace('\n', "<br>"),
+        ) + &code([&diagnosis.errors[..], &diagnosis.unjudged, &diagnosis.warnings].concat())
             + &conflicts::section(diagnosis)
     };
     page(origin, &String::from_iter(diagnoses.iter().map(one)))

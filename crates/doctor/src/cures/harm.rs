@@ -1,0 +1,105 @@
+//! What a change breaks that worked before it.
+
+use std::collections::BTreeSet;
+
+use pandora_check::{Clash, Nature, Severity};
+use pandora_linkage::classfile::ClassFile;
+use pandora_sar::jar::Jar;
+use pandora_sar::names;
+
+use crate::blame::holds;
+use crate::examiner::Examination;
+use crate::releases::is_older;
+use crate::suspicion::{Cause, Level, Suspicion};
+
+#[derive(Default)]
+pub struct Harm {
+    /// Those that another version or an exclusion may mend.
+    pub conflicts: Vec<Suspicion>,
+    /// In words, a fault that no one library stands for.
+    pub other: Option<String>,
+}
+
+/// `treated` are the conflicts that the change is meant to end.
+pub fn between(before: &Examination, after: &Examination, treated: &[&Suspicion]) -> Harm {
+    let labels = |app: &Examination| BTreeSet::from_iter(app.jars().map(|it| it.label.clone()));
+    let (old, new) = (labels(before), labels(after));
+    let gone = Vec::from_iter(before.jars().filter(|it| !new.contains(&it.label)));
+    let is_added = |jar: &Jar| !old.contains(&jar.label);
+    let is_lost = |it: &Clash| matches!(&it.nature, Nature::Absent(class) if gone.iter().any(|jar| holds(jar, class)));
+    let targets = BTreeSet::from_iter(treated.iter().flat_map(|it| {
+        it.clashes.iter().filter(|clash| it.to_end.contains(&clash.id)).map(|clash| &clash.target)
+    }));
+    let only_isolates =
+        after.changes[before.changes.len()..].iter().all(|it| it.isolated().is_some());
+    let is_harm = |suspicion: &Suspicion, clash: &Clash| {
+        let is_met = suspicion.level <= Level::Conflict && suspicion.to_end.contains(&clash.id);
+        let is_behind = suspicion.request().is_some_and(|it| is_older(&it.to.version, &it.asked));
+        let is_real = suspicion.level <= Level::Latent;
+        match &clash.nature {
+            _ if before.ids.contains(&clash.id) => false,
+            Nature::Logging(_) => is_met,
+            // A conflict that isolation lays open in the app gets a cure of its own.
+            _ if only_isolates => clash.is_in_plugin && clash.is_certain,
+            // Another release may bring breaks of its own that no one meets.
+            _ if clash.user.iter().any(is_added) => {
+                is_met
+                    || is_real
+                        && (is_behind
+                            || targets.contains(&clash.target)
+                            || matches!(suspicion.cause, Cause::OutOfStep))
+            }
+            Nature::Absent(_) => is_lost(clash),
+            _ => clash.suppliers.iter().any(is_added),
+        }
+    };
+    let harmful = |suspicion: &Suspicion| {
+        let mut harm = suspicion.clone();
+        harm.clashes.retain(|clash| is_harm(suspicion, clash));
+        (!harm.clashes.is_empty()).then_some(harm)
+    };
+    let conflicts = Vec::from_iter(after.suspicions.iter().filter_map(harmful));
+    let keys =
+        BTreeSet::from_iter(conflicts.iter().flat_map(|it| &it.clashes).map(|it| &it.finding.key));
+    let known = BTreeSet::from_iter(before.report.findings.iter().map(|it| (it.severity, &it.key)));
+    let findings =
+        after.report.findings.iter().filter(|it| !known.contains(&(it.severity, &it.key)));
+    let mut findings = findings.filter(|it| !keys.contains(&it.key));
+    let finding =
+        findings.find(|it| it.severity == Severity::Error || it.kind.is_about_something_ignored());
+    let is_wanted = |it: &&Clash| it.is_certain || it.doubt <= 1 && is_lost(it);
+    let mut new_clashes = after
+        .clashes
+        .iter()
+        .filter(|it| !before.ids.contains(&it.id) && !keys.contains(&it.finding.key));
+    let absent = new_clashes.find(|it| {
+        !only_isolates && is_wanted(it) && (is_lost(it) || it.user.iter().any(is_added))
+    });
+    let losses = after.warnings.losses.borrow();
+    let loss = losses.iter().find(|it| !before.warnings.losses.borrow().contains(it));
+    let other = (finding
+        .or(absent.map(|it| &it.finding))
+        .map(|it| format!("the app meets {}", it.headline())))
+    .or(loss.map(|it| format!("the build warns that {it}")))
+    .or_else(|| uncompilable(after, &gone).map(|it| format!("the app's own code lacks {it}")));
+    Harm { conflicts, other }
+}
+
+/// A class that own code names where the JVM would not miss it, as an annotation.
+fn uncompilable(app: &Examination, gone: &[&Jar]) -> Option<String> {
+    let own = app
+        .built
+        .app
+        .classes
+        .files
+        .iter()
+        .filter(|(name, _)| names::is_class(name) && !gone.is_empty());
+    own.filter_map(|(_, blob)| blob.bytes().ok()).find_map(|bytes| {
+        let file = ClassFile::parse(&bytes).ok()?;
+        let types = file.pool.texts().filter(|it| it.0.ends_with(b";"));
+        let mut named = types.flat_map(|it| it.mentioned_classes()).map(|it| it.dotted());
+        named.find(|class| {
+            gone.iter().any(|jar| holds(jar, class)) && !app.jars().any(|jar| holds(jar, class))
+        })
+    })
+}
