@@ -1,5 +1,6 @@
 //! The tests that spend their time in Maven: `cargo test --test builds`.
 
+mod cures;
 mod maven;
 mod mojo;
 mod poms;

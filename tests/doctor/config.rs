@@ -19,52 +19,30 @@ fn project() -> Sandbox {
 #[test]
 fn a_conflict_has_its_libraries_its_error_its_paths_and_its_cure() {
     let sandbox = project();
-    let report = conflicting(pandora(&sandbox, "doctor"));
+    let report = conflicting(pandora(&sandbox, "doctor --verbose"));
     let words = [
         SUMMARY,
         "java.lang.NoSuchMethodError",
         "> menu.Main.main",
         &format!("the app > {USER}:2.13.5 > org.yaml:snakeyaml:1.31"),
         "the app > org.yaml:snakeyaml:2.2",
-        &format!("isolate = [\"{USER}\"]"),
+        "Fix: upgrade jackson-dataformat-yaml",
     ];
     assert_has(&report, &words);
-    assert!(!report.contains("use snakeyaml"), "the app's own code needs 2.2:\n{report}");
     assert!(!sandbox.path("pandora.lock").exists());
-}
-
-#[test]
-fn a_version_that_serves_all_is_the_first_cure() {
-    let sandbox = project();
-    let body = "new com.fasterxml.jackson.dataformat.yaml.YAMLMapper().readTree(\"a: 1\");";
-    let source = format!(
-        "package menu; public class Main {{ \
-         public static void main(String[] args) throws Exception {{ {body} }} }}"
-    );
-    sandbox.write("sources/menu/Main.java", source);
-    let folder = sandbox.path("sources");
-    Module { folder: &folder, neighbours: &[], libraries: flat_jars(), release: 11 }
-        .build(&sandbox.path("classes"));
-    let report = json(pandora(&sandbox, "doctor --format json"), 1);
-    let cures = &report["apps"][0]["conflicts"][0]["cures"];
-    assert_eq!([&cures[0]["remedy"], &cures[1]["remedy"]], ["version", "isolate"]);
-    assert_eq!(cures[0]["artifacts"][0], "org.yaml:snakeyaml:1.31");
-
-    sandbox.write("pandora.toml", config("1.31"));
-    assert_has(&pandora(&sandbox, "doctor").ok(), &["no conflict will break the app"]);
 }
 
 #[test]
 fn fix_adds_one_line_and_the_app_works() {
     let sandbox = project();
-    let outcome = pandora(&sandbox, "doctor --fix");
+    let outcome = pandora(&sandbox, "doctor --fix=isolate");
     assert!(
         outcome.status == 0 && outcome.stderr.ends_with("so no conflict is left\n"),
         "{outcome:?}"
     );
     let fixed = format!("{}isolate = [\"{USER}\"]\r\n", config("2.2"));
     assert_eq!(sandbox.read_text("pandora.toml"), fixed);
-    pandora(&sandbox, "doctor --fix").ok();
+    pandora(&sandbox, "doctor --fix=isolate").ok();
     assert_eq!(sandbox.read_text("pandora.toml"), fixed);
     pandora(&sandbox, "build --strict").ok();
     assert_eq!(sandbox.java("-jar app.jar").ok(), MENDED);
@@ -81,18 +59,23 @@ fn strict_fails_where_a_build_only_warns() {
 }
 
 #[test]
-fn a_pasted_trace_is_answered_alone() {
+fn a_pasted_trace_is_never_denied() {
     let sandbox = project();
     let path = class_path(&[&[sandbox.path("classes")], flat_jars()].concat());
     let crash = sandbox.java_command(jdks::default(), "-cp").args([&path, "menu.Main"]).run();
     sandbox.write("crash.txt", crash.stderr.replace('\n', "\r\n"));
-    let report = conflicting(pandora(&sandbox, "doctor --error crash.txt"));
+    let report = conflicting(pandora(&sandbox, "doctor --error crash.txt --verbose"));
     assert_has(&report, &[SUMMARY, "> menu.Main.main"]);
 
     sandbox.write("other.txt", "java.lang.NoSuchMethodError: 'void a.B.c()'\n\tat d.E.f(E.java:1)");
+    sandbox.write("pandora.toml", format!("{}isolate = ['{USER}']", config("2.2")));
     let other = pandora(&sandbox, "doctor --error other.txt");
-    assert_has(&other.stderr, &["no conflict of this app causes the error in other.txt"]);
-    assert!(!other.ok().contains(SUMMARY));
+    assert!(other.status == 2 && other.stdout.contains("cannot throw the error"), "{other:?}");
+    sandbox.write(
+        "handled.txt",
+        "DEBUG Probe - none\njava.lang.ClassNotFoundException: a.B\n\tat d.E.f(E.java:1)",
+    );
+    assert_has(&pandora(&sandbox, "doctor --error handled.txt").ok(), &["has no linkage error"]);
 }
 
 #[test]
@@ -115,7 +98,7 @@ fn a_conflict_is_written_as_sarif_and_drawn_on_a_page() {
     let log = json(outcome, 1);
     let result = &log["runs"][0]["results"][0];
     assert_eq!([&result["ruleId"], &result["level"]], ["conflict", "error"]);
-    assert_has(result["message"]["text"].as_str().unwrap(), &[SUMMARY, "isolate = "]);
+    assert_has(result["message"]["text"].as_str().unwrap(), &[SUMMARY, "cure: upgrade"]);
     let drawn = ["snakeyaml 1.31 \u{2014} lost", "snakeyaml 2.2 \u{2014} won", "&lt;init&gt;"];
     assert_has(&sandbox.read_text("page.html"), &drawn);
 }

@@ -1,9 +1,11 @@
-//! `pandora doctor` on each kind of input. Most hold the conflict of `examples/conflict`, and the
+//! `pandora doctor` on each kind of input. Most hold the conflict of `tests/projects/menu`, and the
 //! JVM says whether a cure works. `library_suite` has its accuracy on many more.
 
 mod archives;
 mod config;
 mod copies;
+mod logging;
+mod reflection;
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, PoisonError};

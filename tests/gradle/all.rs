@@ -2,6 +2,7 @@
 //! of Gradle takes many seconds, so there are few, and many tests read the result of each.
 
 mod apps;
+mod cures;
 mod modules;
 mod project;
 mod routes;

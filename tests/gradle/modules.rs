@@ -70,7 +70,7 @@ static ELSEWHERE: LazyLock<(Project, String)> = LazyLock::new(|| {
     );
     let cache = format!("-PbuildCache={}", BUILT.project.sandbox.path("build-cache").display());
     let tasks = ":crossing-in-test:pandoraJar :app:pandoraJar :scm:test :old-h2:assemble \
-                 :conflict:pandoraDoctor --fix --continue --build-cache";
+                 :conflict:pandoraDoctor --fix-isolate --continue --build-cache";
     let outcome = project.gradle(&Vec::from_iter(tasks.split_whitespace().chain([&*cache])));
     (project, outcome.stdout + &outcome.stderr)
 });

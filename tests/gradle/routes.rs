@@ -25,12 +25,14 @@ fn treated(sandbox: &Sandbox, mut diagnosis: Value, jar: &str) -> Treated {
     for conflict in diagnosis["conflicts"].as_array_mut().unwrap() {
         // A finished jar does not say which of its libraries were declared.
         conflict["won"]["through"].take();
+        conflict["declared-at"].take();
         for cure in conflict["cures"].as_array_mut().unwrap() {
             cure["lines"].take();
             cure["advice"].take();
         }
     }
     diagnosis["app"].take();
+    diagnosis["diff"].take();
     diagnosis["flat"].take();
     let boundary = boundary::describe(&sandbox.read(jar)).lines().map(str::to_owned).collect();
     Treated { diagnosis, boundary }
@@ -41,7 +43,7 @@ fn pandora(sandbox: &Sandbox, words: &str) -> String {
 }
 
 fn fixed(sandbox: &Sandbox, subject: &str) -> Value {
-    let report = pandora(sandbox, &format!("doctor {subject} --fix --format json"));
+    let report = pandora(sandbox, &format!("doctor {subject} --fix=isolate --format json"));
     serde_json::from_str::<Value>(&report).unwrap()["apps"][0].take()
 }
 
@@ -77,7 +79,7 @@ fn by_gradle(project: &Project) -> Treated {
              dependencies {{ implementation '{USER}:2.13.5', '{SNAKEYAML}' }}\n"
         ),
     );
-    project.log_of(&["pandoraDoctor", "--fix"]);
+    project.log_of(&["pandoraDoctor", "--fix-isolate"]);
     let diagnosis = serde_json::from_slice(&sandbox.read("build/pandora/doctor.json")).unwrap();
     project.log_of(&["pandoraJar"]);
     treated(sandbox, diagnosis, "build/libs/menu-1-pandora.jar")

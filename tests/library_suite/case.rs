@@ -66,12 +66,6 @@ pub struct Case {
     /// The doctor exits with 1 for the app that works.
     #[serde(default)]
     pub false_alarm: bool,
-    /// It exits with 0 for the app that breaks.
-    #[serde(default)]
-    pub doctor_misses: bool,
-    /// Beside the real conflict it finds one that has no cure.
-    #[serde(default)]
-    pub alarm_stays: bool,
 }
 
 #[derive(Deserialize)]

@@ -16,44 +16,46 @@ pub fn judge(case: &Case, flat: &Flat) {
     if case.conflict.is_none() || case.known_crash.is_some() {
         return;
     }
-    let folder = project(case, flat, "broken", &case.app_dependencies());
-    let found = pandora(&folder, &["doctor"]);
-    if case.doctor_misses {
-        return assert_eq!(found.status, 0, "it is no longer missed, as `doctor-misses` says");
-    }
-    assert!(found.status == 1, "MISSED\n{}{}", found.stdout, found.stderr);
+    let broken = || project(case, flat, "broken", &case.app_dependencies());
+    let folder = broken();
+    let isolated = pandora(&folder, &["doctor", "--fix=isolate"]);
+    assert!(
+        isolated.stdout.contains("conflict: "),
+        "MISSED\n{}{}",
+        isolated.stdout,
+        isolated.stderr
+    );
     if case.refusal.is_some() {
-        return assert_eq!(pandora(&folder, &["doctor", "--fix"]).status, 1, "FALSE CURE");
+        assert_eq!(isolated.status, 1, "FALSE CURE");
+    } else {
+        assert_eq!(run_mended(case, &folder, &isolated), flat.stdout);
     }
-    if case.alarm_stays {
-        accept_what_has_no_cure(&folder);
+
+    let fixed = pandora(&broken(), &["doctor", "--fix"]);
+    if case.refusal.is_some() && fixed.stdout.contains("No cure was found") {
+        return assert_eq!(fixed.status, 1);
     }
-    let fixed = pandora(&folder, &["doctor", "--fix"]);
-    assert!(fixed.status == 0, "NO CURE\n{}{}", fixed.stdout, fixed.stderr);
-    pandora(&folder, &["build"]).ok();
-    let app = folder.join("app.jar");
-    let ran = case.java(&["-jar".to_owned(), app.display().to_string()]);
-    let works = ran.status == 0 && ran.stdout == flat.stdout;
-    assert!(works, "NOT MENDED\n{}{}{}", found.stdout, ran.stdout, ran.stderr);
-    fs_err::remove_file(app).unwrap();
+    // Another release of the library may print lines of its own in between.
+    let printed = run_mended(case, &folder, &fixed);
+    let mut lines = printed.lines();
+    let missing = flat.stdout.lines().find(|wanted| !lines.any(|line| line == *wanted));
+    assert!(missing.is_none(), "NOT MENDED: {missing:?} is missing\n{}{printed}", fixed.stdout);
 }
 
-fn accept_what_has_no_cure(folder: &Path) {
-    let refused = pandora(folder, &["doctor", "--fix", "--format", "json"]);
-    assert_eq!(refused.status, 1, "{}", refused.stderr);
-    let report: serde_json::Value = serde_json::from_str(&refused.stdout).unwrap();
-    let conflicts = report["apps"][0]["conflicts"].as_array().unwrap().iter();
-    let incurable = conflicts.filter(|it| it["cures"].as_array().unwrap().is_empty());
-    let keys = incurable.flat_map(|it| it["findings"].as_array().unwrap());
-    let lines = keys.map(|key| format!("{}\n", key.as_str().unwrap()));
-    fs_err::write(folder.join("pandora.baseline"), String::from_iter(lines)).unwrap();
+/// What the app prints after the doctor's edit.
+fn run_mended(case: &Case, folder: &Path, doctor: &Outcome) -> String {
+    assert!(doctor.status == 0, "NO CURE\n{}{}", doctor.stdout, doctor.stderr);
+    pandora(folder, &["build"]).ok();
+    let app = folder.join("app.jar");
+    let ran = case.java(&["-jar".to_owned(), app.display().to_string()]);
+    assert!(ran.status == 0, "NOT MENDED\n{}{}{}", doctor.stdout, ran.stdout, ran.stderr);
+    fs_err::remove_file(app).unwrap();
+    ran.stdout
 }
 
 fn project(case: &Case, flat: &Flat, name: &str, dependencies: &[String]) -> PathBuf {
     let folder = case.work_folder().join(name);
     fs_err::create_dir_all(&folder).unwrap();
-    // An earlier run may have left one.
-    let _ = fs_err::remove_file(folder.join("pandora.baseline"));
     let classes = flat.classes.to_str().unwrap();
     let (dependencies, opens) = (dependencies.to_vec(), case.add_opens.clone());
     let config = toml::toml! {

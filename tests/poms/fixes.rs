@@ -10,7 +10,10 @@ const JAR: &str = "target/menu-1.jar";
 
 #[track_caller]
 fn assert_fixed(sandbox: &Sandbox, jar: &str) {
-    assert_has(&said(pandora(sandbox, "doctor --fix"), 0), &[SUMMARY, "no conflict is left"]);
+    assert_has(
+        &said(pandora(sandbox, "doctor --fix=isolate"), 0),
+        &[SUMMARY, "no conflict is left"],
+    );
     assert_packages_the_cured_app(sandbox, ".", jar);
 }
 
@@ -25,7 +28,7 @@ fn an_inherited_isolate_stays() {
     sandbox.write("pom.xml", &parent);
     write_menu(&sandbox, "menu", PARENT);
 
-    pandora(&sandbox, "doctor menu --fix").ok();
+    pandora(&sandbox, "doctor menu --fix=isolate").ok();
     assert_eq!(sandbox.read_text("pom.xml"), parent);
     assert_packages_the_cured_app(&sandbox, "menu", "menu/target/menu-1.jar");
     let boundary = boundary::describe(&sandbox.read("menu/target/menu-1.jar"));
@@ -78,7 +81,7 @@ fn beside_spring_boots_plugin_every_build_works() {
     let sandbox = project(&build(&others[..1].concat()));
     assert_fixed(&sandbox, JAR);
     assert_packages_the_cured_app(&sandbox, ".", JAR);
-    pandora(&project(&build(&others.concat())), "doctor --fix").ok();
+    pandora(&project(&build(&others.concat())), "doctor --fix=isolate").ok();
 }
 
 /// The flatten plugin has Maven name a generated file as the project's POM.
@@ -103,7 +106,10 @@ fn a_library_gets_no_goal_that_needs_a_main_class() {
     let sandbox = project("");
     let main = "src/main/java/menu/Main.java";
     sandbox.write(main, sandbox.read_text(main).replace("void main(", "void show("));
-    assert_has(&said(pandora(&sandbox, "doctor --fix"), 0), &[SUMMARY, "has no main class"]);
+    assert_has(
+        &said(pandora(&sandbox, "doctor --fix=isolate"), 0),
+        &[SUMMARY, "has no main class"],
+    );
     assert!(!sandbox.read_text("pom.xml").contains("repackage"));
     mvn(&sandbox, ".", &["package"]).ok();
 }
@@ -129,7 +135,7 @@ fn every_other_byte_and_the_file_itself_stay() {
     };
     let (was, files_before) = (identity(), files());
 
-    pandora(&sandbox, "doctor --fix").ok();
+    pandora(&sandbox, "doctor --fix=isolate").ok();
     let after = sandbox.read("pom.xml");
     let (start, end) = before.split_at(before.len() - "</project>\r\n".len());
     let added = after.strip_prefix(start).and_then(|it| it.strip_suffix(end)).unwrap();

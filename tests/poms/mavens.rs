@@ -39,7 +39,7 @@ fn maven_4_finds_its_subprojects_and_confirms_the_fix() {
     );
     let mut path = vec![PathBuf::from(home).join("bin")];
     path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
-    let mut doctor = command(&sandbox, "doctor --fix -- --offline");
+    let mut doctor = command(&sandbox, "doctor --fix=isolate -- --offline");
     let outcome = doctor.env("PATH", std::env::join_paths(path).unwrap()).run();
     assert_has(&said(outcome, 0), &[SUMMARY, "menu/pom.xml now isolates"]);
     assert_packages_the_cured_app(&sandbox, "menu", "menu/target/menu-1.jar");
@@ -50,7 +50,7 @@ fn the_command_installs_the_plugin_where_no_repository_has_it() {
     let sandbox = project("");
     let local = sandbox.path("local");
     maven::link_downloads(&local);
-    let mut doctor = command(&sandbox, "doctor --fix");
+    let mut doctor = command(&sandbox, "doctor --fix=isolate");
     doctor.env("MAVEN_OPTS", format!("-Dmaven.repo.local={}", local.display()));
     assert_has(&said(doctor.run(), 0), &["installed into the local one", "no conflict is left"]);
     maven::mvn_on(&local, &sandbox, ".", &["package"]).ok();
@@ -109,7 +109,7 @@ fn a_verdict_that_depends_on_a_failed_download_is_2() {
     assert_has(&said(doctor("doctor --"), 1), &["user 1 needs base 1, but gets 2"]);
 
     fs_err::remove_file(local.join("test/pandora/remote/base/1/base-1.jar")).unwrap();
-    for words in ["doctor -- --offline", "doctor --fix -- --offline"] {
+    for words in ["doctor -- --offline", "doctor --fix=isolate -- --offline"] {
         let told = said(doctor(words), 2);
         assert!(told.contains("base") && !told.contains("no conflict"), "{told}");
     }

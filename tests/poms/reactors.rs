@@ -37,16 +37,16 @@ fn assert_mended_by_added_lines(sandbox: &Sandbox) {
 fn the_goal_mends_a_reactor() {
     let sandbox = reactor();
     let log = said(mvn(&sandbox, ".", &[GOAL]), 1);
-    assert_has(&log, &["doctor: judging", SUMMARY, "<isolate>"]);
-    assert!(!log.contains("formats/pom.xml:"), "a library is judged as part of its app:\n{log}");
-    mvn(&sandbox, ".", &[GOAL, "-Dpandora.fix"]).ok();
+    assert_has(&log, &["doctor: judging", SUMMARY, "+++ formats/pom.xml"]);
+    assert!(!log.contains("formats/pom.xml: "), "a library is judged as part of its app:\n{log}");
+    mvn(&sandbox, ".", &[GOAL, "-Dpandora.fix=isolate"]).ok();
     assert_mended_by_added_lines(&sandbox);
 }
 
 #[test]
 fn the_command_mends_a_reactor() {
     let sandbox = reactor();
-    let report = pandora(&sandbox, "doctor --fix").ok();
+    let report = pandora(&sandbox, "doctor --fix=isolate").ok();
     assert_has(&report, &[SUMMARY, "the app > example:formats:1 > ", "<isolate>"]);
     assert_mended_by_added_lines(&sandbox);
 }
@@ -54,7 +54,7 @@ fn the_command_mends_a_reactor() {
 #[test]
 fn the_command_mends_a_module_from_its_own_folder() {
     let sandbox = reactor();
-    command(&sandbox, "doctor --fix").current_dir(sandbox.path("menu")).run().ok();
+    command(&sandbox, "doctor --fix=isolate").current_dir(sandbox.path("menu")).run().ok();
     assert_mended_by_added_lines(&sandbox);
 }
 
@@ -80,6 +80,6 @@ fn an_app_that_another_module_depends_on_has_a_verdict_of_its_own() {
     );
     let report = said(pandora(&sandbox, "doctor"), 1);
     assert_has(&report, &["menu/pom.xml: 1 conflict", "tool/pom.xml: "]);
-    pandora(&sandbox, "doctor --fix").ok();
+    pandora(&sandbox, "doctor --fix=isolate").ok();
     assert_packages_the_cured_app(&sandbox, ".", "menu/target/menu-1-exec.jar");
 }

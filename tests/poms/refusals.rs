@@ -5,7 +5,7 @@ use super::*;
 #[track_caller]
 fn assert_refused(sandbox: &Sandbox, reason: &str) {
     let before = sandbox.read("pom.xml");
-    let told = said(pandora(sandbox, "doctor --fix"), 1);
+    let told = said(pandora(sandbox, "doctor --fix=isolate"), 1);
     assert_has(&told, &[SUMMARY, "no file was changed", reason]);
     assert!(!told.contains("no conflict is left"), "{told}");
     assert!(sandbox.read("pom.xml") == before);
@@ -47,7 +47,7 @@ fn a_pom_that_has_changed_meanwhile_is_not_overwritten() {
         execution(append)
     );
     let sandbox = project(&build(&ant));
-    let outcome = pandora(&sandbox, "doctor --fix");
+    let outcome = pandora(&sandbox, "doctor --fix=isolate");
     let pom = sandbox.read_text("pom.xml");
     assert!(pom.ends_with("<!-- saved meanwhile -->"), "{outcome:?}\n{pom}");
 }

@@ -7,7 +7,7 @@ use crate::support::{jdks, libraries};
 fn an_executions_own_isolate_counts() {
     let settings = format!("{GOALS}<configuration><isolate>{USER}</isolate></configuration>");
     let sandbox = project(&build(&plugin(&execution(&settings))));
-    assert_has(&pandora(&sandbox, "doctor").ok(), &["no conflict will break the app"]);
+    assert_has(&pandora(&sandbox, "doctor").ok(), &["no conflict found"]);
     assert_packages_the_cured_app(&sandbox, ".", "target/menu-1.jar");
 }
 
@@ -29,7 +29,7 @@ fn an_isolate_that_no_goal_carries_out_cures_nothing() {
 fn the_apps_group_id_does_not_make_a_library_its_own_code() {
     let sandbox = project("");
     sandbox.write("pom.xml", menu::pom("").replace(">example<", ">org.yaml<"));
-    pandora(&sandbox, "doctor --fix").ok();
+    pandora(&sandbox, "doctor --fix=isolate").ok();
     assert_packages_the_cured_app(&sandbox, ".", "target/menu-1.jar");
 }
 
@@ -49,7 +49,7 @@ fn one_baseline_serves_the_doctor_and_a_strict_build() {
     let keys = report["apps"][0]["conflicts"][0]["findings"].as_array().unwrap();
     assert_has(&said(mvn(&sandbox, ".", &["package", "-Dpandora.strict"]), 1), &[SUMMARY]);
 
-    let lines = keys.iter().map(|key| format!("  key    {}\n", key.as_str().unwrap()));
+    let lines = keys.iter().map(|key| format!("  Key:    {}\n", key.as_str().unwrap()));
     sandbox.write("pandora.baseline", String::from_iter(lines));
     pandora(&sandbox, "doctor").ok();
     mvn(&sandbox, ".", &["package", "-Dpandora.strict"]).ok();
@@ -86,7 +86,10 @@ fn the_compilers_toolchain_is_the_jdk_that_the_app_is_judged_on() {
             jdk.home.display()
         ),
     );
-    assert_has(&said(pandora(&sandbox, "doctor --fix -- -t chains.xml"), 0), &["(Java 21, "]);
+    assert_has(
+        &said(pandora(&sandbox, "doctor --fix=isolate -- -t chains.xml"), 0),
+        &["(Java 21, "],
+    );
     mvn(&sandbox, ".", &["-t", "chains.xml", "package"]).ok();
     assert_eq!(sandbox.java_command(jdk, "-jar target/menu-1.jar").run().ok(), MENDED);
 }

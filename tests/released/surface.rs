@@ -143,6 +143,8 @@ impl Usage {
     }
 
     fn add_flag(&mut self, syntax: &str, about: &str) {
+        // A flag whose value is optional can still stand alone.
+        let syntax = syntax.split("[=").next().unwrap_or(syntax);
         let value = if syntax.contains('<') { " VALUE" } else { "" };
         for spelling in syntax.split([',', ' ']).filter(|word| word.starts_with('-')) {
             self.offer(&format!("{spelling}{value}"), about);
@@ -201,6 +203,7 @@ fn flags_may_only_grow() {
         ("-f, ", ""),
         ("--file", "--config"),
         (" <FILE>", ""),
+        (" <FILE>", "[=<FILE>]"),
         ("F=", "G="),
         ("default: a", "default: b"),
         ("a, b", "a"),

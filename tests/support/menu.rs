@@ -1,4 +1,4 @@
-//! The app of `examples/conflict`, whose Jackson needs another SnakeYAML than the app does.
+//! The app of `tests/projects/menu`, whose Jackson needs another SnakeYAML than the app does.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ pub const SUMMARY: &str = "jackson-dataformat-yaml 2.13.5 needs snakeyaml 1.31, 
 pub const MENDED: &str = "SnakeYAML read [tea, coffee]\nJackson read {\"tea\":3}\n";
 
 pub fn folder() -> PathBuf {
-    repository().join("examples/conflict")
+    repository().join("tests/projects/menu")
 }
 
 /// The files below `src`.

@@ -13,6 +13,7 @@ pub mod process;
 pub mod remote;
 pub mod sandbox;
 pub mod schema;
+pub mod shelf;
 pub mod training;
 pub mod wine;
 

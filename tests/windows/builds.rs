@@ -1,4 +1,4 @@
-//! `mvn.cmd` and Gradle on Windows, on the project of `examples/conflict`. They run offline, so
+//! `mvn.cmd` and Gradle on Windows, on the project of `tests/projects/menu`. They run offline, so
 //! the same step first runs on Unix, which also gives the archive to compare with.
 
 use std::path::Path;
@@ -21,7 +21,7 @@ fn conflict() -> Sandbox {
     static INSTALL: std::sync::Once = std::sync::Once::new();
     INSTALL.call_once(|| fs_err::copy(wine::binary(), binary).map(drop).unwrap());
 
-    let (sandbox, example) = (Sandbox::new(), repository().join("examples/conflict"));
+    let (sandbox, example) = (Sandbox::new(), repository().join("tests/projects/menu"));
     sandbox.write_all("src", &jars::from_folder(&example.join("src")));
     sandbox.write("pom.xml", fs_err::read(example.join("pom.xml")).unwrap());
     sandbox
@@ -49,7 +49,7 @@ fn maven_mends_a_conflict_and_packs_what_it_does_on_unix() {
     let sandbox = conflict();
     let doctor = format!("io.pandora:pandora-maven-plugin:{VERSION}:doctor");
     let pom = sandbox.read_text("pom.xml");
-    let steps = [&["-B", &doctor, "-Dpandora.fix"][..], &["-B", "package"]];
+    let steps = [&["-B", &doctor, "-Dpandora.fix=isolate"][..], &["-B", "package"]];
     for step in steps {
         with_unix_maven(sandbox.native_command(wine::maven().join("bin/mvn")).args(step))
             .run()

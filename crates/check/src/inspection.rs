@@ -19,7 +19,7 @@ pub fn clashes(deployment: &Deployment) -> Result<Vec<Clash>> {
     let beans = deployment.beans()?.par_iter().filter(|it| it.is_inspected);
     let mut clashes: Vec<Clash> = beans.flat_map_iter(|it| of_bean(deployment, it)).collect();
     for named in roots::named_classes(deployment.subject.app)? {
-        if !is_visible(deployment, Loader::App, &named.class.replace('.', "/")) {
+        if named.is_needed && !is_visible(deployment, Loader::App, &named.class.replace('.', "/")) {
             let clash = Clash::of_absent(deployment, &named.class, (&named.file, None), NAMED);
             // With no library of that package, the file may be meant for another deployment.
             let is_certain = !named.is_of_profile;

@@ -10,14 +10,14 @@ use pandora_project::{ArtifactKey, Coordinates};
 use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::names;
 
-use crate::libraries::{Chain, Libraries};
+use crate::libraries::{Chain, Libraries, is_behind};
 use crate::releases;
 use crate::suspicion::{Cause, Level, Suspicion};
 
 /// With more choices on the way, a break that no request explains is only a note.
 const MOST_DOUBT: u16 = 3;
-/// With more, a break that the versions explain is latent.
-const MOST_DOUBT_IF_EXPLAINED: u16 = 99;
+/// With more, a transitive dependency's use of what a newer version has dropped is latent.
+const MOST_DOUBT_IF_DROPPED: u16 = 5;
 
 /// The user, the jar that it got, and what tells of the one that it wanted.
 type Parties = (Option<Jar>, Option<Jar>, Cause);
@@ -126,14 +126,20 @@ impl Blame<'_> {
     fn level(&self, clash: &Clash, cause: &Cause, has_supplier: bool) -> Level {
         let (is_met, otherwise) = match (&clash.nature, cause) {
             _ if self.shown.contains(&clash.id) => return Level::Shown,
-            (Nature::Logging(_), _) => {
-                (clash.user.iter().any(|it| self.is_chosen(it)), Level::Latent)
-            }
+            (Nature::Logging(_), _) => (
+                clash.user.iter().any(|it| is_chosen(self.jars, self.libraries, it)),
+                Level::Latent,
+            ),
             (Nature::TooNew(_), _) => (false, Level::Latent),
-            (_, Cause::Unknown) if !has_supplier => return Level::Note,
+            (_, Cause::Unknown) if !has_supplier => (false, Level::Note),
             (_, Cause::Unknown) => (self.is_likely(clash), Level::Note),
             (_, Cause::Renamed) => (clash.doubt <= 1 && !clash.is_swallowed, Level::Note),
-            _ => (clash.doubt <= MOST_DOUBT_IF_EXPLAINED, Level::Latent),
+            // Libraries drop what is seldom used, but need a newer version for what they do use.
+            (_, Cause::Asked(chain)) if !chain.last().is_some_and(is_behind) => {
+                let is_meant = || clash.user.iter().any(|it| self.is_of_a_chosen_family(it));
+                (clash.doubt <= MOST_DOUBT_IF_DROPPED || is_meant(), Level::Latent)
+            }
+            _ => (true, Level::Latent),
         };
         if is_met || clash.is_certain { Level::Conflict } else { otherwise }
     }
@@ -147,11 +153,13 @@ impl Blame<'_> {
         is_near && !clash.is_swallowed && !clash.is_in_plugin && !is_in_a_file
     }
 
-    /// Whether the app depends on it directly, or through starters that have no code.
-    fn is_chosen(&self, jar: &Jar) -> bool {
-        let path = self.libraries.of_jar(jar).map(|it| self.libraries.path_to(it));
-        let mut above = path.iter().flatten().flat_map(|edge| &edge.from);
-        above.all(|it| self.libraries.is_module(it) || !has_code(self.jars, self.libraries, it))
+    fn is_of_a_chosen_family(&self, jar: &Jar) -> bool {
+        let Some(library) = self.libraries.of_jar(jar) else { return true };
+        let (family, path) = (self.libraries.family(library), self.libraries.path_to(library));
+        let mut above = path.iter().flat_map(|edge| &edge.from);
+        above.all(|it| {
+            family.contains(&it.key()) || only_brings_others(self.jars, self.libraries, it)
+        })
     }
 
     fn are_out_of_step(&self, user: &Jar, won: &Jar) -> bool {
@@ -224,6 +232,19 @@ fn is_patched(request: &Edge) -> bool {
 /// In a shaded jar, one library may meet the wrong version of another in the same file.
 fn is_merged(jar: &Jar) -> bool {
     jar.name == MERGED_JAR
+}
+
+/// Whether the app depends on it directly, or through starters that have no code.
+pub fn is_chosen(jars: &[Jar], libraries: &Libraries, jar: &Jar) -> bool {
+    let path = libraries.of_jar(jar).map(|it| libraries.path_to(it));
+    let mut above = path.iter().flatten().flat_map(|edge| &edge.from);
+    above.all(|it| libraries.is_module(it) || !has_code(jars, libraries, it))
+}
+
+fn only_brings_others(jars: &[Jar], libraries: &Libraries, library: &Coordinates) -> bool {
+    library.artifact.contains("starter")
+        || libraries.is_module(library)
+        || !has_code(jars, libraries, library)
 }
 
 pub fn has_code(jars: &[Jar], libraries: &Libraries, library: &Coordinates) -> bool {

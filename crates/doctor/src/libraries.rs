@@ -39,6 +39,11 @@ pub fn is_framework(library: &Coordinates) -> bool {
     FRAMEWORKS.contains(&library.group.as_str())
 }
 
+/// Whether the app has an older version than was asked for.
+pub fn is_behind(request: &Edge) -> bool {
+    releases::is_older(&request.to.version, &request.asked)
+}
+
 impl Libraries {
     pub fn new(graph: DependencyGraph) -> Self {
         let mut index = Self::default();

@@ -4,9 +4,6 @@ use std::cmp::Ordering;
 
 use pandora_sar::{Result, versions};
 
-/// Each round of a search may start Maven, so it asks for this many releases at once.
-const PROBES_OF_A_ROUND: usize = 3;
-
 fn numbers(version: &str) -> Vec<u64> {
     let digits = version.split(|it: char| it != '.' && !it.is_ascii_digit()).next();
     digits.unwrap_or_default().split('.').map_while(|it| it.parse().ok()).collect()
@@ -68,15 +65,16 @@ pub fn spread(ordered: &[String]) -> Vec<String> {
     picked.map(|(_, it)| it.clone()).collect()
 }
 
-/// The position from which on `test` holds, given that it never holds before it has failed for good.
+/// The position from which on `test` holds. Each round gives it this many `probes`.
 pub fn first_passing(
     rising: &[String],
+    probes: usize,
     test: &mut dyn FnMut(&[&String]) -> Result<Vec<bool>>,
 ) -> Result<usize> {
     let (mut low, mut high) = (0, rising.len());
     while low < high {
-        let step = |probe| low + (high - low) * probe / (PROBES_OF_A_ROUND + 1);
-        let mut places = Vec::from_iter((1..=PROBES_OF_A_ROUND).map(step));
+        let step = |probe| low + (high - low) * probe / (probes + 1);
+        let mut places = Vec::from_iter((1..=probes).map(step));
         places.dedup();
         let results = test(&Vec::from_iter(places.iter().map(|&at| &rising[at])))?;
         for (at, passes) in places.into_iter().zip(results) {
@@ -119,7 +117,7 @@ mod tests {
         let all = Vec::from_iter((0..60).map(|it| format!("{it:02}")));
         for border in 0..=all.len() {
             let mut rounds = 0;
-            let found = first_passing(&all, &mut |probes| {
+            let found = first_passing(&all, 3, &mut |probes| {
                 rounds += 1;
                 Ok(probes.iter().map(|it| **it >= format!("{border:02}")).collect())
             });

@@ -1,7 +1,7 @@
 //! What happens when a type is seen to cross between two versions.
 
 use PluginPlace::{Dropped, Exported, Private};
-use ProblemKind::{KeptApart, NoCommonVersion, UnreachedBreak, VersionRaised};
+use ProblemKind::{KeptApart, MayBeIgnored, NoCommonVersion, UnreachedBreak, VersionRaised};
 
 use super::*;
 
@@ -151,5 +151,5 @@ fn the_jar_of_annotations_is_shared_alone() {
 fn annotations_that_are_sure_to_be_ignored_fail_the_build() {
     let older = || jar("util-notes-1.1", &["util.notes.Name"]);
     assert_eq!(annotated(SENDS, older()).problems(), [NoCommonVersion]);
-    assert_eq!(annotated("app.Main; name lib.Api", older()).problems(), [KeptApart]);
+    assert_eq!(annotated("app.Main; name lib.Api", older()).problems(), [MayBeIgnored]);
 }

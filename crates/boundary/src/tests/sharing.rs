@@ -103,5 +103,5 @@ fn an_add_on_makes_one_copy_or_is_hidden() {
     };
     assert_eq!(with(fitting("2.0")).app_places(), [AppPlace::Open; 2]);
     assert_eq!(with(lacking("2.0")).app_places(), [AppPlace::Hidden; 2]);
-    assert_eq!(with(lacking("2.0")).problems(), [ProblemKind::KeptApart]);
+    assert_eq!(with(lacking("2.0")).problems(), [ProblemKind::MayBeIgnored]);
 }

@@ -81,7 +81,13 @@ pub fn find(app: &App, own: &[&str], lookup: &Lookup, read: ReadClass) -> Result
     let mut beans = Vec::from_iter(search.found.into_values());
     for key in STARTED.iter().filter(|_| is_boot) {
         let called = vec!["<init>".to_owned()];
-        let bean = |class| Bean { class, called: called.clone(), doubt: 0, is_inspected: false };
+        let bean = |mut class: String| {
+            // Spring takes a dot in the name of a nested class.
+            if let Some(dot) = class.rfind('.').filter(|_| read(&class).is_none()) {
+                class.replace_range(dot..=dot, "$");
+            }
+            Bean { class, called: called.clone(), doubt: 0, is_inspected: false }
+        };
         beans.extend(boot::factories(lookup, key)?.into_iter().map(bean));
     }
     Ok(beans)

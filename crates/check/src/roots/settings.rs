@@ -13,6 +13,8 @@ pub struct NamedClass {
     pub file: String,
     /// Its file is for one of Spring's profiles, or has several.
     pub is_of_profile: bool,
+    /// Its key says that it is loaded.
+    pub is_needed: bool,
 }
 
 pub fn named_classes(app: &App) -> Result<Vec<NamedClass>> {
@@ -26,8 +28,12 @@ pub fn named_classes(app: &App) -> Result<Vec<NamedClass>> {
         let bytes = blob.bytes()?;
         let text = String::from_utf8_lossy(&bytes);
         let is_of_profile = file.contains("application-") || text.contains("profile");
-        let with_file =
-            |class: &str| NamedClass { class: class.to_owned(), file: file.clone(), is_of_profile };
+        let with_file = |(class, is_needed): (&str, bool)| NamedClass {
+            is_needed,
+            class: class.to_owned(),
+            file: file.clone(),
+            is_of_profile,
+        };
         let code = text.split("<!--").enumerate().map(|(at, part)| match at {
             0 => part,
             _ => part.split_once("-->").unwrap_or_default().1,
@@ -38,7 +44,8 @@ pub fn named_classes(app: &App) -> Result<Vec<NamedClass>> {
 }
 
 /// Of `key = a.B`, `key: "a.B"`, `<x class="a.B"/>` and `<property name="key" value="a.B"/>`.
-fn class_in(line: &str) -> Option<&str> {
+/// Also says whether the key is one for classes.
+fn class_in(line: &str) -> Option<(&str, bool)> {
     let line = line.split(" #").next().filter(|it| !it.trim_start().starts_with(['#', '!']))?;
     let words = line.split(|it: char| !it.is_ascii_alphanumeric() && !"._$".contains(it));
     let mut words = words.filter(|it| !it.is_empty());
@@ -50,8 +57,8 @@ fn class_in(line: &str) -> Option<&str> {
     let key = line[..line.find(class)?].to_lowercase();
     // In a field of a class, such as an enum's constant, the last two words are capitalised.
     let is_field = class.rsplit('.').nth(1)?.starts_with(|it: char| it.is_ascii_uppercase());
-    (KEY_WORDS.iter().any(|word| key.contains(word)) && !is_field && first != "logger")
-        .then_some(class)
+    let is_for_classes = KEY_WORDS.iter().any(|word| key.contains(word));
+    (!is_field && first != "logger" && !key.contains("exclude")).then_some((class, is_for_classes))
 }
 
 #[cfg(test)]
@@ -66,8 +73,9 @@ mod tests {
             "org.quartz.jobStore.class = a.b.C",
             "<property name=\"driverClass\" value=\"a.b.C\"/>",
         ] {
-            assert_eq!(class_in(line), Some("a.b.C"), "{line}");
+            assert_eq!(class_in(line), Some(("a.b.C", true)), "{line}");
         }
+        assert_eq!(class_in("<plugin interceptor=\"a.b.C\">"), Some(("a.b.C", false)));
         for line in [
             "# driver=a.b.C",
             "logging.level.a.factory.C=debug",

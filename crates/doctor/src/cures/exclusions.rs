@@ -11,7 +11,7 @@ use pandora_sar::jar::{Jar, NEWEST_JAVA};
 
 use super::candidate::Candidate;
 use super::versions::Maker;
-use crate::blame::has_code;
+use crate::blame::{has_code, is_chosen};
 use crate::diagnosis::Remedy;
 use crate::releases::{self, is_older, major};
 use crate::suspicion::{Cause, Suspicion};
@@ -36,11 +36,15 @@ impl Maker<'_> {
                 rivals.clear()
             }
             LoggingFault::OtherApi => rivals.truncate(1),
-            // The one that the app has chosen is nearer to it.
+            // Of two that the app has chosen, it means the nearer one.
             _ => rivals.sort_by_key(|jar| {
                 let depth =
                     self.app.libraries.of_jar(jar).map(|it| self.app.libraries.path_to(it).len());
-                (std::cmp::Reverse(depth), user.is_some_and(|it| it.label == jar.label))
+                (
+                    is_chosen(&self.app.built.app.jars, &self.app.libraries, jar),
+                    std::cmp::Reverse(depth),
+                    user.is_some_and(|it| it.label == jar.label),
+                )
             }),
         }
         rivals

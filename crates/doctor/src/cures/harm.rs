@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use pandora_check::{Clash, Nature, Severity};
 use pandora_linkage::classfile::ClassFile;
+use pandora_project::Coordinates;
 use pandora_sar::jar::Jar;
 use pandora_sar::names;
 
 use crate::blame::holds;
 use crate::examiner::Examination;
-use crate::releases::is_older;
+use crate::libraries::{self, is_framework};
+use crate::releases::line;
 use crate::suspicion::{Cause, Level, Suspicion};
 
 #[derive(Default)]
@@ -34,7 +36,7 @@ pub fn between(before: &Examination, after: &Examination, treated: &[&Suspicion]
         after.changes[before.changes.len()..].iter().all(|it| it.isolated().is_some());
     let is_harm = |suspicion: &Suspicion, clash: &Clash| {
         let is_met = suspicion.level <= Level::Conflict && suspicion.to_end.contains(&clash.id);
-        let is_behind = suspicion.request().is_some_and(|it| is_older(&it.to.version, &it.asked));
+        let is_behind = suspicion.request().is_some_and(libraries::is_behind);
         let is_real = suspicion.level <= Level::Latent;
         match &clash.nature {
             _ if before.ids.contains(&clash.id) => false,
@@ -83,6 +85,23 @@ pub fn between(before: &Examination, after: &Examination, treated: &[&Suspicion]
     .or(loss.map(|it| format!("the build warns that {it}")))
     .or_else(|| uncompilable(after, &gone).map(|it| format!("the app's own code lacks {it}")));
     Harm { conflicts, other }
+}
+
+/// Isolation may give the app a newer version of a library that must be one copy.
+pub fn to_framework(before: &Examination, after: &Examination) -> Option<String> {
+    let mut releases = after.jars().filter_map(Coordinates::of_jar).filter(is_framework);
+    let isolates = after.changes.last().is_some_and(|it| it.isolated().is_some());
+    let moved = releases.find(|new| {
+        isolates
+            && before
+                .libraries
+                .get(&new.key())
+                .is_some_and(|old| line(&old.version) < line(&new.version))
+    })?;
+    Some(format!(
+        "the app would get {} {}, another release of its framework",
+        moved.artifact, moved.version
+    ))
 }
 
 /// A class that own code names where the JVM would not miss it, as an annotation.

@@ -158,7 +158,10 @@ impl Search<'_> {
                 }
             };
             let treated = Vec::from_iter(batch.iter().map(|&at| &treatment.cases[at].conflict));
-            let harm = harm::between(&treatment.app, &trial, &treated);
+            let mut harm = harm::between(&treatment.app, &trial, &treated);
+            harm.other = harm
+                .other
+                .or(harm::to_framework(&treatment.app, &trial).filter(|_| !self.only_isolates));
             match self.find_faults(treatment, &batch, &trial, &harm)? {
                 None => most = batch.len() / 2,
                 Some(true) => {}

@@ -6,14 +6,14 @@ use std::cmp::Ordering;
 use pandora_check::Nature;
 use pandora_linkage::classfile::Version;
 use pandora_project::graph::Edge;
-use pandora_project::{Coordinates, Resolution, edit};
+use pandora_project::{Coordinates, Resolution, Syntax, edit};
 use pandora_sar::jar::Jar;
 use pandora_sar::{Result, versions};
 
 use super::candidate::Candidate;
 use super::versions::Maker;
 use crate::diagnosis::Remedy;
-use crate::libraries::is_framework;
+use crate::libraries::{is_behind, is_framework};
 use crate::releases::{self, is_older, line, major};
 use crate::suspicion::{Cause, Suspicion};
 
@@ -63,7 +63,7 @@ impl Maker<'_> {
         };
         let mut candidates = Vec::new();
         let request = conflict.request();
-        let is_ahead = request.is_some_and(|it| is_older(&it.to.version, &it.asked));
+        let is_ahead = request.is_some_and(is_behind);
         if is_ahead || matches!(conflict.nature(), Some(Nature::TooNew(_))) {
             return Ok(candidates);
         }
@@ -118,7 +118,7 @@ impl Maker<'_> {
                     self.last_for_this_java(won, &older(won)?)?,
                 )?);
             }
-            (Some(request), _) if is_older(&request.to.version, &request.asked) => {
+            (Some(request), _) if is_behind(request) => {
                 for library in self.bringers(conflict)? {
                     let picks = self.last_built_for(&library, request, &older(&library)?)?;
                     candidates.extend(self.each(Remedy::Lower, &library, picks)?);
@@ -137,6 +137,11 @@ impl Maker<'_> {
             candidates.extend(self.each(Remedy::Lower, library, backwards(&older(library)?))?);
         }
         Ok(candidates)
+    }
+
+    /// For a `pandora.toml`, each round of a search starts Maven, which costs more than a probe.
+    fn probes(&self) -> usize {
+        if self.app.model.file.syntax == Syntax::Toml { 3 } else { 1 }
     }
 
     fn each(&self, remedy: Remedy, library: &Coordinates, picks: Picks) -> Result<Vec<Candidate>> {
@@ -201,7 +206,7 @@ impl Maker<'_> {
             (Some(Some(asked)), Some(goal)) => line(&asked) >= line(goal),
             (asked, _) => asked == Some(None),
         };
-        let first = releases::first_passing(&all[..all.len() - 1], &mut |probes| {
+        let first = releases::first_passing(&all[..all.len() - 1], self.probes(), &mut |probes| {
             Ok(self.asked_under(library, request, probes)?.into_iter().map(is_built_for).collect())
         })?;
         let later =
@@ -224,7 +229,7 @@ impl Maker<'_> {
             true => is_older(had, asked),
             false => line(asked) > line(had),
         };
-        let first_ahead = releases::first_passing(all, &mut |probes| {
+        let first_ahead = releases::first_passing(all, self.probes(), &mut |probes| {
             let asked = self.asked_under(library, request, probes)?.into_iter();
             Ok(asked.map(|it| it.flatten().as_ref().is_some_and(is_ahead)).collect())
         })?;
@@ -236,7 +241,7 @@ impl Maker<'_> {
     /// No POM says which Java a release needs, so this reads jars.
     fn last_for_this_java(&self, library: &Coordinates, all: &[String]) -> Result<Picks> {
         let java = self.app.report.java;
-        let first_too_new = releases::first_passing(all, &mut |probes| {
+        let first_too_new = releases::first_passing(all, self.probes(), &mut |probes| {
             let wanted = Vec::from_iter(probes.iter().map(|it| library.with_version(it)));
             let downloads = self.examiner.download(&wanted)?;
             let is_too_new = |it: &Coordinates| {

@@ -117,6 +117,7 @@ impl Reader {
             // On a frame's own line it is only a prefix, such as Maven's or a server's for stderr.
             if lines.len() > 1 || class_of_frame(&text).is_none() {
                 self.level = level;
+                self.end_frames();
             }
         } else if self.has_frames && starts_a_trace(&text) || text.contains("Exception in thread") {
             self.level = None;
@@ -168,9 +169,7 @@ impl Reader {
         if line.contains("Suppressed: ") {
             self.suppressed_at.get_or_insert(indent);
         }
-        if std::mem::take(&mut self.has_frames) {
-            self.open_from = self.errors.len();
-        }
+        self.end_frames();
         let weight =
             self.level.or(self.suppressed_at.map(|_| Weight::Aside)).unwrap_or(Weight::Fatal);
         if weight > Weight::Handled || self.cause.is_none() {
@@ -185,6 +184,12 @@ impl Reader {
         let weight = if weight == Weight::Handled && !is_probe { Weight::Aside } else { weight };
         let message = line[end..].trim().to_owned();
         self.errors.push(LinkError { kind, message, callers: Vec::new(), weight });
+    }
+
+    fn end_frames(&mut self) {
+        if std::mem::take(&mut self.has_frames) {
+            self.open_from = self.errors.len();
+        }
     }
 
     fn note_class(&mut self, class: &str) {

@@ -124,7 +124,9 @@ fn summary(
             LoggingFault::SecondBinding => format!("{user} and {other} are both bindings of SLF4J"),
             LoggingFault::Loop => format!("{user} and {other} send each log message to each other"),
         },
-        (_, Cause::Asked(_), Some((asked, won))) => {
+        (_, cause, Some((asked, won)))
+            if matches!(cause, Cause::Asked(_)) || asked.name == won.name =>
+        {
             let version = won.version.as_deref().unwrap_or("another version");
             format!("{user} needs {}, but gets {version}", short(asked))
         }

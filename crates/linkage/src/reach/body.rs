@@ -11,6 +11,10 @@ pub struct Body {
     handlers: Vec<Handler>,
     /// The ranges of code in which some kind of break is handled.
     catches: Vec<(Range<u32>, Guard)>,
+    /// Those in which a kind is caught only to throw something else.
+    rethrows: Vec<(Range<u32>, Guard)>,
+    /// The code that runs if reflection does not find a member. It is for another version.
+    fallbacks: Vec<Range<u32>>,
 }
 
 impl Body {
@@ -21,17 +25,28 @@ impl Body {
             return Ok(None);
         };
         let (instructions, handlers) = (code.instructions()?, code.handlers().collect());
-        let mut body = Self { instructions, handlers, catches: Vec::new() };
+        let (catches, rethrows, fallbacks) = Default::default();
+        let mut body = Self { instructions, handlers, catches, rethrows, fallbacks };
         for handler in code.handlers() {
             let Some(index) = handler.catch_type else {
                 continue;
             };
-            let guard = match Guard::of_catching(file.pool.class(index)?) {
+            let caught = file.pool.class(index)?;
+            if caught == "java/lang/NoSuchMethodException"
+                || caught == "java/lang/NoSuchFieldException"
+            {
+                body.fallbacks.push(handler.target..body.end_of_handler(handler.target));
+            }
+            let guard = match Guard::of_catching(caught) {
                 Guard::NONE => continue,
                 // Try-with-resources and its like catch `Throwable` only to throw it again.
                 Guard::CATCH_ALL if !body.can_return(handler.target) => continue,
                 Guard::CATCH_ALL if method.class.origin == Origin::OwnCode => Guard::OWN_CATCH_ALL,
                 Guard::CATCH_ALL => Guard::LIBRARY_CATCH_ALL,
+                specific if !body.can_return(handler.target) => {
+                    body.rethrows.push((handler.start..handler.end, specific));
+                    continue;
+                }
                 specific => specific,
             };
             body.catches.push((handler.start..handler.end, guard));
@@ -40,12 +55,32 @@ impl Body {
     }
 
     pub fn catches_linkage_errors(&self) -> bool {
-        self.catches.iter().any(|(_, guard)| guard.overlaps(Guard::LINKAGE | Guard::CATCH_ALL))
+        let mut all = self.catches.iter().chain(&self.rethrows);
+        all.any(|(_, guard)| guard.overlaps(Guard::LINKAGE | Guard::CATCH_ALL))
     }
 
-    pub fn caught_at(&self, offset: u32) -> Guard {
-        let around = self.catches.iter().filter(|(range, _)| range.contains(&offset));
-        around.fold(Guard::NONE, |all, &(_, guard)| all | guard)
+    /// A caller may expect what a `catch` throws in its turn, so only one who `guesses` takes that
+    /// for a failure.
+    pub fn caught_at(&self, offset: u32, guesses: bool) -> Guard {
+        let all = self.catches.iter().chain(self.rethrows.iter().filter(|_| !guesses));
+        let around = all.filter(|(range, _)| range.contains(&offset));
+        let is_fallback = guesses && self.fallbacks.iter().any(|it| it.contains(&offset));
+        around.fold(if is_fallback { Guard::OPTIONAL } else { Guard::NONE }, |all, &(_, guard)| {
+            all | guard
+        })
+    }
+
+    /// The code above a handler jumps over it, unless that code has returned.
+    fn end_of_handler(&self, start: u32) -> u32 {
+        let (above, own) =
+            self.instructions.split_at(self.instructions.partition_point(|it| it.offset < start));
+        match above.last().map(|it| &it.op) {
+            Some(&Op::Goto(end)) => end,
+            _ => own
+                .iter()
+                .find(|it| matches!(it.op, Op::Return | Op::Throw))
+                .map_or(start, |it| it.offset),
+        }
     }
 
     /// Where code starts to run again after an exception at `offset`, if it ever does.

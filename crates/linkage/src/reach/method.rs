@@ -78,6 +78,7 @@ impl<'w> Walk<'_, 'w> {
             return Ok(());
         };
         let presence = &self.scanner.presence;
+        let guesses = self.scanner.jvm.program.guesses_reflection();
         let mut bypass = Bypass::default();
         // Set by the first presence test. Code before this offset depends on the test, and so
         // does all later code that can be bypassed.
@@ -87,7 +88,7 @@ impl<'w> Walk<'_, 'w> {
             if *op == Op::Other {
                 continue;
             }
-            self.guard = base | body.caught_at(offset);
+            self.guard = base | body.caught_at(offset, guesses);
             if bypass.covers(offset) || matches!(op, Op::TypeTest(_)) {
                 self.guard |= self.uncertain_in_library();
             }

@@ -37,6 +37,13 @@ impl<'w> Effects<'w> {
     }
 }
 
+/// Whether a container such as Guice calls the method of an object that it is given.
+fn is_injected(method: Declared<'_>) -> bool {
+    let annotations = method.class.file.annotations(method.info().attributes).unwrap_or_default();
+    let endings: [&[u8]; 3] = [b"/Provides;", b"/Inject;", b"/PostConstruct;"];
+    annotations.iter().any(|it| endings.iter().any(|ending| it.0.ends_with(ending)))
+}
+
 /// What scans have found out about optional dependencies.
 #[derive(Default)]
 pub struct Conditions<'w> {
@@ -194,6 +201,11 @@ impl<'a, 'w> Scanner<'a, 'w> {
     /// The JDK may call any method that it declares, so overrides of those count as called.
     fn instantiate(&self, class: &'w Class<'w>, effects: &mut Effects<'w>) {
         effects.reach(Node::Init(class), Guard::NONE);
+        let owners =
+            class.lineage().filter(|it| !it.is_jdk() && self.jvm.program.guesses_reflection());
+        for method in owners.flat_map(Class::methods).filter(|it| is_injected(*it)) {
+            effects.reach(Node::Method(method), Guard::UNCERTAIN | Guard::GUESSED);
+        }
         for supertype in class.ancestors().iter().filter(|it| it.is_jdk()) {
             for method in supertype.methods() {
                 if method.is_virtual()

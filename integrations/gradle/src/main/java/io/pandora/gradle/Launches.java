@@ -58,7 +58,7 @@ final class Launches {
             run -> {
               // One that generates code runs before the classes, and must not wait for them.
               Callable<Object> ifOfApp =
-                  () -> runsApp(run, planner) ? options : Collections.emptyList();
+                  () -> runsApp(run, project, planner) ? options : Collections.emptyList();
               run.getJvmArgumentProviders().add(new JvmOptions(project.files(ifOfApp)));
               if (run.getName().equals("run") || run.getName().equals("bootRun")) {
                 run.doFirst(new WarnOfFlatRun());
@@ -66,12 +66,12 @@ final class Launches {
             });
   }
 
-  private static boolean runsApp(JavaExec run, Planner planner) {
+  private static boolean runsApp(JavaExec run, Project project, Planner planner) {
     String classes = planner.main().getClassesTaskName();
     return run.getClasspath()
         .getBuildDependencies()
         .getDependencies(run)
-        .contains(run.getProject().getTasks().getByName(classes));
+        .contains(project.getTasks().getByName(classes));
   }
 
   private static boolean has(FileCollection classPath, String artifact) {

@@ -92,6 +92,8 @@ final class Exchange implements Tool {
     request.setProcessPlugins(true).setResolveDependencies(false);
     request.setRepositorySession(PomsOnDisk.sessionFor(session));
     JsonObject reply = new JsonObject();
+    // Maven 3.8 would otherwise take a parent from memory, as it was before the edit.
+    System.setProperty("maven.defaultProjectBuilder.disableGlobalModelCache", "true");
     try {
       File pom = ProjectFacts.pomOf(modules.get(module).project);
       MavenProject edited = builder.build(pom, request).getProject();
