@@ -4,6 +4,7 @@
 mod archives;
 mod config;
 mod copies;
+mod frameworks;
 mod logging;
 mod reflection;
 

@@ -100,9 +100,16 @@ fn is_same_line_apart(one: &Jar, other: &Jar) -> bool {
 }
 
 /// Of one project, as far as coordinates tell: one group, or one organisation and one first word.
+/// Two jars of one family have one of these names in common.
+pub(crate) fn kin_names(jar: &Jar) -> impl Iterator<Item = &str> {
+    jar.identity.group.as_deref().into_iter().chain([first_word(jar)])
+}
+
+fn first_word(jar: &Jar) -> &str {
+    jar.identity.artifact.split(['-', '_', '.']).next().unwrap_or_default()
+}
+
 fn are_kin(one: &Jar, other: &Jar) -> bool {
-    let first_word =
-        |jar: &Jar| jar.identity.artifact.split(['-', '_', '.']).next().map(str::to_owned);
     let is_named_alike = first_word(one) == first_word(other);
     match (&one.identity.group, &other.identity.group) {
         (Some(one), Some(other)) => {

@@ -264,6 +264,10 @@ fn sort_into_libraries(pieces: &mut [Piece]) -> Vec<Library> {
             && !piece.is_merged_in
             && !app_wide::is_logging(piece.jar)
     }));
+    let mut by_name = FxHashMap::<&str, Vec<usize>>::default();
+    for (at, piece) in pieces.iter().enumerate().filter(|(at, _)| may_have_family[*at]) {
+        family::kin_names(piece.jar).for_each(|name| by_name.entry(name).or_default().push(at));
+    }
     let mut libraries: Vec<Library> = Vec::new();
     let mut is_sorted = vec![false; pieces.len()];
     for first in 0..pieces.len() {
@@ -277,10 +281,10 @@ fn sort_into_libraries(pieces: &mut [Piece]) -> Vec<Library> {
             let piece = &pieces[at];
             if piece.is_plugins() { &mut library.in_plugin } else { &mut library.in_app }.push(at);
             pending.extend(&piece.copies);
-            pending.extend((0..pieces.len()).filter(|&other| {
+            let kin = family::kin_names(piece.jar).filter_map(|name| by_name.get(name));
+            pending.extend(kin.flatten().copied().filter(|&other| {
                 !is_sorted[other]
                     && may_have_family[at]
-                    && may_have_family[other]
                     && pieces[other].is_plugins() == piece.is_plugins()
                     && family::are_family(piece.jar, pieces[other].jar)
             }));

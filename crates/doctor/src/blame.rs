@@ -124,6 +124,7 @@ impl Blame<'_> {
     }
 
     fn level(&self, clash: &Clash, cause: &Cause, has_supplier: bool) -> Level {
+        let is_called = clash.finding.caller.as_ref().is_some_and(|it| it.method.is_some());
         let (is_met, otherwise) = match (&clash.nature, cause) {
             _ if self.shown.contains(&clash.id) => return Level::Shown,
             (Nature::Logging(_), _) => (
@@ -131,6 +132,8 @@ impl Blame<'_> {
                 Level::Latent,
             ),
             (Nature::TooNew(_), _) => (false, Level::Latent),
+            // Code may call an optional dependency only under some setting. Reflection always needs it.
+            (_, Cause::Unknown) if !has_supplier && is_called => return Level::Note,
             (_, Cause::Unknown) if !has_supplier => (false, Level::Note),
             (_, Cause::Unknown) => (self.is_likely(clash), Level::Note),
             (_, Cause::Renamed) => (clash.doubt <= 1 && !clash.is_swallowed, Level::Note),

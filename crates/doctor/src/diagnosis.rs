@@ -235,7 +235,10 @@ impl Diagnosis {
 
     /// What to say once the cures in `file` are confirmed.
     pub fn success_in(&self, file: &str) -> String {
-        let libraries = Vec::from_iter(self.isolate.iter().map(ToString::to_string)).join(" and ");
+        let libraries = match self.isolate.len() {
+            ..=3 => Vec::from_iter(self.isolate.iter().map(ToString::to_string)).join(" and "),
+            count => format!("{count} libraries"),
+        };
         let mut done = Vec::new();
         done.extend(
             (self.plan.changes.len() > self.isolate.len())

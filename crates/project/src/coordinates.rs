@@ -27,7 +27,8 @@ impl ArtifactKey {
 
     /// False for a jar whose coordinates are unknown.
     pub fn matches_jar(&self, jar: &Jar) -> bool {
-        Coordinates::of_jar(jar).is_some_and(|it| self.matches(&it))
+        let parts = jar.coordinates.iter().flat_map(|it| it.split(':'));
+        parts.take(2).eq([&self.group, &self.artifact])
     }
 }
 

@@ -79,6 +79,9 @@ pub fn restore_pins(
     let pins = Vec::from_iter(pins.iter().filter(|it| is_lacking(&it.in_build)));
     let is_shown = |it: &&&&Difference| exported.iter().any(|jar| jar.label == it.asked.label);
     let shown = Vec::from_iter(pins.iter().filter(is_shown).map(|it| &it.in_build));
+    if shown.is_empty() {
+        return Ok(false);
+    }
     let is_nowhere =
         |jar: &&Jar| is_lacking(jar) && plugin.jars.iter().all(|it| !it.is_same_library(jar));
     let spare = pins.iter().map(|it| &it.in_build).chain(flat.iter().filter(is_nowhere));
@@ -86,11 +89,10 @@ pub fn restore_pins(
     let (users, offered) = (facts.of(shown.iter().copied())?, facts.of(spare.iter().copied())?);
     let needed = versions::needed_by(&users.all(), &offered.all()).into_iter().map(|at| spare[at]);
     let restored = Vec::from_iter(shown.iter().copied().chain(needed).cloned());
-    let has_restored = !restored.is_empty();
     for jar in restored {
         app_jars.push(jar.placed_among(app_jars));
     }
-    Ok(has_restored)
+    Ok(true)
 }
 
 /// The coordinates of `asked`, with the version of a plain file.
