@@ -47,7 +47,7 @@ pub fn doctor() {
         "org.slf4j:slf4j-api:2.0.6",
     ];
     let jars = project("ailing", &more, &[]);
-    let script = "cd ailing; PANDORA_CACHE=cache \"$PANDORA\" doctor | grep -q 'isolate = '";
+    let script = "cd ailing; PANDORA_CACHE=cache \"$PANDORA\" doctor | grep -q 'Fix: '";
     measure::quietly(&mut shell("service", script));
     let contenders: [Contender; 2] = [
         ("pandora check", Box::new(|| time("service", "cd ailing; exec \"$PANDORA\" check"))),
