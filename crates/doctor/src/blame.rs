@@ -151,7 +151,14 @@ impl Blame<'_> {
     /// nothing of the user, that silence says nothing.
     fn is_likely(&self, clash: &Clash) -> bool {
         let is_unknown = clash.user.as_ref().is_none_or(|it| self.libraries.of_jar(it).is_none());
-        let is_near = clash.doubt <= MOST_DOUBT || (is_unknown && clash.nature == Nature::Mismatch);
+        // An app that declares a library and its optional dependency means to use them together.
+        let is_declared = |jar: &Jar| {
+            self.libraries.of_jar(jar).is_some_and(|it| self.libraries.path_to(it).len() == 1)
+        };
+        let is_pair = clash.user.iter().chain(clash.suppliers.first()).all(is_declared);
+        let is_near = clash.doubt <= MOST_DOUBT
+            || is_pair
+            || (is_unknown && clash.nature == Nature::Mismatch);
         let is_in_a_file = clash.finding.caller.as_ref().is_some_and(|it| it.jar.is_none());
         is_near && !clash.is_swallowed && !clash.is_in_plugin && !is_in_a_file
     }

@@ -88,7 +88,7 @@ fn keep_has_the_last_word() {
 fn a_crossing_in_a_library_of_the_app_only_warns() {
     let mut case = Case { own: Vec::new(), ..passing(lacking("2.0")) };
     case.app.push(jar("user-1", &["user.User; call lib.Api.take(util.Text)"]));
-    assert_eq!(case.problems(), [KeptApart]);
+    assert_eq!(case.problems(), [MayBeIgnored]);
 }
 
 #[test]

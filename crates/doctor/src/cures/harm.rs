@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use pandora_check::{Clash, Nature, Severity};
 use pandora_linkage::classfile::ClassFile;
 use pandora_project::Coordinates;
+use pandora_project::graph::Edge;
 use pandora_sar::jar::Jar;
 use pandora_sar::names;
 
@@ -87,8 +88,32 @@ pub fn between(before: &Examination, after: &Examination, treated: &[&Suspicion]
     Harm { conflicts, other }
 }
 
-/// Isolation may give the app a newer version of a library that must be one copy.
+/// The cure must suit the release of the framework that the app has.
 pub fn to_framework(before: &Examination, after: &Examination) -> Option<String> {
+    raised_framework(before, after).or_else(|| built_for_newer_framework(before, after))
+}
+
+/// A framework calls much of a library by reflection, so the link check may not see the break.
+fn built_for_newer_framework(before: &Examination, after: &Examination) -> Option<String> {
+    after.libraries.graph.edges.iter().find_map(|edge| {
+        let user = edge.from.as_ref().filter(|it| !is_framework(it))?;
+        let is_new = before.libraries.get(&user.key()).is_some_and(|old| old != user);
+        let is_newer = line(&edge.to.version) < line(&edge.asked);
+        let was_newer = |old: &Edge| {
+            old.from.as_ref().is_some_and(|it| it.same_artifact(user))
+                && old.to.same_artifact(&edge.to)
+                && line(&old.asked) >= line(&edge.asked)
+        };
+        let is_harm = is_new && is_newer && is_framework(&edge.to);
+        (is_harm && !before.libraries.graph.edges.iter().any(was_newer)).then(|| {
+            let (framework, asked) = (&edge.to.artifact, &edge.asked);
+            format!("{} {} was built for {framework} {asked}", user.artifact, user.version)
+        })
+    })
+}
+
+/// Isolation may give the app a newer version of a library that must be one copy.
+fn raised_framework(before: &Examination, after: &Examination) -> Option<String> {
     let mut releases = after.jars().filter_map(Coordinates::of_jar).filter(is_framework);
     let isolates = after.changes.last().is_some_and(|it| it.isolated().is_some());
     let moved = releases.find(|new| {

@@ -7,10 +7,9 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 @SpringBootApplication
 public class Main {
   public static void main(String[] a) throws Exception {
-    try (var context = SpringApplication.run(Main.class, a)) {
-      LoggerFactory.getLogger("app").info("app logs");
-      System.out.println("OK");
-    }
+    SpringApplication.run(Main.class, a);
+    LoggerFactory.getLogger("app").info("app logs");
+    System.out.println("OK");
     System.exit(0);
   }
 }

@@ -9,16 +9,15 @@ import org.springframework.web.client.RestTemplate;
 @SpringBootApplication
 public class Main {
   public static void main(String[] a) throws Exception {
-    try (var context = SpringApplication.run(Main.class, a)) {
-      try (var mock = new Mock("green")) {
-        var client =
-            ApacheHttpClient5Accessor.getHttpClient(
-                DefaultHttpDestination.builder(mock.url()).build());
-        System.out.println(
-            "OK "
-                + new RestTemplate(new HttpComponentsClientHttpRequestFactory(client))
-                    .getForObject(mock.url() + "/tea", String.class));
-      }
+    SpringApplication.run(Main.class, a);
+    try (var mock = new Mock("green")) {
+      var client =
+          ApacheHttpClient5Accessor.getHttpClient(
+              DefaultHttpDestination.builder(mock.url()).build());
+      System.out.println(
+          "OK "
+              + new RestTemplate(new HttpComponentsClientHttpRequestFactory(client))
+                  .getForObject(mock.url() + "/tea", String.class));
     }
     System.exit(0);
   }

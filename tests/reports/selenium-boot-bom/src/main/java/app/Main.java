@@ -8,10 +8,9 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 @SpringBootApplication
 public class Main {
   public static void main(String[] a) throws Exception {
-    try (var context = SpringApplication.run(Main.class, a)) {
-      // The first command of a DevTools session. It is only built, so no browser is needed.
-      System.out.println("OK " + Target.getTargets(Optional.empty()).getMethod());
-    }
+    SpringApplication.run(Main.class, a);
+    // The first command of a DevTools session. It is only built, so no browser is needed.
+    System.out.println("OK " + Target.getTargets(Optional.empty()).getMethod());
     System.exit(0);
   }
 }
