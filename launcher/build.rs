@@ -1,7 +1,7 @@
 fn main() {
     pandora_java_build::compile_and_list_roots(
         "core",
-        &["app", "boot", "tomcat", "host", "agent", "start"],
+        &["app", "boot", "tomcat", "war", "host", "agent", "start"],
     );
     // Windows gives the main thread an eighth of what Linux does.
     const STACK_BYTES: u32 = 8 << 20;

@@ -11,6 +11,7 @@ const CORE: Root = include!(concat!(env!("OUT_DIR"), "/core.rs"));
 const APP: Root = include!(concat!(env!("OUT_DIR"), "/app.rs"));
 const BOOT: Root = include!(concat!(env!("OUT_DIR"), "/boot.rs"));
 const TOMCAT: Root = include!(concat!(env!("OUT_DIR"), "/tomcat.rs"));
+const WAR: Root = include!(concat!(env!("OUT_DIR"), "/war.rs"));
 const HOST: Root = include!(concat!(env!("OUT_DIR"), "/host.rs"));
 const AGENT: Root = include!(concat!(env!("OUT_DIR"), "/agent.rs"));
 const START: Root = include!(concat!(env!("OUT_DIR"), "/start.rs"));
@@ -21,7 +22,7 @@ pub fn app() -> Tree {
 }
 
 /// `pandora-boot`, for an app on a plain class path. It has `app` too, since the JUnit listener
-/// links to `SarLauncher`, and a JVM option may name `SystemLoader`.
+/// links to `SarLauncher`.
 pub fn boot() -> Tree {
     jar_of(&[CORE, APP, BOOT])
 }
@@ -29,6 +30,11 @@ pub fn boot() -> Tree {
 /// What `pandora tomcat` writes.
 pub fn tomcat() -> Tree {
     jar_of(&[CORE, TOMCAT])
+}
+
+/// What stops an isolated WAR on a server with no plugins.
+pub fn war() -> Tree {
+    jar_of(&[WAR])
 }
 
 /// The class path of `pandora host`'s JVM.
@@ -82,7 +88,7 @@ mod tests {
 
     #[test]
     fn each_jar_holds_every_class_of_ours_that_it_links_to() {
-        for jar in [app(), boot(), tomcat(), host(), agent(), start()] {
+        for jar in [app(), boot(), tomcat(), war(), host(), agent(), start()] {
             assert!(!jar.files.is_empty());
             assert_eq!(missing_from(&jar), BTreeSet::new());
         }
@@ -96,7 +102,7 @@ mod tests {
     #[test]
     fn roots_hold_only_our_classes_and_none_twice() {
         let mut seen = BTreeSet::new();
-        for (name, _) in [CORE, APP, BOOT, TOMCAT, HOST, AGENT, START].concat() {
+        for (name, _) in [CORE, APP, BOOT, TOMCAT, WAR, HOST, AGENT, START].concat() {
             let is_ours =
                 name.starts_with("io/pandora/") || name.starts_with("jdk/internal/loader/Pandora");
             assert!(is_ours, "{name} is a declaration");

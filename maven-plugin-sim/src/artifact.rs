@@ -25,6 +25,12 @@ pub fn of_plugin(plugin: &Plugin) -> Result<Tree> {
     Ok(tree)
 }
 
+/// A launcher's jar, with a container for when no sar is named.
+pub fn with_container(mut launcher: Tree) -> Result<Tree> {
+    launcher.add_all(CARRIED_CONTAINER, container::lib()?);
+    Ok(launcher)
+}
+
 /// An artifact with nothing to compile against.
 pub fn carrying(plugins: &[Plugin]) -> Result<Tree> {
     let mut tree = Tree::default();

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use pandora_check::Jdk;
 use pandora_project::contents::Contents;
-use pandora_project::graph::Scope;
+use pandora_project::graph::{Node, Scope};
 use pandora_project::model::{Product, SarModel};
 use pandora_project::plugin_model::{Patches, PluginModel};
 use pandora_project::{AppModel, DependencyGraph, JarCache, Log, Resolver};
@@ -18,20 +18,27 @@ use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::lookup::{ClassPath, Lookup};
 use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result, container, selection, versions, war};
+use pandora_sar::war::add_server;
+use pandora_sar::{Error, Result, container, selection, versions};
 
 use crate::isolation::{ClassFacts, FactCache, Isolated, Planner, Separated, Separation, Tests};
 use crate::plugin_assembler::PluginAssembler;
-use crate::{manifest, named, overrides, sbom, war_plugins};
+use crate::{manifest, multi_release, named, overrides, sbom, war};
 
 /// One serves a whole command, and keeps what it has read from one assembly to the next.
 pub struct Assembler {
     pub jars: JarCache,
-    /// Gives the classes for a fat jar's root.
-    launcher: fn() -> Tree,
+    pub runtime: Runtime,
     open_jdk: fn(Option<&Path>) -> Result<Jdk>,
     jdks: RefCell<HashMap<Option<PathBuf>, Rc<Jdk>>>,
     facts: FactCache,
+}
+
+/// Each gives the launcher's classes for one way to start.
+pub struct Runtime {
+    pub fat_jar: fn() -> Tree,
+    pub class_path: fn() -> Tree,
+    pub war: fn() -> Tree,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,9 +74,9 @@ pub struct Unplanned {
 }
 
 impl Assembler {
-    pub fn new(launcher: fn() -> Tree, open_jdk: fn(Option<&Path>) -> Result<Jdk>) -> Self {
+    pub fn new(runtime: Runtime, open_jdk: fn(Option<&Path>) -> Result<Jdk>) -> Self {
         let (jars, jdks, facts) = Default::default();
-        Self { jars, launcher, open_jdk, jdks, facts }
+        Self { jars, runtime, open_jdk, jdks, facts }
     }
 
     /// With no `home`, the JDK that a launch would start.
@@ -90,7 +97,9 @@ impl Assembler {
         packing: Packing,
         log: &dyn Log,
     ) -> Result<BuiltApp> {
-        if matches!(packing, Packing::Fat | Packing::Thin) {
+        let is_war = model.packaging.product == Product::War;
+        let is_written = matches!(packing, Packing::Fat | Packing::Thin);
+        if is_written && !is_war {
             model.main_class.clone()?;
         }
         let maker =
@@ -98,18 +107,14 @@ impl Assembler {
         let Unplanned { built, isolated, flat_jars, on_class_path, .. } =
             self.separate(model, &maker)?;
         let BuiltApp { mut app, mut plugins, graph } = built;
-        if packing == Packing::Trial && model.packaging.product != Product::Executable {
+        if packing != Packing::Plain && model.packaging.product != Product::Executable {
             // Code that extends a server's API cannot be read without it.
+            let is_servers = |it: &&Node| is_war || !it.scope.is_packed();
             let provided =
                 graph.nodes.iter().filter(|it| !it.is_shipped && it.scope != Scope::Test);
-            war::add_server(
-                &mut app,
-                &self.jars.jars_of(provided.filter(|it| !it.scope.is_packed()))?,
-            )?;
+            add_server(&mut app, &self.jars.jars_of(provided.filter(is_servers))?)?;
         }
-        if model.packaging.product == Product::War {
-            war_plugins::add(model, (&app, &mut plugins), &maker, &*self.jdk_of(model)?)?;
-        } else if !isolated.is_empty() {
+        if !isolated.is_empty() {
             let tests = match packing {
                 Packing::Plain => Some(Tests {
                     classes: &model.test_classes,
@@ -128,7 +133,12 @@ impl Assembler {
         }
         named::check_app(&app, &plugins, model.main_class.as_ref().ok())?;
         if packing != Packing::Plain {
-            manifest::complete(&mut app, &model.packaging, &flat_jars, log)?;
+            manifest::complete(&mut app, &model.packaging, &flat_jars)?;
+        }
+        if is_war && packing != Packing::Plain && !plugins.is_empty() {
+            war::refuse_unscanned(&app, &flat_jars)?;
+            let chooses = packing == Packing::Thin || model.uses.is_some();
+            war::complete(&mut app, &(self.runtime.war)(), chooses)?;
         }
         app.bundled.container = container::lib_for(Some(app.bundled.container), &plugins)?;
         app.bundled.plugins.clone_from(&plugins);
@@ -140,7 +150,8 @@ impl Assembler {
             }
         });
         check_jars(&model.plugins, &plugins, &app.jars, &maker)?;
-        if matches!(packing, Packing::Fat | Packing::Thin) {
+        if is_written {
+            multi_release::pack(&mut app)?;
             sbom::complete(&mut app, &flat_jars, log)?;
         }
         Ok(BuiltApp { app, plugins, graph })
@@ -246,7 +257,7 @@ impl Assembler {
         let container = model.sar.as_ref().map(|sar| sar.container.clone()).or(ready.container);
         let container = container.map_or_else(container::lib, Ok)?;
         let is_war = model.packaging.product == Product::War;
-        let usual_root = || if is_war { Tree::default() } else { (self.launcher)() };
+        let usual_root = || if is_war { Tree::default() } else { (self.runtime.fat_jar)() };
         let mut app = App {
             main_class: model.main_class.as_ref().map(|it| it.value.clone()).unwrap_or_default(),
             classes,

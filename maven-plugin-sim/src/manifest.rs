@@ -1,6 +1,5 @@
 //! What an app has from the manifest of its own jar, and from Spring Boot's way of packing.
 
-use pandora_project::Log;
 use pandora_project::model::Packaging;
 use pandora_sar::Result;
 use pandora_sar::app::{self, App};
@@ -16,16 +15,28 @@ const SPRING_APPLICATION: &str = "org/springframework/boot/SpringApplication.cla
 const OF_THE_LAYOUT: [&str; 4] = ["spring-boot-", "pandora-", "multi-release", "sealed"];
 
 /// `flat` are the app's jars with nothing isolated.
-pub fn complete(app: &mut App, packaging: &Packaging, flat: &[Jar], log: &dyn Log) -> Result<()> {
+pub fn complete(app: &mut App, packaging: &Packaging, flat: &[Jar]) -> Result<()> {
     name_start_class(app)?;
     if let Some(own) = &packaging.manifest {
         adopt(app, own, flat);
-        warn_of_losses(app, log);
     }
-    if packaging.reads_loader_path {
+    let mut attributes = Vec::new();
+    attributes.extend(packaging.reads_loader_path.then_some(("Pandora-Loader-Path", "true")));
+    // Spring Boot's packager then leaves the jar alone, and its buildpack asks for the two folders.
+    if let Some(version) = &packaging.spring_boot_version {
+        attributes.extend([
+            ("Spring-Boot-Version", version.as_str()),
+            ("Spring-Boot-Classes", "BOOT-INF/classes/"),
+            ("Spring-Boot-Lib", "BOOT-INF/lib/"),
+        ]);
+    }
+    for (name, value) in attributes {
         let mut manifest = app::manifest_of(&app.launcher)?;
-        manifest.set("Pandora-Loader-Path", "true");
+        manifest.set(name, value);
         app.launcher.add(manifest::PATH, manifest.to_blob());
+    }
+    for (name, blob) in &packaging.root_files.files {
+        app.launcher.files.entry(name.clone()).or_insert_with(|| blob.clone());
     }
     app.launcher.script = packaging.script.clone().or(app.launcher.script.take());
     Ok(())
@@ -65,22 +76,4 @@ fn name_start_class(app: &mut App) -> Result<()> {
         app.classes.add(manifest::PATH, own.to_blob());
     }
     Ok(())
-}
-
-/// Of what works in Spring Boot's jar, says what will not in ours.
-fn warn_of_losses(app: &App, log: &dyn Log) {
-    if app.classes.files.contains_key("loader.properties") {
-        log.loss(&format!(
-            "the loader.properties inside {} is not read; put it in the working folder, or pass -Dloader.path",
-            app.origin
-        ));
-    }
-    let is_versioned =
-        |name: &String| name.starts_with("META-INF/versions/") && name.ends_with(".class");
-    if app.classes.files.keys().any(is_versioned) {
-        log.loss(&format!(
-            "the classes in META-INF/versions of {} are not used; move them to a library",
-            app.origin
-        ));
-    }
 }

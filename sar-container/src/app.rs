@@ -13,16 +13,13 @@ use crate::manifest::{self, Manifest};
 use crate::plugin::{JvmNeeds, Plugin};
 use crate::properties::Properties;
 use crate::sar::Sar;
-use crate::{Error, Result, container, index, output};
+use crate::{Error, Result, index, output, war};
 
 pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
 pub const BUNDLED: &str = "PANDORA-INF/sar/";
 pub(crate) const RECORD: &str = "PANDORA-INF/conf/files-1.sha256";
 
-/// Optional. In it a WAR chooses its plugins, with the keys of an app's descriptor.
-const WAR_DESCRIPTOR: &str = "WEB-INF/pandora.properties";
-
-const LAUNCHER: &str = "io.pandora.launcher.SarLauncher";
+pub const LAUNCHER: &str = "io.pandora.launcher.SarLauncher";
 const UNPACKED: &str = "Pandora-Unpacked";
 
 /// Each part's folder in a fat jar, and beside an unpacked `app.jar`.
@@ -43,7 +40,7 @@ pub struct App {
     /// The app's own needs and those of the plugins that it was built with.
     pub jvm: JvmNeeds,
     pub bundled: Sar,
-    /// The jar's root: the launcher's classes and the manifest.
+    /// The archive's root: the launcher's classes and the manifest, or a WAR's pages and descriptors.
     pub launcher: Tree,
     /// It is one of many apps on a sar, so that sar's plugins import from the host, not from it.
     pub is_guest: bool,
@@ -59,7 +56,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn read(descriptor: &Properties) -> Self {
+    pub(crate) fn read(descriptor: &Properties) -> Self {
         Self {
             plugins: descriptor.has("plugins").then(|| descriptor.list("plugins")),
             versions: descriptor.group("version."),
@@ -74,7 +71,7 @@ impl App {
         let tree =
             if path.join("WEB-INF").is_dir() { Tree::open(path) } else { Self::open_tree(path) }?;
         let is_war = tree.holds("WEB-INF") && !tree.files.contains_key(DESCRIPTOR);
-        if is_war { Self::read_war(&tree) } else { Self::read(&tree) }
+        if is_war { war::read(&tree) } else { Self::read(&tree) }
     }
 
     /// The files under their names in a fat jar, also if the app lies unpacked.
@@ -160,31 +157,6 @@ impl App {
         self.is_guest && self.main_class.is_empty()
     }
 
-    /// A WAR is read only to be checked. It has no main class.
-    fn read_war(tree: &Tree) -> Result<Self> {
-        let origin = tree.origin.clone();
-        // What starts a WAR is its descriptors.
-        let mut launcher = tree.clone();
-        launcher.files.retain(|name, _| {
-            name.starts_with("WEB-INF/") && name.ends_with(".xml") && !name.contains("/classes/")
-        });
-        Ok(Self {
-            main_class: String::new(),
-            classes: tree.folder("WEB-INF/classes/"),
-            jars: Jar::read_all(&tree.folder("WEB-INF/"), &Properties::default()),
-            record: Record::read(&Properties::read(tree, WAR_DESCRIPTOR)?),
-            jvm: JvmNeeds::default(),
-            bundled: Sar {
-                origin: origin.clone(),
-                container: container::lib()?,
-                plugins: Vec::new(),
-            },
-            launcher,
-            is_guest: true,
-            origin,
-        })
-    }
-
     /// The `module/package` of each `Add-Exports` in the manifest.
     pub fn add_exports(&self) -> Result<Vec<String>> {
         let manifest = manifest_of(&self.launcher)?;
@@ -198,6 +170,10 @@ impl App {
             self.jvm.add_opens.extend(plugin.jvm.add_opens.iter().cloned());
             self.jvm.native_access |= plugin.jvm.native_access;
         }
+    }
+
+    pub fn to_archive(&self) -> Result<Tree> {
+        if self.is_war() { war::write(self) } else { self.to_fat_jar() }
     }
 
     pub fn to_fat_jar(&self) -> Result<Tree> {

@@ -73,7 +73,7 @@ pub enum ProblemKind {
     UnreachedBreak,
     /// A type may cross, but each side keeps its own copy.
     KeptApart,
-    /// The same for an annotation, a provider or a bean, which the other side would then ignore.
+    /// The same for an annotation, a provider, a bean or a log, which the other side would then ignore.
     MayBeIgnored,
     /// The app's own code gets the JDK's XML provider, where a flat class path gave it a library's.
     ProviderWithheld,

@@ -84,10 +84,10 @@ fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Op
             format!("the plugin keeps {ours} apart from the app's {theirs}\n  although {why}");
         let hint = "an object of one copy is no instance of the other copy's class; test the app";
         let kind = match crossing.way {
-            Way::Annotation | Way::Service | Way::AddOn | Way::Descriptor | Way::Implied => {
-                ProblemKind::MayBeIgnored
+            Way::State | Way::Payload | Way::Supertype | Way::Optional | Way::SameVersion => {
+                ProblemKind::KeptApart
             }
-            _ => ProblemKind::KeptApart,
+            _ => ProblemKind::MayBeIgnored,
         };
         return is_worth_a_warning(world, crossing).then(|| Problem::new(kind, message, hint));
     }

@@ -104,8 +104,9 @@ impl<'a> Examiner<'a> {
         for (symbol, classes) in &self.facts.witnesses {
             clashes.extend(self.witnesses(&built, symbol, Some(classes))?);
         }
-        let mut ids = BTreeSet::new();
-        clashes.retain(|clash| ids.insert(clash.id.clone()));
+        let mut seen = BTreeSet::new();
+        clashes.retain(|clash| seen.insert((clash.id.clone(), clash.finding.key.clone())));
+        let ids = clashes.iter().map(|clash| clash.id.clone()).collect();
         let (suspicions, unjudged) = self.blame(&libraries, &built, &clashes, graph_failure)?;
         let changes = changes.to_vec();
         Ok(Examination {

@@ -1,6 +1,6 @@
 //! `--fix`. The edit stays only if each app, loaded again by its own build tool, is cured.
 
-use pandora_project::edit::{self, BuildChange, Edits};
+use pandora_project::edit::{BuildChange, Edits};
 use pandora_project::model::Product;
 use pandora_project::{AppModel, Log};
 use pandora_sar::{ErrorKind, Result};
@@ -129,12 +129,5 @@ fn success(model: &AppModel, diagnosis: &Diagnosis) -> String {
         }
         _ => String::new(),
     };
-    let tests = match model.packaging.has_flat_tests {
-        true => format!(
-            "note: tests still run on a flat class path, and may meet the conflict; {}\n",
-            edit::listener_advice(model.file.syntax)
-        ),
-        false => String::new(),
-    };
-    note + &tests + &diagnosis.success_in(&diagnosis.app)
+    note + &diagnosis.success_in(&diagnosis.app)
 }

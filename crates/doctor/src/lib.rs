@@ -20,6 +20,7 @@ mod fix;
 mod libraries;
 mod releases;
 mod run;
+mod several_apps;
 mod suspicion;
 pub mod text;
 mod trace;
@@ -31,4 +32,5 @@ pub use diagnosis::{
 pub use doctor::Doctor;
 pub use fix::{confirm, fix, refusal};
 pub use run::{RunLimits, Runner};
+pub use several_apps::diagnose_all;
 pub use trace::StackTrace;

@@ -9,7 +9,7 @@ use pandora_sar::Result;
 
 use crate::module::{Module, write_json};
 use crate::pipe::Pipe;
-use crate::{archive_goals, doctor_goal, plan_goal, prepare_goal};
+use crate::{archive_goals, doctor_goal, plan_goal, prepare_goal, step_goal};
 
 /// If the goal fails, an event says so.
 pub fn run_goal(path: &Path, assembler: &Assembler) -> Result<()> {
@@ -39,7 +39,8 @@ fn perform(
         Goal::Doctor => doctor_goal::doctor(&modules, assembler, pipe),
         Goal::Plan => plan_goal::plan(&module()?, pipe),
         Goal::Prepare => prepare_goal::prepare(&module()?, as_read, pipe),
-        Goal::Package => archive_goals::package(&module()?),
+        Goal::Before => step_goal::before(&module()?, pipe),
+        Goal::Package => archive_goals::package(&module()?, pipe),
         Goal::Run => archive_goals::run(&module()?, pipe),
         Goal::Check => archive_goals::check(&module()?),
         Goal::Plugin => archive_goals::plugin(&module()?),

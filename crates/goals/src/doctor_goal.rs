@@ -10,7 +10,7 @@ use pandora_doctor::{
     Diagnosis, Doctor, FixOutcome, RunLimits, Runner, StackTrace, Status, Verdict,
 };
 use pandora_project::load::build_tool::{Facts, Packagers, Role};
-use pandora_project::{AppModel, ArtifactKey, Log, Syntax};
+use pandora_project::{AppModel, ArtifactKey, Log, Resolver, Syntax};
 use pandora_report::{pages, sarif};
 use pandora_sar::{Error, ErrorKind, Result, output};
 use serde::Deserialize;
@@ -107,46 +107,56 @@ fn write_reports(module: &Facts, diagnosis: &Diagnosis) -> Result<()> {
 
 /// A library runs on the versions of the app that uses it, so it is judged as part of that app.
 fn judge_all(modules: &[Facts], doctor: &Doctor, pipe: &Pipe) -> Result<Vec<Judged>> {
-    let (mut judged, mut used) = (Vec::new(), BTreeSet::<ArtifactKey>::new());
+    let tools = Vec::from_iter((0..modules.len()).map(|index| pipe.about(index)));
+    let (mut loaded, mut judged, mut used) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let unjudged = |index: usize, error: Error| Diagnosis {
+        app: modules[index].build_file(),
+        unjudged: vec![text::of_error(&error)],
+        ..Diagnosis::default()
+    };
     for (index, facts) in modules.iter().enumerate().rev() {
-        let (tool, app) = (pipe.about(index), facts.build_file());
-        let is_used = facts.project.key.as_ref().is_some_and(|key| used.contains(key));
-        let mut model = None;
-        let mut judge = || -> Result<Option<Diagnosis>> {
-            let module = Module::new(facts, &tool, doctor.assembler, pipe)?;
-            match module.loader().role()? {
-                Role::Empty => return Ok(None),
-                Role::Code if is_used => return Ok(None),
-                Role::Code | Role::App => doctor.log.note(&format!("judging {app}")),
-            }
-            let model = model.insert(module.loader().app()?);
-            // The modules that depend on this one must still get its plain jar.
-            if is_used && Packagers(facts).spring_boot().is_none() {
-                model.packaging.pom.classifier = Some("exec".to_owned());
-            }
-            used.extend(
-                model
-                    .inputs
-                    .graph
-                    .shipped()
-                    .filter(|it| it.module.is_some())
-                    .map(|it| it.coordinates.key()),
-            );
-            if facts.settings().is_set("accept")? {
-                doctor.accept(model, &module.resolver)?;
-            }
-            doctor.diagnose(model, &module.resolver).map(Some)
-        };
-        let diagnosis = match judge() {
-            Ok(None) => continue,
-            Ok(Some(diagnosis)) => diagnosis,
+        let module = Module::new(facts, &tools[index], doctor.assembler, pipe);
+        match module.and_then(|it| Ok(load(&it, &mut used, doctor)?.map(|model| (it, model)))) {
+            Ok(found) => loaded.extend(found.map(|(module, model)| (index, module, model))),
             Err(error) => {
-                Diagnosis { app, unjudged: vec![text::of_error(&error)], ..Diagnosis::default() }
+                judged.push(Judged { index, model: None, diagnosis: unjudged(index, error) })
             }
-        };
-        judged.insert(0, Judged { index, model, diagnosis });
+        }
     }
+    let apps = loaded.iter().map(|(_, module, model)| (model, &module.resolver as &dyn Resolver));
+    let diagnoses = pandora_doctor::diagnose_all(doctor, &Vec::from_iter(apps))?;
+    for ((index, _, model), diagnosis) in loaded.into_iter().zip(diagnoses) {
+        let diagnosis = diagnosis.unwrap_or_else(|error| unjudged(index, error));
+        judged.push(Judged { index, model: Some(model), diagnosis });
+    }
+    judged.sort_by_key(|it| it.index);
     Ok(judged)
+}
+
+/// `None` unless the module is to be judged. `used` are the modules that the apps so far depend on.
+fn load(
+    module: &Module,
+    used: &mut BTreeSet<ArtifactKey>,
+    doctor: &Doctor,
+) -> Result<Option<AppModel>> {
+    let facts = module.facts;
+    let is_used = facts.project.key.as_ref().is_some_and(|key| used.contains(key));
+    match module.loader().role()? {
+        Role::Empty => return Ok(None),
+        Role::Code if is_used => return Ok(None),
+        Role::Code | Role::App => doctor.log.note(&format!("judging {}", facts.build_file())),
+    }
+    let mut model = module.loader().app()?;
+    // The modules that depend on this one must still get its plain jar.
+    if is_used && Packagers(facts).spring_boot().is_none() {
+        model.packaging.pom.classifier = Some("exec".to_owned());
+    }
+    let of_build = model.inputs.graph.shipped().filter(|it| it.module.is_some());
+    used.extend(of_build.map(|it| it.coordinates.key()));
+    if facts.settings().is_set("accept")? {
+        doctor.accept(&model, &module.resolver)?;
+    }
+    Ok(Some(model))
 }
 
 #[derive(Deserialize)]

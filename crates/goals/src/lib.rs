@@ -11,11 +11,14 @@ mod class_path;
 mod derive;
 mod dispatch;
 mod doctor_goal;
+mod isolation;
+mod jib_step;
 mod launch_notes;
 mod module;
 mod pipe;
 mod plan_goal;
 mod prepare_goal;
+mod step_goal;
 
 pub use derive::derive;
 pub use dispatch::run_goal;

@@ -3,10 +3,10 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pandora_project::graph::Scope;
-use pandora_project::load::build_tool::{Answer, BuildTool, GraphRequest};
+use pandora_project::load::build_tool::{Answer, BuildTool, GraphRequest, Isolation};
 use pandora_project::{Coordinates, Log};
 use pandora_sar::{Error, ErrorKind, Result};
 use serde::Serialize;
@@ -45,9 +45,28 @@ pub enum Event<'a> {
     ClassPath {
         artifacts: Vec<ClassPathEntry>,
     },
-    /// For the JVMs that run tests.
-    JvmOptions {
-        options: Vec<String>,
+    /// What the module isolates. Maven runs the goal `before` ahead of each goal of these plugins.
+    Isolation {
+        isolation: Isolation,
+        watched: Vec<&'static str>,
+    },
+    /// The next step gets this value for a setting.
+    Configure {
+        name: &'static str,
+        text: String,
+    },
+    /// The next step gets the project's flat graph, in place of the class path from `prepare`.
+    FlatGraph,
+    /// Jib packs no dependency, and these folders as a layer each.
+    #[serde(rename_all = "kebab-case")]
+    Image {
+        layers: Vec<PathBuf>,
+        /// The folder of the image that takes them.
+        into: String,
+        /// The next three are added to Jib's settings of the container.
+        main_class: &'static str,
+        class_path: Vec<String>,
+        jvm_flags: Vec<String>,
     },
     /// The tool puts this file among the project's resources.
     Resource {

@@ -5,13 +5,13 @@ use std::io::Write;
 
 use pandora_build::Unplanned;
 use pandora_project::AppModel;
-use pandora_project::load::build_tool::{Facts, isolates};
+use pandora_project::load::build_tool::{Facts, Isolation, isolates};
 use pandora_project::load::toml::isolate_file;
 use pandora_sar::{Result, output};
 
-use crate::class_path;
 use crate::module::Module;
 use crate::pipe::{Event, Pipe};
+use crate::{class_path, isolation};
 
 /// A module has no jar yet. A folder with nothing but its `isolate` requests stands in for it. Its
 /// classes decide no graph, since it is of no library's family.
@@ -40,6 +40,8 @@ pub fn plan(module: &Module, pipe: &Pipe) -> Result<()> {
     let model = module.loader().app()?;
     let app = module.assembler.unplanned(&model, &module.resolver, pipe)?;
     module.location()?;
+    let jvm_options = isolation::opening(module, &app.built.app.jvm);
+    pipe.send(&isolation::event(Isolation { jvm_options, ..isolation::of(&app) }));
     if let Some(artifacts) = class_path::of(module, &app)? {
         pipe.send(&Event::ClassPath { artifacts });
     }

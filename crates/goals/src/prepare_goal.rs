@@ -4,17 +4,16 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use pandora_build::Packing;
-use pandora_project::edit;
-use pandora_project::load::build_tool::{Packagers, Preparation};
+use pandora_project::Syntax;
+use pandora_project::load::build_tool::{Isolation, Packagers, Preparation};
 use pandora_project::load::toml::isolate_file;
-use pandora_project::{Log, Syntax};
 use pandora_sar::{Result, output};
 use serde_json::Value;
 
 use crate::launch_notes::{self, Notes};
 use crate::module::{Module, write_json};
 use crate::pipe::{Event, Pipe};
-use crate::{class_path, plan_goal};
+use crate::{class_path, isolation, plan_goal};
 
 pub fn prepare(module: &Module, facts_as_read: &[u8], pipe: &Pipe) -> Result<()> {
     let (project, model) = (&module.facts.project, module.loader().app()?);
@@ -26,10 +25,6 @@ pub fn prepare(module: &Module, facts_as_read: &[u8], pipe: &Pipe) -> Result<()>
             Notes::derived_at_launch()?.write(&project.work)?;
             if matches!(Packagers(module.facts).preparation(), Preparation::AfterCompile(_)) {
                 class_path::warn_if_compiled_flat(module, &artifacts)?;
-            }
-            if model.packaging.has_flat_tests {
-                let fix = edit::listener_advice(module.facts.syntax);
-                pipe.warning(&format!("tests will run on a flat class path\n  fix   {fix}"));
             }
             pipe.send(&Event::ClassPath { artifacts });
         }
@@ -45,12 +40,8 @@ pub fn prepare(module: &Module, facts_as_read: &[u8], pipe: &Pipe) -> Result<()>
             plan_goal::isolate_file_of(&model, &app),
         )?;
     }
-    // No manifest opens anything on a plain class path. Java 8 refuses the option.
-    let opens = &app.built.app.jvm.add_opens;
-    if project.jdk.join("lib/modules").is_file() && !opens.is_empty() {
-        let options = opens.iter().map(|package| format!("--add-opens={package}=ALL-UNNAMED"));
-        pipe.send(&Event::JvmOptions { options: options.collect() });
-    }
+    let jvm_options = isolation::jvm_options(module, &app)?;
+    pipe.send(&isolation::event(Isolation { jvm_options, ..isolation::of(&app) }));
     Ok(())
 }
 

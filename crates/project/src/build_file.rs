@@ -50,6 +50,14 @@ impl BuildFile {
 
 impl Syntax {
     /// A setting of a build tool's plugin, as the user writes it.
+    /// One item of a list among the settings of Pandora's build plugin.
+    pub fn list_item(self, name: &str, item: &str) -> String {
+        match self {
+            Self::Gradle => format!("{name}({item:?})"),
+            _ => crate::xml::element(name, item),
+        }
+    }
+
     pub fn setting(self, name: &str) -> String {
         if self == Self::Pom { format!("<{name}>") } else { format!("pandora.{name}") }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use pandora_sar::blob::Blob;
 use pandora_sar::jar::Jar;
 
 use crate::coordinates::Coordinates;
@@ -11,11 +12,14 @@ use crate::local_repository;
 /// Deeper than any group's folders, and the two of artifact and version.
 const DEEPEST_RELEASE: usize = 12;
 
+/// What Gradle has for a plain file, or a project, that is no release of anything.
+const NO_VERSION: &str = "unspecified";
+
 /// From the resolver that supplied the jar, or else from its `pom.properties`. A jar that merges
 /// others has their descriptors too, so the one of its own name counts.
 pub fn stated_by(jar: &Jar) -> Option<Coordinates> {
-    if jar.coordinates.is_some() {
-        return Coordinates::of_jar(jar);
+    if let Some(resolved) = Coordinates::of_jar(jar).filter(|it| it.version != NO_VERSION) {
+        return Some(resolved);
     }
     let packed = jar.contents().ok()?.maven_artifacts();
     let is_own = |[_, artifact, version]: &&[String; 3]| {
@@ -24,11 +28,11 @@ pub fn stated_by(jar: &Jar) -> Option<Coordinates> {
     Coordinates::parse(&packed.iter().find(is_own)?.join(":")).ok()
 }
 
-/// By file name. The app was most likely built here, from Maven's or Gradle's downloads.
+/// By file name, for each jar that Maven or Gradle has downloaded here with the same content.
 pub fn groups_on_this_machine(jars: &[&Jar]) -> BTreeMap<String, String> {
     let wanted = BTreeMap::from_iter(jars.iter().filter_map(|jar| {
         let (artifact, version) = jar.library();
-        Some((Path::new(artifact).join(version?), jar.file_name()))
+        Some((Path::new(artifact).join(version?), *jar))
     }));
     let gradle =
         pandora_system::places::home().map(|home| home.join(".gradle/caches/modules-2/files-2.1"));
@@ -40,12 +44,16 @@ pub fn groups_on_this_machine(jars: &[&Jar]) -> BTreeMap<String, String> {
             let parts =
                 Vec::from_iter(folder.path().strip_prefix(&repository).into_iter().flatten());
             let [group @ .., artifact, version] = &parts[..] else { continue };
-            let Some(file_name) = wanted.get(&Path::new(artifact).join(version)) else { continue };
-            // A failed download leaves its folder behind, with no jar.
-            let is_there =
-                repository.ends_with("files-2.1") || folder.path().join(file_name).exists();
+            let Some(jar) = wanted.get(&Path::new(artifact).join(version)) else { continue };
+            // Gradle has one more folder, named after the file's hash.
+            let mut files = walkdir::WalkDir::new(folder.path()).max_depth(2).into_iter().flatten();
+            let is_there = files.any(|it| {
+                let download = || Blob::File(it.path().to_owned()).sha256().ok();
+                it.file_name() == jar.file_name()
+                    && download().is_some_and(|it| Some(it) == jar.blob.sha256().ok())
+            });
             let group = Vec::from_iter(group.iter().map(|it| it.to_string_lossy())).join(".");
-            groups.extend(is_there.then(|| ((*file_name).to_owned(), group)));
+            groups.extend(is_there.then(|| (jar.file_name().to_owned(), group)));
         }
     }
     groups

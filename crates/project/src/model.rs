@@ -80,7 +80,7 @@ pub struct Packaging {
     pub is_flat: bool,
     /// Why an `isolate` line would not reach what is packaged, even with Pandora's goals added.
     pub obstacle: Option<Error>,
-    /// The root of the archive that the app was read from: our launcher, or a WAR's descriptors.
+    /// The root of the archive that the app was read from: our launcher, or a WAR's pages and descriptors.
     pub root: Option<Tree>,
     /// That of the app's own jar, whose attributes must act in the fat jar.
     pub manifest: Option<Manifest>,
@@ -88,8 +88,10 @@ pub struct Packaging {
     pub script: Option<Bytes>,
     /// As Spring Boot's `PropertiesLauncher` does.
     pub reads_loader_path: bool,
-    /// The module has tests, and they lack the listener that isolates them.
-    pub has_flat_tests: bool,
+    /// What Spring Boot's jar has in its root, besides its own launcher.
+    pub root_files: Tree,
+    /// Of Spring Boot's plugin. With it in the manifest, Boot's tools take the jar as finished.
+    pub spring_boot_version: Option<String>,
     /// Where and how to write an `isolate` line into a POM.
     pub pom: PomSetup,
 }

@@ -1,7 +1,7 @@
 //! Findings and conflicts as SARIF 2.1.0, which code scanning services read.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use pandora_check::diff::Unreadable;
 use pandora_check::{Finding, Frame};
@@ -91,6 +91,7 @@ pub fn of_conflict<'a>(file: &'a Path, conflict: &'a Conflict) -> Problem<'a> {
         lines.extend_from_slice(&cure.lines);
     }
     let other = conflict.won.as_ref().map_or(&conflict.error, |it| &it.name);
+    let is_logging = conflict.findings.first().is_some_and(|it| it.starts_with("logging "));
     let (file, line) =
         conflict.declared_at.as_ref().map_or((file, 1), |(file, line)| (file, *line));
     Problem {
@@ -99,7 +100,7 @@ pub fn of_conflict<'a>(file: &'a Path, conflict: &'a Conflict) -> Problem<'a> {
         level: "error".to_owned(),
         lines,
         file,
-        key: format!("{} {other}", conflict.user.name),
+        key: format!("{} {other}{}", conflict.user.name, if is_logging { " logging" } else { "" }),
         calls: &conflict.path,
     }
 }
@@ -187,8 +188,18 @@ fn as_plain_text(text: &str) -> String {
 }
 
 fn uri(file: &Path) -> String {
-    let scheme = if file.is_absolute() { "file://" } else { "" };
-    format!("{scheme}{}", percent_encode(file.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS))
+    uri_of(&file.to_string_lossy().replace(MAIN_SEPARATOR, "/"), file.is_absolute())
+}
+
+/// An absolute path of Windows starts with a drive, or with two slashes and a server.
+fn uri_of(path: &str, is_absolute: bool) -> String {
+    let escaped = |text: &str| percent_encode(text.as_bytes(), ESCAPED_IN_PATHS).to_string();
+    match path.split_once(':') {
+        _ if !is_absolute => escaped(path),
+        Some((drive, rest)) if drive.len() == 1 => format!("file:///{drive}:{}", escaped(rest)),
+        _ if path.starts_with("//") => format!("file:{}", escaped(path)),
+        _ => format!("file://{}", escaped(path)),
+    }
 }
 
 #[cfg(test)]
@@ -199,5 +210,7 @@ mod tests {
     fn a_path_becomes_a_uri() {
         assert_eq!(uri(Path::new("a b/c:#.jar")), "a%20b/c%3A%23.jar");
         assert_eq!(uri(Path::new("/srv/app-1.jar")), "file:///srv/app-1.jar");
+        assert_eq!(uri_of("C:/my app/a.jar", true), "file:///C:/my%20app/a.jar");
+        assert_eq!(uri_of("//host/share/a.jar", true), "file://host/share/a.jar");
     }
 }

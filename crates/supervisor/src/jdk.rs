@@ -3,6 +3,7 @@
 
 use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, io};
 
 use pandora_check::Jdk;
@@ -64,6 +65,8 @@ impl JdkHome {
         // A package manager's prefix only links to the real home.
         let linked = home_of(&java_in(&folder));
         let found = linked.iter().chain([&folder]).find_map(|home| Self::at(home));
+        let is_of_path = named.is_none() && java_home().is_none();
+        let found = found.or_else(|| Self::at(&is_of_path.then(home_that_java_reports)??));
         found.ok_or(NoJdk::NoClassesIn(folder))
     }
 
@@ -116,6 +119,14 @@ fn home_on_path() -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
     env::split_paths(&path)
         .find_map(|folder| home_of(&folder.join("java").with_extension(EXE_EXTENSION)))
+}
+
+/// The `java` on `PATH` may be a stub that picks a JDK, as on macOS and under asdf or jenv.
+fn home_that_java_reports() -> Option<PathBuf> {
+    let mut java = Command::new("java");
+    let settings = java.args(["-XshowSettings:properties", "-version"]).output().ok()?.stderr;
+    let settings = String::from_utf8_lossy(&settings);
+    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
 }
 
 fn home_of(java: &Path) -> Option<PathBuf> {

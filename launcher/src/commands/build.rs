@@ -70,7 +70,7 @@ pub fn one_plugin(args: &ProjectArgs, name: &str, output: &Path) -> Result<Plugi
 }
 
 pub fn tomcat(args: &TomcatArgs) -> Result<()> {
-    write(&jars::tomcat(), &args.output)
+    write(&pandora_build::artifact::with_container(jars::tomcat())?, &args.output)
 }
 
 pub fn write(tree: &Tree, path: &Path) -> Result<()> {

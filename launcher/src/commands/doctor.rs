@@ -92,6 +92,7 @@ pub fn run(args: &DoctorArgs) -> Result<ExitCode> {
 fn subject_of(path: &Path) -> Result<PathBuf> {
     let hint = "name a pandora.toml, a pom.xml, an executable jar or a WAR; under Gradle, run the task pandoraDoctor";
     if !path.exists() {
+        let hint = if path == Path::new("isolate") { "write --fix=isolate" } else { hint };
         return Err(Error::new(format!("there is no file {}", path.display()), hint));
     }
     if !path.is_dir() || path.join("WEB-INF").is_dir() {

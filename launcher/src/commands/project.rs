@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pandora_build::Assembler;
+use pandora_build::{Assembler, Runtime};
 use pandora_project::load::toml::{Config, Loader};
 use pandora_project::maven::MavenResolver;
 use pandora_project::resolver::{Cached, LockMode, Locked};
@@ -15,7 +15,8 @@ use crate::jars;
 use crate::terminal::Terminal;
 
 pub fn assembler() -> Assembler {
-    Assembler::new(jars::app, jdk::for_link_check)
+    let runtime = Runtime { fat_jar: jars::app, class_path: jars::boot, war: jars::war };
+    Assembler::new(runtime, jdk::for_link_check)
 }
 
 /// With the settings of the Maven project in the working folder, if there is one.

@@ -32,10 +32,13 @@ impl Apps {
     pub fn open(&self, path: &Path, sar: Option<&Sar>) -> Result<App> {
         let mut app = App::open(path)?;
         if app.main_class.is_empty() {
-            let no_sar =
-                || Error::new(format!("{} is a WAR", app.origin), "name its sar with --location");
+            if sar.is_none() && app.bundled.plugins.is_empty() {
+                let message = format!("{} is a WAR that carries no plugin", app.origin);
+                return Err(Error::new(message, "name its sar with --location"));
+            }
             // Tomcat's command line is not known here. If it lacks an option, its start says so.
-            app.provide_for(&sar.ok_or_else(no_sar)?.plugins);
+            let shared = sar.iter().flat_map(|it| &it.plugins);
+            app.provide_for(&Vec::from_iter(shared.chain(&app.bundled.plugins).cloned()));
             self.add_server(&mut app)?;
         }
         Ok(app)

@@ -11,6 +11,9 @@ use pandora_sar::{Error, Result, names, output};
 
 use super::isolated::Isolated;
 
+/// What follows the name of a class in the name of one that is generated for it.
+const GENERATED: [&str; 2] = ["__", "$$SpringCGLIB$$"];
+
 pub struct Patching<'a> {
     /// The modules of this build, by [`Jar::config_name`].
     pub modules: &'a BTreeSet<String>,
@@ -29,10 +32,12 @@ impl Patching<'_> {
         }
         let kept = isolated.kept_in(&plugin.jars);
         let mut made = Vec::new();
-        for (at, library) in plugin.jars.iter().enumerate().filter(|(_, it)| !self.is_module(it)) {
+        for (at, library) in plugin.jars.iter().enumerate() {
             let (mut patches, position) = (Tree::default(), self.position(library));
             for (_, own) in sources.iter().filter(|(place, _)| *place < position) {
-                let Some(first) = add_patches(own, library, plugin, &mut patches) else { continue };
+                let Some(first) = self.add_patches(own, library, plugin, &mut patches) else {
+                    continue;
+                };
                 let mut others = app.jars.iter().filter(|jar| !self.is_module(jar));
                 match others.find(|jar| holds(jar, &first) && jar.library() != library.library()) {
                     // The user has said that this version is the plugin's own affair.
@@ -72,23 +77,35 @@ impl Patching<'_> {
     fn position(&self, jar: &Jar) -> usize {
         self.flat.iter().position(|it| it.is_same_library(jar)).map_or(usize::MAX, |at| at + 1)
     }
-}
 
-/// Adds the app's classes in each package that it patches, since they may use each other's
-/// package-private members. Returns the file of the first patch.
-fn add_patches(own: &Tree, library: &Jar, plugin: &Plugin, patches: &mut Tree) -> Option<String> {
-    let classes = own.files.iter().filter(|(name, _)| names::is_plain_class(name));
-    let is_patch = |name: &&String| {
-        holds(library, name)
-            && !name.ends_with("package-info.class")
-            && !plugin.imports.covers_package(names::folder_of(name))
-    };
-    let patched = Vec::from_iter(classes.clone().map(|(name, _)| name).filter(is_patch));
-    let folders = BTreeSet::from_iter(patched.iter().map(|name| names::folder_of(name)));
-    for (name, blob) in classes.filter(|(name, _)| folders.contains(names::folder_of(name))) {
-        patches.files.entry(name.clone()).or_insert_with(|| blob.clone());
+    /// Adds the app's classes in each package that it patches, since they may use each other's
+    /// package-private members. Returns the file of the first patch.
+    fn add_patches(
+        &self,
+        own: &Tree,
+        library: &Jar,
+        plugin: &Plugin,
+        patches: &mut Tree,
+    ) -> Option<String> {
+        let classes = own.files.iter().filter(|(name, _)| names::is_plain_class(name));
+        // Spring's AOT step writes such classes beside a bean's, and they call its package-private parts.
+        let is_generated_for = |name: &str| {
+            let origin = GENERATED.iter().filter_map(|it| name.split_once(it)).map(|it| it.0);
+            let mut files = origin.map(|it| format!("{it}.class"));
+            files.any(|it| holds(library, &it) && plugin.exports.covers_class(library, &it))
+        };
+        let is_patch = |name: &&String| {
+            (holds(library, name) && !self.is_module(library) || is_generated_for(name))
+                && !name.ends_with("package-info.class")
+                && !plugin.imports.covers_package(names::folder_of(name))
+        };
+        let patched = Vec::from_iter(classes.clone().map(|(name, _)| name).filter(is_patch));
+        let folders = BTreeSet::from_iter(patched.iter().map(|name| names::folder_of(name)));
+        for (name, blob) in classes.filter(|(name, _)| folders.contains(names::folder_of(name))) {
+            patches.files.entry(name.clone()).or_insert_with(|| blob.clone());
+        }
+        patched.first().map(|&name| name.clone())
     }
-    patched.first().map(|&name| name.clone())
 }
 
 fn holds(jar: &Jar, file: &str) -> bool {

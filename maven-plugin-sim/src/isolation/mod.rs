@@ -14,4 +14,4 @@ mod summary;
 pub use class_facts::{ClassFacts, FactCache};
 pub use isolated::Isolated;
 pub use planner::{Planner, Tests};
-pub use separation::{Separated, Separation, releases_in};
+pub use separation::{Separated, Separation};

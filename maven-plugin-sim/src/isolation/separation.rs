@@ -7,7 +7,6 @@ use pandora_boundary::family;
 use pandora_project::contents::{Contents, Ready};
 use pandora_project::coordinates::EVERYTHING;
 use pandora_project::load::toml::isolate_file;
-use pandora_project::model::Product;
 use pandora_project::origin::{Located, closest};
 use pandora_project::plugin_model::{Keep, Patches, PluginModel};
 use pandora_project::{AppModel, ArtifactKey, Coordinates, DependencyGraph, GraphName, Request};
@@ -50,7 +49,7 @@ impl Separated {
 impl Separation<'_> {
     /// What the app and its modules ask to have isolated. `flat` are its jars when nothing is.
     pub fn requests(model: &AppModel, flat: &[Jar]) -> Result<Vec<PluginModel>> {
-        if model.packaging.is_flat || model.packaging.product == Product::War {
+        if model.packaging.is_flat {
             return Ok(Vec::new());
         }
         let mut requests =
@@ -110,8 +109,9 @@ impl Separation<'_> {
         let wanted =
             inputs.dependencies.iter().map(Coordinates::key).chain(self.model.keep.clone());
         let wanted = Vec::from_iter(wanted);
-        let is_kept =
-            |jar: &Jar| !self.is_listed(jar) || wanted.iter().any(|it| it.matches_jar(jar));
+        let is_kept = |jar: &Jar| {
+            jar.is_hosts || !self.is_listed(jar) || wanted.iter().any(|it| it.matches_jar(jar))
+        };
         let Separated { app: Contents { classes, jars, .. }, plugins, isolated, .. } =
             &mut separated;
         for (plugin, isolated) in plugins.iter_mut().zip(isolated.iter_mut()) {

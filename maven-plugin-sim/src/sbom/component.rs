@@ -31,11 +31,17 @@ impl Component {
         if let Some(sar) = sar {
             jars.extend(sar.container_jars()?.into_iter().map(|jar| (jar, "container".to_owned())));
         }
-        let component = |(jar, loader): (Jar, String)| {
+        let component = |(mut jar, loader): (Jar, String)| {
             let (sha256, coordinates) = (jar.blob.sha256()?, jar_coordinates::stated_by(&jar));
+            // With no release to its name, a jar is described by its file.
+            jar.coordinates.take_if(|_| coordinates.is_none());
             Ok(Self { jar, loader, sha256, coordinates })
         };
         jars.into_par_iter().map(component).collect()
+    }
+
+    pub fn reference(&self) -> String {
+        format!("{OURS}{}/{}", self.loader, self.jar.name)
     }
 
     pub fn loader_property(&self) -> Value {
@@ -44,7 +50,7 @@ impl Component {
 
     pub fn to_json(&self) -> Value {
         let mut json = self.coordinates.as_ref().map_or_else(|| self.unnamed(), library);
-        json["bom-ref"] = json!(format!("{OURS}{}/{}", self.loader, self.jar.name));
+        json["bom-ref"] = self.reference().into();
         json["hashes"] = json!([{ "alg": "SHA-256", "content": self.sha256 }]);
         json["properties"] = json!([self.loader_property(), property("file", &self.jar.name)]);
         let merged = self.merged();

@@ -37,7 +37,8 @@ pub fn components(app: &App, lookup: &Lookup, read: ReadClass) -> Result<Vec<Ent
     let holding = |name| path.holding(name).into_iter().filter(is_wars);
     let mut descriptors = Vec::new();
     let mut is_complete = false;
-    for (name, blob) in &app.launcher.files {
+    let is_descriptor = |name: &str| name.starts_with("WEB-INF/") && name.ends_with(".xml");
+    for (name, blob) in app.launcher.files.iter().filter(|(name, _)| is_descriptor(name)) {
         let text = without_comments(&blob.bytes()?);
         is_complete |= name == WEB_XML && declares_itself_complete(&text);
         descriptors.push(text);

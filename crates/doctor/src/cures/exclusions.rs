@@ -36,8 +36,11 @@ impl Maker<'_> {
                 rivals.clear()
             }
             LoggingFault::OtherApi => rivals.truncate(1),
+            // The log stays where it goes now, unless the app is set up for the ignored binding.
+            LoggingFault::SecondBinding if conflict.clashes[0].is_certain => rivals.reverse(),
+            LoggingFault::SecondBinding => {}
             // Of two that the app has chosen, it means the nearer one.
-            _ => rivals.sort_by_key(|jar| {
+            LoggingFault::Loop => rivals.sort_by_key(|jar| {
                 let depth =
                     self.app.libraries.of_jar(jar).map(|it| self.app.libraries.path_to(it).len());
                 (

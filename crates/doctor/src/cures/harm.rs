@@ -84,8 +84,27 @@ pub fn between(before: &Examination, after: &Examination, treated: &[&Suspicion]
         .or(absent.map(|it| &it.finding))
         .map(|it| format!("the app meets {}", it.headline())))
     .or(loss.map(|it| format!("the build warns that {it}")))
+    .or_else(|| treated.iter().filter(|_| only_isolates).find_map(|it| left_behind(it, after)))
     .or_else(|| uncompilable(after, &gone).map(|it| format!("the app's own code lacks {it}")));
     Harm { conflicts, other }
+}
+
+/// A library that stays in the app is not cured by losing the jar that it broke on. It may only
+/// test for that jar first, and fail in another way.
+fn left_behind(conflict: &Suspicion, after: &Examination) -> Option<String> {
+    let (user, won) = (conflict.user.as_ref()?, conflict.won.as_ref()?);
+    let in_app = |jar: &Jar| after.built.app.jars.iter().any(|it| it.is_same_library(jar));
+    let is_exported = after.built.plugins.iter().any(|plugin| {
+        plugin
+            .jars
+            .iter()
+            .any(|it| it.is_same_library(won) && plugin.exports.jars.contains(&it.name))
+    });
+    let was_hiding = matches!(conflict.cause, Cause::Hidden(_));
+    let has_moved =
+        after.built.plugins.iter().flat_map(|it| &it.jars).any(|it| it.is_same_library(user));
+    (!has_moved && !was_hiding && !in_app(won) && !is_exported)
+        .then(|| format!("{} stays in the app, and loses {}", user.library().0, won.library().0))
 }
 
 /// The cure must suit the release of the framework that the app has.

@@ -67,7 +67,11 @@ impl Maker<'_> {
         let is_merged = matches!(conflict.cause, Cause::Hidden(_));
         let other = to_winner.first().filter(|_| to_winner.len() > 1 || is_merged).map(|it| &it.to);
         all.extend(other.filter(|it| !all.contains(it)));
-        all.retain(|it| !is_framework(it) || it.artifact.contains("-starter-"));
+        // The framework stays in the app, so none of its starters takes it into a plugin.
+        let breaks_framework = conflict.user_library().is_some_and(is_framework);
+        all.retain(|it| {
+            !is_framework(it) || it.artifact.contains("-starter-") && !breaks_framework
+        });
         // The build file may have the line already, with no goal that carries it out. A module of
         // the build comes last, since its plugin would take the app's own code along.
         all.sort_by_key(|it| {

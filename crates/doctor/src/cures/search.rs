@@ -162,6 +162,10 @@ impl Search<'_> {
             harm.other = harm
                 .other
                 .or(harm::to_framework(&treatment.app, &trial).filter(|_| !self.only_isolates));
+            let mut cured = treatment.cases.iter().filter(|it| it.cure.is_some());
+            if cured.any(|it| !trial.has_ended(&it.conflict)) {
+                harm.other = Some("a conflict that was cured comes back".to_owned());
+            }
             match self.find_faults(treatment, &batch, &trial, &harm)? {
                 None => most = batch.len() / 2,
                 Some(true) => {}

@@ -125,9 +125,10 @@ fn still_failing(runner: &Runner, failure: &Run) -> String {
     let last =
         lines[lines.len().saturating_sub(LINES_SHOWN)..].iter().map(|it| format!("\n  {it}"));
     format!(
-        "no change of a dependency made the command pass, in {} of at most {} runs. Its last lines were:{}",
+        "no change of a dependency made the command pass, in {} of at most {} runs.{}{}",
         runner.count(),
         runner.limits.runs,
+        if lines.is_empty() { "" } else { " Its last lines were:" },
         String::from_iter(last)
     )
 }

@@ -46,8 +46,11 @@ pub struct RunHistory {
     /// Each with the diff that it was run on.
     runs: RefCell<Vec<(String, Rc<Run>)>>,
     /// The cures of the build's earlier apps. Every later run has them too.
-    pub(super) settled: RefCell<Edits>,
+    pub(crate) settled: RefCell<Edits>,
 }
+
+/// How a shell ends if it cannot run or find a program. The last is for cmd.exe.
+const NOT_STARTED: [i32; 3] = [126, 127, 9009];
 
 pub struct Run {
     pub passes: bool,
@@ -66,7 +69,7 @@ impl Runner<'_> {
     }
 
     /// `None` if the runs are used up.
-    pub(super) fn run(&self, edits: &Edits) -> Result<Option<Rc<Run>>> {
+    pub(crate) fn run(&self, edits: &Edits) -> Result<Option<Rc<Run>>> {
         let diff = edits.diff(&self.root);
         if let Some((_, run)) = self.history.runs.borrow().iter().find(|(known, _)| *known == diff)
         {
@@ -113,10 +116,19 @@ impl Runner<'_> {
             thread::sleep(Duration::from_millis(20));
         };
         drop(group);
+        let is_unknown =
+            status.and_then(|it| it.code()).is_some_and(|it| NOT_STARTED.contains(&it));
         let mut output = Vec::new();
         log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(MAX_BYTES)))?;
         log.take(MAX_BYTES).read_to_end(&mut output)?;
         let output = String::from_utf8_lossy(&output).into_owned();
+        if is_unknown && self.count() == 0 {
+            let message = format!("the shell could not start the command: {}", output.trim());
+            return Err(Error::new(
+                message,
+                "it starts in a copy of the project, with no build output",
+            ));
+        }
         Ok(Run {
             passes: status.is_some_and(|it| it.success()),
             is_timed_out: status.is_none(),

@@ -1,22 +1,14 @@
 //! Words one cure, with its lines in the syntax of the user's build.
 
-use pandora_check::{Edit, toml_lines};
 use pandora_project::edit::{self, BuildChange};
 use pandora_project::model::Product;
-use pandora_project::{AppModel, ArtifactKey, Syntax};
-use pandora_sar::plugin::Plugin;
+use pandora_project::{AppModel, Syntax};
 use pandora_system::processes::shell_word;
 
 use crate::cures::Candidate;
 use crate::diagnosis::{Cure, Remedy};
 
-/// `plugins` are the app's, with all its cures.
-pub fn cure(
-    candidate: &Candidate,
-    warnings: &[String],
-    model: &AppModel,
-    plugins: &[Plugin],
-) -> Cure {
+pub fn cure(candidate: &Candidate, warnings: &[String], model: &AppModel) -> Cure {
     let Candidate { remedy, changes, actions, reason } = candidate;
     let name = |it: &BuildChange| {
         let library = it.excluded().or(it.isolated()).map(ToString::to_string);
@@ -24,14 +16,7 @@ pub fn cure(
     };
     let artifacts = Vec::from_iter(changes.iter().filter_map(name));
     let (place, lines) = match (remedy, model.file.syntax) {
-        (Remedy::Isolate, _) if model.packaging.product == Product::War => {
-            let libraries = changes.iter().filter_map(BuildChange::isolated);
-            (
-                " as a plugin of Tomcat's sar",
-                libraries.flat_map(|it| table_of(it, plugins)).collect(),
-            )
-        }
-        (Remedy::Isolate, Syntax::Archive) => {
+        (Remedy::Isolate, Syntax::Archive) if model.packaging.product != Product::War => {
             let (jar, all) = (shell_word(&model.file.label()), artifacts.join(" "));
             ("", vec![format!("pandora isolate {jar} {all} -o isolated.jar")])
         }
@@ -46,21 +31,4 @@ pub fn cure(
         (*remedy == Remedy::Lower).then(|| "an older release may lack security fixes".to_owned()),
     );
     Cure { remedy: *remedy, artifacts, advice, lines, warnings }
-}
-
-/// For the `pandora.toml` of a sar.
-fn table_of(library: &ArtifactKey, plugins: &[Plugin]) -> Vec<String> {
-    let Some(plugin) = plugins.iter().find(|it| it.name == library.artifact) else {
-        return Vec::new();
-    };
-    let source = toml_lines::line("dependencies", &[format!("{library}:{}", plugin.version)]);
-    let mut lines = vec![toml_lines::header(&library.artifact), source];
-    let exports = &plugin.exports;
-    let lists = [("export.packages", &exports.packages), ("export.classes", &exports.classes)];
-    let lists = Vec::from_iter(lists.into_iter().filter(|(_, values)| !values.is_empty()));
-    lines.extend(
-        (!lists.is_empty()).then(|| toml_lines::line("export.jars", &Edit::exported_jars(plugin))),
-    );
-    lines.extend(lists.into_iter().map(|(key, values)| toml_lines::line(key, values)));
-    lines
 }

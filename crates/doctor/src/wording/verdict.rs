@@ -12,7 +12,7 @@ use pandora_sar::{Error, Result};
 
 use super::{conflicts, cures};
 use crate::cures::{Case, Catalogue};
-use crate::diagnosis::{Diagnosis, Plan};
+use crate::diagnosis::{Conflict, Cure, Diagnosis, Plan};
 use crate::examiner::{Examination, Examiner};
 use crate::releases::{line, major};
 use crate::run::Proved;
@@ -39,18 +39,33 @@ pub fn diagnosis(examiner: &Examiner, catalogue: &Catalogue, proved: &Proved) ->
     let sources = if is_quiet { VersionSources::default() } else { catalogue.sources()?.clone() };
     let of_case = |case: &Case| {
         let mut conflict = conflicts::conflict(&case.conflict, model, &sources, symptom);
-        let plugins = &treatment.app.built.plugins;
         match case.cure.map(|at| &treatment.cures[at]) {
-            Some((cure, warnings)) => {
-                conflict.cures.push(cures::cure(cure, warnings, model, plugins))
-            }
+            Some((cure, warnings)) => conflict.cures.push(cures::cure(cure, warnings, model)),
             None => {
                 (conflict.obstacles, conflict.untried) = (obstacles_of(case), case.untried.clone())
             }
         }
         conflict
     };
-    let conflicts = Vec::from_iter(treatment.cases.iter().map(of_case));
+    let mut conflicts = Vec::<Conflict>::new();
+    for mut new in treatment.cases.iter().map(of_case) {
+        let told = |cure: &Cure| {
+            conflicts.iter().flat_map(|it| &it.cures).any(|it| it.advice == cure.advice)
+        };
+        new.cures.iter_mut().filter(|it| told(it)).for_each(|it| it.warnings.clear());
+        // A cure may lay open more breaks between the same two libraries.
+        let is_same = |it: &&mut Conflict| {
+            it.summary == new.summary && it.cures.len().min(1) == new.cures.len()
+        };
+        match conflicts.iter_mut().find(is_same) {
+            Some(known) => {
+                new.cures.retain(|cure| known.cures.iter().all(|it| it.advice != cure.advice));
+                known.findings.extend(new.findings);
+                known.cures.extend(new.cures);
+            }
+            None => conflicts.push(new),
+        }
+    }
     let told = BTreeSet::from_iter(conflicts.iter().flat_map(|it| &it.findings));
     let errors = start.report.of(Severity::Error).filter(|it| !told.contains(&it.key));
 

@@ -40,8 +40,6 @@ pub enum PluginList {
 pub enum DependencyKind {
     Optional,
     Provided,
-    /// One of Pandora's own artifacts, in this release's version.
-    Test,
 }
 
 impl BuildChange {

@@ -112,8 +112,7 @@ pub fn line(change: &BuildChange) -> Option<String> {
         BuildChange::Dependency(library, DependencyKind::Provided) => {
             in_place("compileOnly", library)
         }
-        BuildChange::Dependency(_, DependencyKind::Test)
-        | BuildChange::Exclude(_)
+        BuildChange::Exclude(_)
         | BuildChange::Replace(..)
         | BuildChange::AddPrepare
         | BuildChange::RemovePreparePhase(_) => return None,

@@ -32,14 +32,3 @@ pub fn advice(words: &str, changes: &[BuildChange], syntax: Syntax) -> String {
     let lines = lines(changes, syntax).into_iter().map(|line| format!("\n    {line}"));
     format!("{words}:{}", String::from_iter(lines))
 }
-
-/// For a module whose tests would run on a flat class path.
-pub fn listener_advice(syntax: Syntax) -> String {
-    let listener =
-        crate::ArtifactKey { group: "io.pandora".to_owned(), artifact: "pandora-junit".to_owned() };
-    advice(
-        "to isolate them, add this",
-        &[BuildChange::Dependency(listener, DependencyKind::Test)],
-        syntax,
-    )
-}

@@ -43,7 +43,6 @@ fn lines_of(change: &BuildChange) -> Vec<String> {
             match kind {
                 DependencyKind::Optional => element("optional", "true"),
                 DependencyKind::Provided => element("scope", "provided"),
-                DependencyKind::Test => element("version", VERSION) + &element("scope", "test"),
             },
         ),
         BuildChange::AddPrepare => {

@@ -56,6 +56,9 @@ pub fn open(path: &Path) -> Result<AppModel> {
     if start_class.is_some() {
         model.inputs.listed = of_spring_boot(&tree);
         model.modules = modules_in_layers(&tree)?;
+        model.packaging.root_files = root_files(&tree);
+        model.packaging.spring_boot_version =
+            manifest.get("Spring-Boot-Version").map(str::to_owned);
         let launcher = manifest.get("Main-Class").unwrap_or_default();
         model.packaging.reads_loader_path = launcher.ends_with(".PropertiesLauncher");
     } else if manifest.get("Class-Path").is_some() {
@@ -76,8 +79,8 @@ pub fn of_app(app: App, location: Option<&Sar>) -> Result<AppModel> {
     if app.is_war() {
         model.main_class = Err(Error::plain("a WAR has no main class"));
         model.packaging.product = Product::War;
-        let message = format!("{} is a WAR, and a WAR holds no plugin", app.origin);
-        model.packaging.obstacle = Some(Error::new(message, "take a cure from above by hand"));
+        let message = format!("{} is a finished WAR, which is not converted", app.origin);
+        model.packaging.obstacle = Some(Error::new(message, "run the doctor in its project"));
     }
     let origin = Origin::Named(app.origin);
     let minimum = |(name, it): (String, String)| (origin.of(name), Some(it));
@@ -106,7 +109,25 @@ fn is_signature(name: &str) -> bool {
         && [".SF", ".RSA", ".DSA", ".EC"].iter().any(|it| name.ends_with(it))
 }
 
-fn of_spring_boot(tree: &Tree) -> Contents {
+/// What the build has added to Spring Boot's jar, outside the class path that Boot makes.
+pub(super) fn root_files(tree: &Tree) -> Tree {
+    const BOOTS_OWN: [&str; 6] = [
+        "BOOT-INF/classes/",
+        "BOOT-INF/lib/",
+        "BOOT-INF/classpath.idx",
+        "BOOT-INF/layers.idx",
+        "META-INF/",
+        "org/springframework/boot/loader/",
+    ];
+    let mut files = tree.clone();
+    files.script = None;
+    files
+        .files
+        .retain(|name, _| !name.ends_with('/') && !BOOTS_OWN.iter().any(|it| name.starts_with(it)));
+    files
+}
+
+pub(super) fn of_spring_boot(tree: &Tree) -> Contents {
     // Spring Boot leaves the app's META-INF in the root, where only the system loader would see it.
     let mut classes = tree.folder("BOOT-INF/classes/");
     for (name, blob) in tree.files.iter().filter(|(name, _)| name.starts_with("META-INF/")) {
@@ -115,6 +136,8 @@ fn of_spring_boot(tree: &Tree) -> Contents {
             classes.files.entry(name.clone()).or_insert_with(|| blob.clone());
         }
     }
+    // The system loader comes first there, and it sees the jar's root.
+    classes.add_all("", root_files(tree));
     let lib = tree.folder("BOOT-INF/lib/");
     let mut files: Vec<_> = lib.files.iter().filter(|(name, _)| !name.ends_with('/')).collect();
     // Spring Boot's class path is in the order of the zip.

@@ -3,7 +3,7 @@
 use std::os::windows::io::AsRawHandle;
 use std::process::{self, Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{io, ptr};
+use std::{io, ptr, thread};
 
 use windows_sys::Win32::System::Console::{
     CTRL_BREAK_EVENT, CTRL_C_EVENT, ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode,
@@ -77,8 +77,15 @@ pub fn status_of(status: ExitStatus) -> Option<u8> {
 
 /// Returns whether this process goes on. Ctrl-Break only asks a JVM to print its threads.
 extern "system" fn outlast_child(event: u32) -> i32 {
-    WAS_SIGNALLED.fetch_or(event == CTRL_C_EVENT, Ordering::SeqCst);
-    (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT).into()
+    WAS_SIGNALLED.fetch_or(event != CTRL_BREAK_EVENT, Ordering::SeqCst);
+    // When the console closes, Windows ends this process as soon as the handler returns. The job
+    // would then kill the JVM in its shutdown hooks. The main thread exits when the JVM has.
+    if event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT {
+        loop {
+            thread::park();
+        }
+    }
+    true.into()
 }
 
 /// A file's name as one word of a command that the user may paste. No name holds a double quote.

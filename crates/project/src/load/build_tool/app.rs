@@ -11,17 +11,19 @@ use super::packagers::Packagers;
 use super::resolver::ToolResolver;
 use super::shipping::Shipping;
 use super::{isolates, spring_boot};
-use crate::build_file::{BuildFile, Step};
+use crate::build_file::{BuildFile, Step, Syntax};
 use crate::contents::{Contents, Ready};
 use crate::coordinates::ArtifactKey;
-use crate::graph::{DependencyGraph, Node};
-use crate::jar_cache::JarCache;
+use crate::graph::{DependencyGraph, Node, Scope};
+use crate::jar_cache::{JarCache, jar_at};
 use crate::log::Log;
 use crate::main_class::{ANY_MAIN, MainClasses};
 use crate::model::{AppModel, Checks, IsolateDefaults, Packaging, PluginUse, Product};
 use crate::origin::Text;
 use crate::plugin_model::Inputs;
 use crate::values;
+
+const BOOTS_LAUNCHERS: &str = "org.springframework.boot.loader.";
 
 pub struct Loader<'a> {
     pub facts: &'a Facts,
@@ -76,7 +78,7 @@ impl Loader<'_> {
     pub fn app(&self) -> Result<AppModel> {
         let (facts, settings) = (self.facts, self.facts.settings());
         let graph = self.resolver.flat()?;
-        let listed = Contents::of_folders(facts.project.class_folders())?;
+        let listed = self.own_files(&graph)?;
         let (main_class, product) = self.main_class(&listed.classes)?;
         let mut plugins = isolates::read(&settings)?;
         for library in plugins.iter().filter_map(|plugin| plugin.isolated()) {
@@ -88,15 +90,7 @@ impl Loader<'_> {
             plugins.iter_mut().for_each(|plugin| plugin.requires.clear());
             uses = None;
         }
-        let mut packaging = self.packaging(&listed.classes, product, !plugins.is_empty())?;
-        let has_listener = graph.nodes.iter().any(|it| it.coordinates.artifact == "pandora-junit");
-        packaging.has_flat_tests = facts.project.test_sources.is_dir() && !has_listener;
-        if product == Product::War {
-            plugins.clear();
-            let folder = facts.project.web_sources.as_ref().map(|it| it.join("WEB-INF"));
-            packaging.root =
-                folder.filter(|it| it.is_dir()).map(|it| descriptors_in(&it)).transpose()?;
-        }
+        let packaging = self.packaging(&listed.classes, product, !plugins.is_empty())?;
         let shipped = graph.shipped().map(|node| &node.coordinates);
         let is_library = |kind: &str| !["sar", "zip"].contains(&kind);
         let declared =
@@ -128,6 +122,32 @@ impl Loader<'_> {
         })
     }
 
+    /// The app's classes, and the jars that it packs beside its graph's.
+    fn own_files(&self, graph: &DependencyGraph) -> Result<Contents> {
+        let Some(packed) = self.facts.packed()? else {
+            let mut contents = Contents::of_folders(self.facts.project.class_folders())?;
+            // Spring Boot puts any zip on the class path, although Maven keeps it off.
+            let has_boot = Packagers(self.facts).spring_boot_version().is_some();
+            let zips = graph.shipped().filter(|it| ["zip", "war"].contains(&&*it.coordinates.kind));
+            for path in zips.filter_map(|it| it.path.as_ref()).filter(|it| has_boot && it.is_file())
+            {
+                contents.jars.push(jar_at(path).placed_among(&contents.jars));
+            }
+            return Ok(contents);
+        };
+        let mut known = Vec::new();
+        // Under Gradle, an archive has a library that is only compiled against if the user adds it.
+        let is_offered = |it: &&Node| {
+            it.scope.is_packed() || it.scope != Scope::Test && self.facts.syntax == Syntax::Pom
+        };
+        for node in graph.nodes.iter().filter(is_offered) {
+            known.extend(packed.jar_of(node)?.map(|jar| &jar.name));
+        }
+        let mut contents = packed.contents.clone();
+        contents.jars.retain(|jar| !known.contains(&&jar.name));
+        Ok(contents)
+    }
+
     pub fn checks(&self) -> Result<Checks> {
         let (project, settings) = (&self.facts.project, self.facts.settings());
         Ok(Checks {
@@ -141,7 +161,7 @@ impl Loader<'_> {
 
     /// Says what the build file asks of the jar, and the jar will not have.
     pub fn warn_of_losses(&self, model: &AppModel, log: &dyn Log) -> Result<()> {
-        spring_boot::warn_of_losses(self.facts, &model.inputs.graph, log);
+        spring_boot::warn_of_losses(self.facts, log)?;
         let left_out =
             Shipping::of(self.facts, self.jars).optional_left_out(&model.inputs.graph)?;
         let names = Vec::from_iter(left_out.iter().map(|node| node.coordinates.key().to_string()));
@@ -170,7 +190,9 @@ impl Loader<'_> {
                 .transpose();
         }
         let manifest = app::manifest_of(classes)?;
-        let in_manifest = manifest.get("Main-Class").or(Packagers(self.facts).main_class());
+        let in_manifest = manifest.get("Start-Class").or(manifest.get("Main-Class"));
+        let in_manifest = in_manifest.filter(|it| !it.starts_with(BOOTS_LAUNCHERS));
+        let in_manifest = in_manifest.or(Packagers(self.facts).main_class());
         let name = self.facts.spring_boot_settings().text("mainClass");
         Ok(name.or(in_manifest.map(str::to_owned)).map(|it| settings.origin("mainClass").of(it)))
     }
@@ -196,15 +218,34 @@ impl Loader<'_> {
         let packagers = Packagers(self.facts);
         let is_isolated = packagers.run_pandora(product) && packagers.clash(isolates).is_none();
         let layout = self.facts.spring_boot_settings().text("layout");
-        Ok(Packaging {
+        let (manifest, packed) = (app::manifest_of(classes)?, self.facts.packed()?);
+        let mut packaging = Packaging {
             product,
             // Any other goal is itself the one that isolates.
             is_flat: self.facts.goal == Goal::Doctor && !is_isolated,
             obstacle: packagers.obstacle(product),
-            manifest: Some(app::manifest_of(classes)?),
-            reads_loader_path: layout.is_some_and(|it| ["ZIP", "DIR"].contains(&it.as_str())),
             pom: packagers.pom_setup(product),
             ..Packaging::default()
+        };
+        if product == Product::War {
+            let folder = self.facts.project.web_sources.as_ref().map(|it| it.join("WEB-INF"));
+            packaging.root = match packed {
+                Some(packed) => Some(packed.root.clone()),
+                None => {
+                    folder.filter(|it| it.is_dir()).map(|it| descriptors_in(&it)).transpose()?
+                }
+            };
+            return Ok(packaging);
+        }
+        let version = manifest.get("Spring-Boot-Version").or(packagers.spring_boot_version());
+        Ok(Packaging {
+            reads_loader_path: layout.is_some_and(|it| ["ZIP", "DIR"].contains(&it.as_str()))
+                || manifest.get("Main-Class").is_some_and(|it| it.ends_with(".PropertiesLauncher")),
+            script: packed.and_then(|it| it.whole.script.clone()),
+            root_files: packed.map(|it| it.root.clone()).unwrap_or_default(),
+            spring_boot_version: version.map(str::to_owned),
+            manifest: Some(manifest),
+            ..packaging
         })
     }
 

@@ -1,11 +1,13 @@
 //! What a build tool says of a project. These types are the JSON that goes in.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use pandora_sar::{Error, ErrorKind, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
+use super::packed::Packed;
 use super::settings::{Setting, Settings};
 use crate::build_file::Syntax;
 use crate::coordinates::ArtifactKey;
@@ -24,6 +26,38 @@ pub struct Facts {
     /// The answers that the tool has before it is asked.
     #[serde(default)]
     pub graphs: Vec<Answer>,
+    /// For the goal `package`: the archive of Spring Boot's plugin or of the WAR plugin.
+    packed: Option<PathBuf>,
+    #[serde(skip)]
+    opened: OnceCell<Result<Option<Packed>>>,
+    /// For the goal `before`.
+    pub step: Option<NextStep>,
+}
+
+/// Another plugin's goal, which is about to run.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct NextStep {
+    pub plugin: String,
+    /// With the value of each expression.
+    pub execution: Execution,
+    /// The names of the build's properties that start with the plugin's short name.
+    pub properties: Vec<String>,
+    /// The project's main artifact, if it is packaged.
+    pub artifact: Option<PathBuf>,
+    pub isolation: Isolation,
+}
+
+/// What an earlier goal has learned of the module. The build tool hands it back unchanged.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Isolation {
+    /// The `group:artifact` of each that has an `isolate` line.
+    pub libraries: Vec<String>,
+    /// Those, or ready plugins.
+    pub has_plugins: bool,
+    /// For a JVM that runs the app from its class path. `{work}` stands for Pandora's folder.
+    pub jvm_options: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -31,6 +65,7 @@ pub struct Facts {
 pub enum Goal {
     Plan,
     Prepare,
+    Before,
     Package,
     Run,
     Check,
@@ -111,6 +146,37 @@ pub struct Execution {
     pub settings: Vec<Setting>,
 }
 
+impl Execution {
+    /// The setting at this path of names, unless it is empty.
+    pub fn setting(&self, path: &[&str]) -> Option<&Setting> {
+        let (mut found, mut among) = (None, &self.settings);
+        for name in path {
+            let is_given = |it: &&Setting| it.text().is_some() || !it.children.is_empty();
+            let next = among.iter().filter(|it| it.name == *name).find(is_given)?;
+            (found, among) = (Some(next), &next.children);
+        }
+        found
+    }
+
+    pub fn text(&self, path: &[&str]) -> Option<&str> {
+        self.setting(path)?.text()
+    }
+
+    pub fn is_true(&self, name: &str) -> bool {
+        self.text(&[name]).is_some_and(|it| it.eq_ignore_ascii_case("true"))
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        let switches =
+            ["skip", "skipAssembly", "skipExec", "skipITs", "skipNativeBuild", "skipTests"];
+        self.phase.as_deref() == Some("none") || switches.iter().any(|it| self.is_true(it))
+    }
+
+    pub fn runs(&self, goal: &str) -> bool {
+        self.goals.iter().any(|it| it == goal) && !self.is_skipped()
+    }
+}
+
 #[derive(Deserialize)]
 pub struct SettingFacts {
     /// This goal's, with their defaults. A name may be repeated.
@@ -152,6 +218,12 @@ impl Facts {
 
     pub fn archive(&self) -> Result<&Path> {
         self.archive.as_deref().ok_or_else(|| Error::plain("the facts name no archive"))
+    }
+
+    pub fn packed(&self) -> Result<Option<&Packed>> {
+        let opened =
+            self.opened.get_or_init(|| self.packed.as_deref().map(Packed::open).transpose());
+        Ok(opened.as_ref().map_err(Clone::clone)?.as_ref())
     }
 
     pub fn settings(&self) -> Settings<'_> {

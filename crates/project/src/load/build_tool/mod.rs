@@ -3,10 +3,12 @@
 
 mod answer;
 mod app;
+pub mod deployables;
 mod exclusions;
 mod facts;
 pub mod isolates;
 mod packagers;
+mod packed;
 mod plugin;
 mod resolver;
 mod settings;
@@ -15,7 +17,7 @@ mod spring_boot;
 
 pub use answer::{Answer, GraphRequest};
 pub use app::{Loader, Role};
-pub use facts::{Facts, Goal};
+pub use facts::{Execution, Facts, Goal, Isolation, NextStep};
 pub use packagers::{Packagers, Preparation};
 pub use resolver::{BuildTool, ToolResolver};
 pub use settings::{Setting, Settings};

@@ -2,7 +2,9 @@
 
 use pandora_sar::Error;
 
+use super::deployables::{Deployable, short_name};
 use super::facts::{BuildPlugin, Execution, Facts};
+use super::packed;
 use super::settings::Setting;
 use crate::build_file::Syntax;
 use crate::model::{IsolatePlace, PomSetup, Product};
@@ -12,14 +14,6 @@ const SPRING_BOOT: &str = "org.springframework.boot:spring-boot-maven-plugin";
 const JAR: &str = "org.apache.maven.plugins:maven-jar-plugin";
 const SHADE: &str = "org.apache.maven.plugins:maven-shade-plugin";
 const ASSEMBLY: &str = "org.apache.maven.plugins:maven-assembly-plugin";
-
-/// Each packs the flat class path into a deployable of its own, by any of these goals.
-const FLAT_PACKAGERS: [(&str, &[&str]); 4] = [
-    (SHADE, &["shade"]),
-    ("com.google.cloud.tools:jib-maven-plugin", &["build", "dockerBuild", "buildTar"]),
-    ("io.quarkus.platform:quarkus-maven-plugin", &["build"]),
-    ("io.quarkus:quarkus-maven-plugin", &["build"]),
-];
 
 const PHASES_BEFORE_COMPILE: [&str; 6] = [
     "validate",
@@ -58,7 +52,7 @@ impl<'a> Packagers<'a> {
     pub fn pack_an_app(&self) -> bool {
         self.execution(OURS, "repackage").is_some()
             || self.spring_boot().is_some()
-            || self.flat_packager().is_some()
+            || self.bound().any(|it| short_name(it.plugin) == "jib" || it.refusal(&[]).is_some())
     }
 
     /// The class that the jar, shade or assembly plugin writes into the manifest.
@@ -75,7 +69,6 @@ impl<'a> Packagers<'a> {
     /// Whether the build runs the goal that carries out the `isolate` lines.
     pub fn run_pandora(&self, product: Product) -> bool {
         match product {
-            Product::War => false,
             _ if self.0.syntax == Syntax::Gradle => true,
             _ if self
                 .0
@@ -86,9 +79,9 @@ impl<'a> Packagers<'a> {
                 false
             }
             Product::Library => self.execution(OURS, "prepare").is_some(),
-            Product::Executable => {
+            Product::Executable | Product::War => {
                 let mut executions = self.plugin(OURS).into_iter().flat_map(|it| &it.executions);
-                executions.any(|it| runs(it, "repackage") && !is_after_package(it))
+                executions.any(|it| it.runs("repackage") && !is_after_package(it))
             }
         }
     }
@@ -96,23 +89,13 @@ impl<'a> Packagers<'a> {
     /// Why another plugin would spoil the jar that `repackage` writes.
     pub fn clash(&self, isolates: bool) -> Option<Error> {
         let file = self.0.build_file();
-        let is_later =
-            |key: &str| self.position(OURS).is_some() && self.position(key) > self.position(OURS);
+        let is_later = self.position(OURS).is_some() && self.position(SHADE) > self.position(OURS);
         let keeps_jar = self.0.settings().text("classifier").is_some();
-        let boot = self.spring_boot().filter(|it| find(&it.settings, "classifier").is_none());
-        if boot.is_some() && is_later(SPRING_BOOT) && !keeps_jar {
-            return Some(Error::new(
-                "spring-boot-maven-plugin would repackage the jar again",
-                format!(
-                    "in {file}, give its execution `repackage` the <phase>none</phase>, or put it before pandora-maven-plugin"
-                ),
-            ));
-        }
-        let shade = &self.execution(SHADE, "shade")?.settings;
+        let shade = self.execution(SHADE, "shade")?;
         let is_elsewhere =
-            is_true(shade, "shadedArtifactAttached") || find(shade, "outputFile").is_some();
-        let merges_all = find(shade, "artifactSet").is_none();
-        let spoils = if is_later(SHADE) { !keeps_jar } else { isolates && merges_all };
+            shade.is_true("shadedArtifactAttached") || shade.setting(&["outputFile"]).is_some();
+        let merges_all = shade.setting(&["artifactSet"]).is_none();
+        let spoils = if is_later { !keeps_jar } else { isolates && merges_all };
         (spoils && !is_elsewhere).then(|| {
             Error::new(
                 "maven-shade-plugin merges the dependencies into the app's jar, so none can be isolated",
@@ -124,12 +107,8 @@ impl<'a> Packagers<'a> {
     /// Why the doctor's `isolate` line would not reach what is deployed.
     pub fn obstacle(&self, product: Product) -> Option<Error> {
         let file = self.0.build_file();
-        if product == Product::War {
-            let hint = "take a cure that sets a version, or put the library into Tomcat's sar";
-            return Some(Error::new(
-                format!("{file} builds a WAR, and a WAR holds no plugin"),
-                hint,
-            ));
+        if product == Product::War && self.spring_boot().is_some() {
+            return Some(packed::executable_war());
         }
         let version = self.ours().and_then(|plugin| plugin.version.as_deref());
         if let Some(other) = version.filter(|it| *it != env!("CARGO_PKG_VERSION")) {
@@ -140,13 +119,25 @@ impl<'a> Packagers<'a> {
                 concat!("set its version to ", env!("CARGO_PKG_VERSION")),
             ));
         }
-        match self.flat_packager().filter(|_| self.execution(OURS, "repackage").is_none()) {
-            Some(name) => Some(Error::new(
-                format!("in {file}, {name} packs the app with no isolation"),
-                "take a cure that sets a version, or remove that plugin and let Pandora make the executable jar",
-            )),
-            None => self.clash(true),
+        // Gradle's facts name only the plugins that pack a flat class path.
+        if let Some(flat) =
+            self.0.project.plugins.first().filter(|_| self.0.syntax == Syntax::Gradle)
+        {
+            return Some(Error::new(
+                format!("in {file}, {} packs the app with no isolation", flat.key),
+                "take a cure that sets a version, or remove that plugin and ship the jar of pandoraJar",
+            ));
         }
+        self.clash(true).or_else(|| self.flat_deployable(&[]))
+    }
+
+    /// Why one of the POM's executions may not run, once these libraries are isolated.
+    pub fn flat_deployable(&self, libraries: &[String]) -> Option<Error> {
+        self.bound().find_map(|it| it.refusal(libraries))
+    }
+
+    pub fn spring_boot_version(&self) -> Option<&'a str> {
+        self.plugin(SPRING_BOOT)?.version.as_deref()
     }
 
     pub fn pom_setup(&self, product: Product) -> PomSetup {
@@ -163,7 +154,7 @@ impl<'a> Packagers<'a> {
             IsolatePlace { execution: None, elements: lines(ours.map_or(&[], |it| &it.settings)) };
         let executions = ours.iter().flat_map(|plugin| &plugin.executions);
         let executions =
-            Vec::from_iter(executions.filter(|it| runs(it, "prepare") || runs(it, "repackage")));
+            Vec::from_iter(executions.filter(|it| it.runs("prepare") || it.runs("repackage")));
         // An execution's own lines replace the plugin's.
         let own = executions.iter().map(|it| IsolatePlace {
             execution: Some(it.id.clone()),
@@ -172,14 +163,14 @@ impl<'a> Packagers<'a> {
         let mut places = Vec::from_iter(own.filter(|it| it.elements != general.elements));
         let mut missing_goals = vec!["prepare", "repackage"];
         missing_goals.retain(|goal| match *goal {
-            _ if executions.iter().any(|it| runs(it, goal) && !is_after_package(it)) => false,
+            _ if executions.iter().any(|it| it.runs(goal) && !is_after_package(it)) => false,
             "prepare" => places.is_empty(),
-            _ => product == Product::Executable,
+            _ => product != Product::Library,
         });
         if places.len() < executions.len() || !missing_goals.is_empty() {
             places.push(general);
         }
-        let classifier = self.spring_boot().and_then(|it| find(&it.settings, "classifier")?.text());
+        let classifier = self.spring_boot().and_then(|it| it.text(&["classifier"]));
         PomSetup {
             has_version: ours.is_some_and(|plugin| plugin.version.is_some()),
             active_profiles: self.0.project.active_profiles.clone(),
@@ -191,25 +182,17 @@ impl<'a> Packagers<'a> {
 
     /// The execution by which Spring Boot's plugin makes an executable jar.
     pub fn spring_boot(&self) -> Option<&'a Execution> {
+        let skip = self.0.spring_boot_settings().text("skip");
         self.execution(SPRING_BOOT, "repackage")
-            .filter(|_| !is_true(&self.0.settings.spring_boot, "skip"))
+            .filter(|_| !skip.is_some_and(|it| it.eq_ignore_ascii_case("true")))
     }
 
-    fn flat_packager(&self) -> Option<&'a str> {
-        let is_bound = |(key, goals): &&(&str, &[&str])| {
-            goals.iter().any(|it| self.execution(key, it).is_some())
-        };
-        let assembled = self.execution(ASSEMBLY, "single").into_iter().flat_map(|it| &it.settings);
-        let is_merged =
-            assembled.flat_map(Setting::tree).any(|it| it.text() == Some("jar-with-dependencies"));
-        let of_maven = FLAT_PACKAGERS
-            .iter()
-            .find(is_bound)
-            .map(|(key, _)| *key)
-            .or(is_merged.then_some(ASSEMBLY));
-        // Gradle's facts name only such plugins.
-        let of_gradle = self.0.project.plugins.first().filter(|_| self.0.syntax == Syntax::Gradle);
-        of_maven.or(of_gradle.map(|it| &*it.key))?.rsplit(':').next()
+    fn bound(&self) -> impl Iterator<Item = Deployable<'a>> {
+        let facts = self.0;
+        facts.project.plugins.iter().flat_map(move |plugin| {
+            let each = move |execution| Deployable { facts, plugin: &plugin.key, execution };
+            plugin.executions.iter().map(each)
+        })
     }
 
     fn ours(&self) -> Option<&'a BuildPlugin> {
@@ -225,14 +208,8 @@ impl<'a> Packagers<'a> {
     }
 
     fn execution(&self, key: &str, goal: &str) -> Option<&'a Execution> {
-        self.plugin(key)?.executions.iter().find(|execution| runs(execution, goal))
+        self.plugin(key)?.executions.iter().find(|execution| execution.runs(goal))
     }
-}
-
-fn runs(execution: &Execution, goal: &str) -> bool {
-    execution.goals.iter().any(|it| it == goal)
-        && execution.phase.as_deref() != Some("none")
-        && !is_true(&execution.settings, "skip")
 }
 
 fn is_after_package(execution: &Execution) -> bool {
@@ -240,12 +217,4 @@ fn is_after_package(execution: &Execution) -> bool {
         phase.ends_with("integration-test") || ["verify", "install", "deploy"].contains(&phase)
     };
     execution.phase.as_deref().is_some_and(is_late)
-}
-
-fn find<'s>(settings: &'s [Setting], name: &str) -> Option<&'s Setting> {
-    settings.iter().find(|it| it.name == name && (it.text().is_some() || !it.children.is_empty()))
-}
-
-fn is_true(settings: &[Setting], name: &str) -> bool {
-    find(settings, name).and_then(Setting::text).is_some_and(|it| it.eq_ignore_ascii_case("true"))
 }

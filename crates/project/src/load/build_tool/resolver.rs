@@ -113,7 +113,9 @@ impl Resolver for ToolResolver<'_> {
             let is_isolated = matches!(request.name, GraphName::Plugin(_))
                 && request.dependencies.iter().any(|it| flat.version_of(it).is_some());
             if let (true, Resolution::Found(graph)) = (is_isolated, &mut resolution) {
-                exclusions::apply(graph, &flat, &|node| self.shipping.is_excluded_for_boot(node));
+                exclusions::apply(graph, &flat, &|node| {
+                    self.shipping.is_excluded_by_packager(node)
+                });
             }
             Ok(resolution)
         };

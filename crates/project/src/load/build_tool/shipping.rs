@@ -1,6 +1,8 @@
 //! Which of a project's dependencies its app has. The rules are those of Spring Boot's packaging,
 //! which a team swaps for ours.
 
+use std::cell::OnceCell;
+
 use pandora_sar::jar::Jar;
 use pandora_sar::{Result, versions};
 
@@ -8,6 +10,7 @@ use super::facts::{Facts, Goal};
 use super::isolates;
 use super::settings::{Setting, Settings};
 use crate::contents::Ready;
+use crate::coordinates::Coordinates;
 use crate::graph::{DependencyGraph, Node, Scope};
 use crate::jar_cache::JarCache;
 
@@ -21,7 +24,8 @@ const DEVELOPMENT_ONLY: [(&str, &str); 2] = [
     ("org.springframework.boot:spring-boot-docker-compose", "excludeDockerCompose"),
 ];
 
-/// The values of `Spring-Boot-Jar-Type` that say a jar is not for production.
+const JAR_TYPE: &str = "Spring-Boot-Jar-Type";
+/// Its values that say a jar is not for production.
 const TOOL_TYPES: [&str; 2] = ["annotation-processor", "development-tool"];
 
 pub struct Shipping<'a> {
@@ -29,15 +33,21 @@ pub struct Shipping<'a> {
     ours: Settings<'a>,
     boots: Settings<'a>,
     jars: &'a JarCache,
+    /// The project's dependencies that the archive of another plugin lacks.
+    left_out: OnceCell<Vec<Coordinates>>,
 }
 
 impl<'a> Shipping<'a> {
     pub fn of(facts: &'a Facts, jars: &'a JarCache) -> Self {
-        Self { facts, ours: facts.settings(), boots: facts.spring_boot_settings(), jars }
+        let (ours, boots) = (facts.settings(), facts.spring_boot_settings());
+        Self { facts, ours, boots, jars, left_out: OnceCell::new() }
     }
 
-    /// Sets `is_shipped` of each node.
+    /// Sets `is_shipped` of each node. The project's own graph must come first.
     pub fn mark(&self, graph: &mut DependencyGraph) -> Result<()> {
+        if self.left_out.get().is_none() {
+            let _ = self.left_out.set(self.left_out_of_archive(graph)?);
+        }
         let left_out = self.optional_left_out(graph)?;
         let is_shipped = |node: &Node| {
             let is_optional = left_out.iter().any(|it| it.coordinates == node.coordinates);
@@ -46,6 +56,25 @@ impl<'a> Shipping<'a> {
         let marks = graph.nodes.iter().map(is_shipped).collect::<Result<Vec<_>>>()?;
         graph.nodes.iter_mut().zip(marks).for_each(|(node, mark)| node.is_shipped = mark);
         Ok(())
+    }
+
+    fn left_out_of_archive(&self, flat: &DependencyGraph) -> Result<Vec<Coordinates>> {
+        let Some(packed) = self.facts.packed()? else { return Ok(Vec::new()) };
+        let wanted = match flag(&self.ours, "includeOptional") {
+            Some(true) => flat.only_optional(&[]),
+            _ => Vec::new(),
+        };
+        let mut left_out = Vec::new();
+        for node in flat.nodes.iter().filter(|it| it.scope != Scope::Test) {
+            let Some(jar) = self.jar_file(node)? else { continue };
+            // Spring Boot drops an empty starter, but not what that stands for.
+            let is_starter = jar.contents()?.manifest.get(JAR_TYPE) == Some("dependencies-starter");
+            let is_wanted = wanted.iter().any(|it| it.coordinates == node.coordinates);
+            if !is_starter && !is_wanted && packed.jar_of(node)?.is_none() {
+                left_out.push(node.coordinates.clone());
+            }
+        }
+        Ok(left_out)
     }
 
     /// What only optional dependencies bring, if those are left out, as since Spring Boot 4.
@@ -89,7 +118,7 @@ impl<'a> Shipping<'a> {
         let is_optional = graph.declaration_of(&node.coordinates).is_some_and(|it| it.is_optional);
         let is_own_choice = is_optional || node.scope == Scope::Provided;
         let is_excluded = || self.ours.list("exclude").iter().any(|it| it.value == key);
-        if is_own_choice && (key == LOMBOK || is_excluded()) || self.is_excluded_for_boot(node) {
+        if is_own_choice && (key == LOMBOK || is_excluded()) || self.is_excluded_by_packager(node) {
             return Ok(false);
         }
         if self.facts.goal == Goal::Run {
@@ -99,11 +128,11 @@ impl<'a> Shipping<'a> {
             return Ok(flag(&self.boots, setting) == Some(false));
         }
         let Some(jar) = self.jar_file(node)? else { return Ok(true) };
-        let kind = jar.contents()?.manifest.get("Spring-Boot-Jar-Type");
+        let kind = jar.contents()?.manifest.get(JAR_TYPE);
         Ok(kind.is_none_or(|kind| !TOOL_TYPES.contains(&kind)))
     }
 
-    pub fn is_excluded_for_boot(&self, node: &Node) -> bool {
+    pub fn is_excluded_by_packager(&self, node: &Node) -> bool {
         let own = &node.coordinates;
         let names_it = |exclusion: &Setting| {
             let part =
@@ -124,7 +153,8 @@ impl<'a> Shipping<'a> {
             .all("includes")
             .iter()
             .any(|it| it.tree().iter().any(|it| it.text().is_some()));
-        is_listed("excludes")
+        self.left_out.get().into_iter().flatten().any(|it| it.is_version_of(own))
+            || is_listed("excludes")
             || (has_includes && !is_listed("includes"))
             || self.boots.list("excludeGroupIds").iter().any(|it| it.value == own.group)
     }

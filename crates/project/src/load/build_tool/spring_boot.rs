@@ -1,26 +1,25 @@
-//! Says what Spring Boot's jar would have had, and ours will not.
+//! Says which settings of Spring Boot's plugin do nothing for our jar.
+
+use pandora_sar::Result;
 
 use super::facts::Facts;
 use super::settings::Setting;
-use crate::graph::DependencyGraph;
 use crate::log::Log;
 
-const NO_SCRIPT: &str =
-    "the jar has no launch script. `pandora isolate` of Spring Boot's jar keeps it";
 const USUAL_LAYERS: &str = "the jar has the four usual layers";
+const NO_SCRIPT: &str = "the jar has no launch script. Leave that plugin's repackage on to get one";
 
-/// The settings of Spring Boot's plugin that do nothing for our jar, each with what follows.
-const LOST: [(&str, &str); 7] = [
-    ("executable", NO_SCRIPT),
-    ("embeddedLaunchScript", NO_SCRIPT),
-    ("layoutFactory", "the jar has Pandora's layout"),
-    ("layered", USUAL_LAYERS),
-    ("classifier", "only a classifier among Pandora's settings names the isolated jar"),
-    ("outputDirectory", "the isolated jar is written beside the project's own"),
-    ("image", "an image that it builds has no isolation. Build it with a Dockerfile"),
+/// Each setting, whether it acts when our jar is made from Spring Boot's, and what follows if not.
+const LOST: [(&str, bool, &str); 6] = [
+    ("executable", true, NO_SCRIPT),
+    ("embeddedLaunchScript", true, NO_SCRIPT),
+    ("classifier", true, "only a classifier among Pandora's settings names the isolated jar"),
+    ("outputDirectory", true, "the isolated jar is written beside the project's own"),
+    ("layoutFactory", false, "the jar has Pandora's layout"),
+    ("layered", false, USUAL_LAYERS),
 ];
 
-pub fn warn_of_losses(facts: &Facts, graph: &DependencyGraph, log: &dyn Log) {
+pub fn warn_of_losses(facts: &Facts, log: &dyn Log) -> Result<()> {
     let (boots, file) = (facts.spring_boot_settings(), facts.build_file());
     let warn = |name: &str, result: &str| {
         let setting = facts.syntax.setting(name);
@@ -28,23 +27,17 @@ pub fn warn_of_losses(facts: &Facts, graph: &DependencyGraph, log: &dyn Log) {
             "In {file}, {setting} of Spring Boot's plugin does not apply: {result}."
         ));
     };
-    let is_ours_too = |name: &str| name == "classifier" && facts.settings().text(name).is_some();
+    let is_from_boots = facts.packed()?.is_some_and(|it| it.whole.holds("org"));
     let is_given =
         |it: &&Setting| !it.children.is_empty() || it.text().is_some_and(|it| it != "false");
-    for (name, result) in LOST.into_iter().filter(|(name, _)| !is_ours_too(name)) {
-        if boots.all(name).iter().any(is_given) {
+    for (name, acts, result) in LOST {
+        let is_ours_too = name == "classifier" && facts.settings().text(name).is_some();
+        if !(acts && is_from_boots) && !is_ours_too && boots.all(name).iter().any(is_given) {
             warn(name, result);
         }
     }
     if boots.all("layers").iter().flat_map(|it| &it.children).any(|it| it.name == "configuration") {
         warn("layers", USUAL_LAYERS);
     }
-    // Spring Boot puts any zip on the class path, although Maven keeps it off.
-    for node in graph.shipped().filter(|it| ["zip", "war"].contains(&&*it.coordinates.kind)) {
-        log.warning(&format!(
-            "In {file}, {} is no jar, so it is not packed. If the app needs its files, \
-             unpack them among its resources.",
-            node.coordinates
-        ));
-    }
+    Ok(())
 }

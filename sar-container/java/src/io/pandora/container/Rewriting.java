@@ -5,6 +5,7 @@ import io.pandora.container.context.PluginCalls;
 import io.pandora.container.hosting.GuestCalls;
 import io.pandora.container.loader.IsolatedLoader;
 import io.pandora.container.loader.ModuleClassLoader;
+import io.pandora.container.model.Platform;
 import io.pandora.container.rewrite.CallRewriter;
 import io.pandora.container.rewrite.ClassFile;
 import io.pandora.container.rewrite.Redirect;
@@ -14,6 +15,8 @@ import java.security.ProtectionDomain;
 
 /** Joins the tables of redirects that apply in one loader, and defines the stubs there. */
 final class Rewriting implements RedirectTable {
+  private static final boolean HAS_JACOCO = Platform.jvmHolds("org/jacoco/agent/rt/RT.class");
+
   private final IsolatedLoader loader;
 
   private Rewriting(IsolatedLoader loader) {
@@ -42,6 +45,11 @@ final class Rewriting implements RedirectTable {
     }
     Redirect forPlugins = PluginCalls.find(method, (ModuleClassLoader) loader);
     return forPlugins != null ? forPlugins : LibraryCalls.find(method, caller);
+  }
+
+  @Override
+  public boolean isCovered() {
+    return HAS_JACOCO;
   }
 
   @Override

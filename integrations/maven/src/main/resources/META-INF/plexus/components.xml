@@ -1,7 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The packaging pandora-plugin. Its artifact is a jar, so dependents name no type. -->
+<!-- What the plugin adds as an extension: a step before Jib, and the packaging pandora-plugin.
+     The artifact of that packaging is a jar, so dependents name no type. -->
 <component-set>
   <components>
+    <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>pandora-jib</role-hint>
+      <implementation>io.pandora.maven.JibOnItsOwn</implementation>
+    </component>
     <component>
       <role>org.apache.maven.artifact.handler.ArtifactHandler</role>
       <role-hint>pandora-plugin</role-hint>

@@ -14,18 +14,21 @@ import java.util.jar.Attributes;
 /**
  * {@code loader.path} and {@code loader.main}, for an app that had Spring Boot's {@code
  * PropertiesLauncher}. Each comes from a system property, the environment, {@code
- * loader.properties} in {@code loader.home}, or the manifest.
+ * loader.properties} in {@code loader.home} or else among the app's classes, or the manifest.
  */
 final class LoaderSettings {
   private final Attributes manifest;
   private final File home;
   private final Properties saved = new Properties();
 
-  LoaderSettings(Attributes manifest) throws Refusal {
-    this.manifest = manifest;
+  LoaderSettings(Installation installed) throws Refusal {
+    this.manifest = installed.manifest;
     String named = Installation.setting("loader.home", "LOADER_HOME");
     this.home = new File(named != null ? named : "").getAbsoluteFile();
     File file = new File(home, "loader.properties");
+    if (!file.isFile()) {
+      file = new File(installed.app.files.get("classes"), file.getName());
+    }
     if (file.isFile()) {
       try (InputStream in = new FileInputStream(file)) {
         saved.load(in);

@@ -4,8 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -44,6 +42,9 @@ public final class SarLauncher {
       Installation installed = install(launcher);
       boolean isInDevelopment = useCompilersFolder(installed);
       call = ContainerCall.forPackagedApp(installed, launcher);
+      if (installed.manifest.getValue(ImageClassPath.ATTRIBUTE) != null) {
+        ImageClassPath.takeOver(installed.jar, call);
+      }
       if (isInDevelopment) {
         call.markAsDevelopment();
       }
@@ -76,13 +77,11 @@ public final class SarLauncher {
   private static MainMethod prepare(
       Installation installed, ContainerCall call, TrainedStart trained) throws Throwable {
     String probe = System.clearProperty("io.pandora.probe");
-    List<File> ahead = Collections.emptyList();
     if (System.clearProperty(READS_LOADER_PATH) != null
         || installed.manifest.getValue("Pandora-Loader-Path") != null) {
-      LoaderSettings settings = new LoaderSettings(installed.manifest);
+      LoaderSettings settings = new LoaderSettings(installed);
       installed.mainClass = settings.mainClassOr(installed.mainClass);
-      ahead = settings.path();
-      call.putAhead(ahead);
+      call.putAhead(settings.path());
     }
     String stopFile = System.clearProperty("io.pandora.stop");
     if (stopFile != null) {
@@ -95,8 +94,8 @@ public final class SarLauncher {
       call.askForPlan();
     }
     String objection = makeLoaders(installed, call, trained);
-    if (!ahead.isEmpty() && !call.hasPutAhead()) {
-      throw new Refusal("this sar's container is too old for loader.path. Use a newer sar.");
+    if (!call.hasPutAhead()) {
+      throw new Refusal("this sar's container is too old for loader.path or Jib. Use a newer sar.");
     }
     if (probe != null) {
       MainMethod.find(installed, call.appLoader());

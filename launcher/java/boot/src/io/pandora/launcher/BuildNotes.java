@@ -20,9 +20,6 @@ import java.util.Set;
 final class BuildNotes {
   private static final String NAME = "classpath.properties";
 
-  /** The folder of the notes, as Gradle tells it to the JVMs that it starts. */
-  private static final String FOLDER = "io.pandora.notes";
-
   /** Format 2 may leave the boundary to be derived at launch. */
   private static final int FORMAT = 2;
 
@@ -34,10 +31,8 @@ final class BuildNotes {
   private final String fix;
   private final Properties values;
 
-  /** Those of the module whose app or tests are launched. */
-  static BuildNotes ofLaunch(File classes) throws Refusal {
-    String told = System.getProperty(FOLDER);
-    return told == null ? of(classes) : new BuildNotes(classes, new File(told, NAME));
+  static BuildNotes in(String folder, File classes) throws Refusal {
+    return new BuildNotes(classes, new File(folder, NAME));
   }
 
   /** With no such file, every answer is empty. */

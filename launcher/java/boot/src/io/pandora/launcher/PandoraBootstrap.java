@@ -62,7 +62,8 @@ public final class PandoraBootstrap {
 
   static boolean isInContainer() {
     ClassLoader loader = PandoraBootstrap.class.getClassLoader();
-    return loader != null && loader.getClass().getName().startsWith("io.pandora.");
+    // Only a build tool's launch has this class on the boot class path.
+    return loader == null || loader.getClass().getName().startsWith("io.pandora.");
   }
 
   private static String uptime() {

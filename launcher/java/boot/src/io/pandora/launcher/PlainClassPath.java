@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +21,6 @@ import java.util.jar.Manifest;
 final class PlainClassPath {
   static final String ARTIFACT_MARK = "PANDORA-INF/artifact.properties";
 
-  private static final String UNSAFE_IN_URL = "=;?#<>%\"{}|\\^[]` ";
   private static final String[] TEST_RUNNER_FOLDERS = {
     "org/junit/",
     "org/opentest4j/",
@@ -37,6 +35,8 @@ final class PlainClassPath {
     ARTIFACT,
     /** JUnit and what it links to, whose types the runner and the tests must share. */
     TEST_RUNNER,
+    /** A copy of this launcher, or the JUnit listener. */
+    LAUNCHER,
     /** Holds nothing but a {@code Class-Path} header. */
     POINTER
   }
@@ -66,11 +66,21 @@ final class PlainClassPath {
       end = (path + File.pathSeparator).indexOf(File.pathSeparatorChar, start);
       String entry = path.substring(start, end);
       try {
-        add(urlOf(new File(entry).getCanonicalFile()));
+        add(ClassPathUrls.of(new File(entry).getCanonicalFile()));
       } catch (IOException e) {
         throw new Refusal("cannot read " + entry + " of the class path: " + e.getMessage());
       }
     }
+  }
+
+  /** Test runners put the folder of the tests before those of other modules. */
+  File firstModule() {
+    for (Entry entry : entries) {
+      if (entry.file.isDirectory()) {
+        return entry.file;
+      }
+    }
+    return entries.get(0).file;
   }
 
   private void add(URL url) throws IOException, Refusal {
@@ -104,6 +114,8 @@ final class PlainClassPath {
       if (jar.getEntry(ARTIFACT_MARK) != null) {
         BuildNotes.checkArtifact(jar.getInputStream(jar.getEntry(ARTIFACT_MARK)), entry.file);
         entry.kind = Kind.ARTIFACT;
+      } else if (jar.getEntry("io/pandora/launcher/") != null) {
+        entry.kind = Kind.LAUNCHER;
       } else if (header != null && jar.size() == (jar.getEntry("META-INF/") == null ? 1 : 2)) {
         entry.kind = Kind.POINTER;
       }
@@ -114,19 +126,6 @@ final class PlainClassPath {
       }
       return null;
     }
-  }
-
-  private static URL urlOf(File file) throws MalformedURLException {
-    String path = file.getPath().replace(File.separatorChar, '/');
-    StringBuilder encoded = new StringBuilder(path.startsWith("/") ? "" : "/");
-    for (byte b : path.getBytes(StandardCharsets.UTF_8)) {
-      if (b < ' ' || b == Byte.MAX_VALUE || UNSAFE_IN_URL.indexOf(b) >= 0) {
-        encoded.append('%').append(Integer.toHexString(0x100 | (b & 0xff)), 1, 3);
-      } else {
-        encoded.append((char) b);
-      }
-    }
-    return new URL("file", "", encoded + (file.isDirectory() && !path.endsWith("/") ? "/" : ""));
   }
 
   static File fileOf(URL url) throws MalformedURLException {

@@ -28,26 +28,32 @@ final class PlainLaunch {
 
   /** {@code place} is the folder or jar of the main class. */
   static PlainLaunch ofApp(String mainClass, File place) throws Refusal {
-    return new PlainLaunch(new PlainClassPath(), place, mainClass, Purpose.APP);
+    return new PlainLaunch(
+        new PlainClassPath(), place, mainClass, Purpose.APP, /* launcher= */ null);
   }
 
-  /** Test runners put the folder of the tests before those of other modules. */
   static PlainLaunch ofTests() throws Refusal {
     PlainClassPath path = new PlainClassPath();
-    for (Entry entry : path.entries) {
-      if (entry.file.isDirectory()) {
-        return new PlainLaunch(path, entry.file, "", Purpose.TESTS);
-      }
-    }
-    return new PlainLaunch(path, path.entries.get(0).file, "", Purpose.TESTS);
+    return new PlainLaunch(path, path.firstModule(), "", Purpose.TESTS, /* launcher= */ null);
   }
 
-  private PlainLaunch(PlainClassPath path, File module, String mainClass, Purpose purpose)
+  /**
+   * {@code launcher} is on the boot class path. It carries a container, and lies beside the notes.
+   */
+  static PlainLaunch ofBuildTool(File launcher) throws Refusal {
+    PlainClassPath path = new PlainClassPath();
+    Purpose purpose = Boolean.getBoolean(PandoraBootstrap.UNDER_TEST) ? Purpose.TESTS : Purpose.APP;
+    return new PlainLaunch(path, path.firstModule(), "", purpose, launcher);
+  }
+
+  private PlainLaunch(
+      PlainClassPath path, File module, String mainClass, Purpose purpose, File launcher)
       throws Refusal {
     refuseNamedModules();
     // Updating the notes starts a process, and with that the JDK makes its common pool.
     CommonPoolThreads.install(ClassLoader.getSystemClassLoader());
-    BuildNotes prepared = BuildNotes.ofLaunch(module);
+    BuildNotes prepared =
+        launcher == null ? BuildNotes.of(module) : BuildNotes.in(launcher.getParent(), module);
     prepared.warnIfStale();
     BuildNotes notes = prepared.upToDate();
     Set<String> moved = notes.all("moved");
@@ -60,10 +66,13 @@ final class PlainLaunch {
     }
     for (Entry entry : path.entries) {
       // What is not hidden is seen by every loader, as one copy, like an agent's jar.
-      if (entry.kind == Kind.TEST_RUNNER && purpose == Purpose.TESTS) {
+      if (entry.kind == Kind.TEST_RUNNER && purpose == Purpose.TESTS && launcher == null) {
         continue;
       }
       hidden.add(entry.url);
+      if (entry.kind == Kind.LAUNCHER && launcher != null) {
+        continue;
+      }
       File artifact = entry.kind == Kind.ARTIFACT ? entry.file : builtFrom(entry.file, module);
       if (artifact != null) {
         artifacts.add(artifact);
@@ -74,6 +83,9 @@ final class PlainLaunch {
     addMissing(notes.files("added"), path);
     if (purpose == Purpose.TESTS) {
       addMissing(notes.files("added-for-tests"), path);
+    }
+    if (launcher != null) {
+      artifacts.add(launcher);
     }
     installed = Installation.ofClassPath(module, mainClass, artifacts);
     if (installed.location == null && !installed.bundled.folders("").contains("lib")) {
@@ -127,10 +139,14 @@ final class PlainLaunch {
     }
   }
 
+  ContainerCall newCall() throws Refusal {
+    app.addAll(Installation.extraJars());
+    return ContainerCall.forPlainClassPath(installed, hidden, app);
+  }
+
   /** Has the container make the loaders, and puts the app's in place of the JVM's own. */
   ContainerCall makeLoaders() throws Refusal {
-    app.addAll(Installation.extraJars());
-    ContainerCall call = ContainerCall.forPlainClassPath(installed, hidden, app);
+    ContainerCall call = newCall();
     // Not under the system loader, which has the copy of the API that the app was compiled with.
     call.send(ClassLoader.getSystemClassLoader().getParent());
     call.makeAppCurrent();

@@ -28,13 +28,16 @@ final class ContainerCall {
 
   private final Installation installed;
   private final Map<String, Object> request = new HashMap<>();
+  private final List<File> ahead = new ArrayList<>();
+  private final List<URL> hidden;
   private Map<String, Object> reply;
   private long launchNanos = System.nanoTime();
 
   private ContainerCall(int protocol, Installation installed, List<URL> hidden) {
     this.installed = installed;
     request.put("protocol", protocol);
-    request.put("origin", hidden);
+    this.hidden = new ArrayList<>(hidden);
+    request.put("origin", this.hidden);
     describeApp(installed, request);
     if (installed.location != null) {
       request.put("location", encode(installed.location));
@@ -70,14 +73,20 @@ final class ContainerCall {
     return call;
   }
 
-  /** Puts these jars and folders before the app's own. See {@link #hasPutAhead}. */
+  /** Puts these jars and folders before all of the app's so far. See {@link #hasPutAhead}. */
   void putAhead(List<File> entries) {
-    request.put("ahead", entries);
+    ahead.addAll(0, entries);
+    request.put("ahead", ahead);
   }
 
-  /** False if the container is of a release that ignores {@link #putAhead}. */
+  /** False if there are such entries, and the container is of a release that ignores them. */
   boolean hasPutAhead() {
-    return reply.containsKey("ahead");
+    return ahead.isEmpty() || reply.containsKey("ahead");
+  }
+
+  /** More entries of the JVM's class path that no loader may show as they are. */
+  void hide(List<URL> entries) {
+    hidden.addAll(entries);
   }
 
   /** Lets tools for developers act as they do in an IDE. */

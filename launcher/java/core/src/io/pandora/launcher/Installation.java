@@ -77,13 +77,16 @@ final class Installation {
     return installation;
   }
 
-  /** The sar on the server alone, for a JVM of many apps. */
-  static Installation ofSharedSar(String locationSetting) throws Refusal {
-    Installation installation = prepare(new File("."), new ArrayList<>(), locationSetting);
-    if (installation.location == null) {
+  /**
+   * The sar on the server alone, for a JVM of many apps. If none is named, it is the container that
+   * one of the {@code artifacts} carries.
+   */
+  static Installation ofSharedSar(String locationSetting, List<File> artifacts) throws Refusal {
+    boolean isNamed = setting(LOCATION, LOCATION_VARIABLE) != null;
+    if (!isNamed && artifacts.isEmpty()) {
       throw new Refusal("no sar is named.\nSet " + locationSetting + " or PANDORA_LOCATION.");
     }
-    return installation;
+    return prepare(new File("."), isNamed ? new ArrayList<>() : artifacts, locationSetting);
   }
 
   /** Tries each place for the cache in turn. An app that lies in folders touches none. */

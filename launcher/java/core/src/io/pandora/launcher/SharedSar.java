@@ -53,17 +53,45 @@ final class SharedSar {
   Exports loadWar(
       String id, String name, ClassLoader loader, List<File> classPath, byte[] descriptor)
       throws Refusal {
-    Map<String, Object> request = requestFor(id);
-    request.put("name", name);
-    request.put("mainClass", "");
-    request.put("face", loader);
-    request.put("classPath", classPath);
+    Map<String, Object> request = warRequest(id, name, loader, classPath);
     if (descriptor == null) {
       return new Exports(refusableStep("load-war", request));
     }
     // A step of its own, so that an older container refuses it and does not give all plugins.
     request.put("descriptor", descriptor);
     return new Exports(refusableStep("load-choosing-war", request));
+  }
+
+  /**
+   * The same for a web app that carries plugins of its own.
+   *
+   * @param classPath has the server's libraries too, since those plugins may import from them
+   * @param definer gives a class of that path as Tomcat's own rules would, or null
+   */
+  Exports loadCarryingWar(
+      String id,
+      String name,
+      ClassLoader loader,
+      List<File> classPath,
+      byte[] descriptor,
+      Tree carried,
+      Function<String, Class<?>> definer)
+      throws Refusal {
+    Map<String, Object> request = warRequest(id, name, loader, classPath);
+    request.put("descriptor", descriptor == null ? new byte[0] : descriptor);
+    request.put("bundled", ContainerCall.encode(carried));
+    request.put("definer", definer);
+    return new Exports(refusableStep("load-carrying-war", request));
+  }
+
+  private static Map<String, Object> warRequest(
+      String id, String name, ClassLoader loader, List<File> classPath) {
+    Map<String, Object> request = requestFor(id);
+    request.put("name", name);
+    request.put("mainClass", "");
+    request.put("face", loader);
+    request.put("classPath", classPath);
+    return request;
   }
 
   /** Starts a plugin's activator, or those of the plugins that an app has brought. */

@@ -36,7 +36,8 @@ public final class HostLauncher {
   private HostLauncher(long stopSeconds, HostCopies copies) throws Refusal {
     this.copies = copies;
     URL own = HostLauncher.class.getProtectionDomain().getCodeSource().getLocation();
-    Installation installed = Installation.ofSharedSar(Installation.LOCATION_OPTION);
+    Installation installed =
+        Installation.ofSharedSar(Installation.LOCATION_OPTION, new ArrayList<>());
     call =
         ContainerCall.forManyApps(
             installed, Collections.singletonList(own), Collections.emptyList());

@@ -31,10 +31,13 @@ public final class TomcatListener implements LifecycleListener, ContainerListene
   /** Tomcat makes each web app's loader by reflection, so that must find the sar here. */
   static volatile SharedSar sar;
 
+  /** The jars and folders of Tomcat's lib/. */
+  static volatile List<File> libraries;
+
   /** Where the user has named the sar, for messages. */
   private String settingInUse = Installation.LOCATION_OPTION;
 
-  /** The attribute {@code location}, which {@code pandora.location} overrides. */
+  /** The optional attribute {@code location}, which {@code pandora.location} overrides. */
   public void setLocation(String location) {
     File base = new File(System.getProperty("catalina.base", "."));
     File file = new File(location).isAbsolute() ? new File(location) : new File(base, location);
@@ -68,9 +71,10 @@ public final class TomcatListener implements LifecycleListener, ContainerListene
     URL[] urls =
         common instanceof URLClassLoader ? ((URLClassLoader) common).getURLs() : new URL[0];
     try {
-      Installation installed = Installation.ofSharedSar(settingInUse);
-      ContainerCall call =
-          ContainerCall.forManyApps(installed, Collections.emptyList(), files(urls));
+      URL own = TomcatListener.class.getProtectionDomain().getCodeSource().getLocation();
+      Installation installed = Installation.ofSharedSar(settingInUse, files(new URL[] {own}));
+      libraries = files(urls);
+      ContainerCall call = ContainerCall.forManyApps(installed, Collections.emptyList(), libraries);
       call.defineAppClassesWith(name -> load(common, name));
       sar = SharedSar.start(call);
     } catch (Refusal refusal) {

@@ -9,11 +9,14 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.apache.catalina.LifecycleException;
+import org.apache.catalina.WebResource;
 import org.apache.catalina.loader.ParallelWebappClassLoader;
 
 /** A web app's loader: the exports, then all that Tomcat's own would give. Not API. */
-public final class TomcatLoader extends ParallelWebappClassLoader {
+public final class TomcatLoader extends ParallelWebappClassLoader implements BooleanSupplier {
+  private static final String CARRIED = "/WEB-INF/pandora";
   private static final AtomicInteger COUNT = new AtomicInteger();
 
   static {
@@ -35,11 +38,50 @@ public final class TomcatLoader extends ParallelWebappClassLoader {
     super.start();
     List<File> classPath = TomcatListener.files(getURLs());
     byte[] descriptor = resources.getResource("/WEB-INF/pandora.properties").getContent();
+    WebResource carried = resources.getResource(CARRIED);
+    SharedSar sar = TomcatListener.sar;
     try {
-      exports = TomcatListener.sar.loadWar(id, getContextName(), this, classPath, descriptor);
+      if (!carried.isDirectory()) {
+        exports = sar.loadWar(id, getContextName(), this, classPath, descriptor);
+        return;
+      }
+      classPath.addAll(TomcatListener.libraries);
+      Tree plugins = pluginsIn(carried);
+      exports =
+          sar.loadCarryingWar(
+              id, getContextName(), this, classPath, descriptor, plugins, this::unexported);
+      sar.start(id);
     } catch (Refusal refusal) {
+      exports = null;
+      sar.stop(id);
       throw new LifecycleException(refusal.getMessage());
     }
+  }
+
+  private Tree pluginsIn(WebResource folder) throws Refusal {
+    if (folder.getCanonicalPath() == null) {
+      throw new Refusal(
+          getContextName()
+              + " carries plugins, which run only from an unpacked WAR.\n"
+              + "Set unpackWARs=\"true\" on its <Host>, in server.xml.");
+    }
+    Tree plugins = new Tree(getContextName() + CARRIED);
+    Installation.readSarFolder(plugins, new File(folder.getCanonicalPath()));
+    return plugins;
+  }
+
+  private Class<?> unexported(String name) {
+    try {
+      return super.loadClass(name, /* resolve= */ false);
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
+  }
+
+  /** Tells the {@code WarGuard} of an isolated WAR that its plugins are loaded. */
+  @Override
+  public boolean getAsBoolean() {
+    return exports != null;
   }
 
   /**

@@ -82,6 +82,7 @@ public final class Server implements BiFunction<String, Map<String, Object>, Obj
       case LOAD_WAR:
         return new WarLookup(loadGuest(step.id, step.app, hostsLoader.activePlugins()));
       case LOAD_CHOOSING_WAR:
+      case LOAD_CARRYING_WAR:
         List<Plugin> chosen = step.app.choosePlugins(hostsLoader.activePlugins());
         return new WarLookup(loadGuest(step.id, step.app, chosen));
       case START:

@@ -12,6 +12,7 @@ final class Step {
     LOAD_APP("load-app"),
     LOAD_WAR("load-war"),
     LOAD_CHOOSING_WAR("load-choosing-war"),
+    LOAD_CARRYING_WAR("load-carrying-war"),
     START("start"),
     EXIT_STATUS("exit-status"),
     FAIL("fail"),
@@ -42,8 +43,7 @@ final class Step {
     kind = kindOf(name);
     id = (String) request.get("id");
     sar = Tree.fromWire(request.get("sar"));
-    boolean isWar = kind == Kind.LOAD_WAR || kind == Kind.LOAD_CHOOSING_WAR;
-    app = kind == Kind.LOAD_APP || isWar ? new AppRequest(request) : null;
+    app = request.containsKey("mainClass") ? new AppRequest(request) : null;
   }
 
   private static Kind kindOf(String name) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -33,7 +34,7 @@ public final class AppRequest {
   /** Whether a build tool runs the app from the compiler's folder. */
   public final boolean isInDevelopment;
 
-  /** The sar in the app's jar. Null for a web app. */
+  /** The sar in the app's jar or WAR. Null for a web app that carries no plugins. */
   public final Tree bundledSar;
 
   /** The sar at {@code pandora.location}, or null. */
@@ -77,18 +78,28 @@ public final class AppRequest {
     asksForPlan = request.containsKey("plan");
   }
 
-  /** Those of a server's plugins that a web app has, in starting order. */
+  /** A web app's own plugins and those that it has of a server's, in starting order. */
   public List<Plugin> choosePlugins(List<Plugin> shared) {
-    List<String> names = new ArrayList<>();
+    Map<String, Plugin> available = new TreeMap<>();
+    if (bundledSar != null) {
+      available.putAll(Plugin.readBundled(bundledSar));
+    }
+    List<String> chosen = new ArrayList<>(available.keySet());
     for (Plugin plugin : shared) {
-      names.add(plugin.name());
+      Plugin own = available.get(plugin.name());
+      available.put(plugin.name(), own != null && own.isPrivate ? own : plugin);
     }
     for (String name : descriptor.list("plugins")) {
-      if (!names.contains(name)) {
-        throw descriptor.refuse("names the plugin " + name + ", but the sar has only " + names);
+      if (!available.containsKey(name)) {
+        throw descriptor.refuse(
+            "names the plugin " + name + ", but the sar has only " + available.keySet());
       }
+      chosen.add(name);
     }
-    return new Selection(descriptor, shared).activePlugins();
+    if (descriptor.has("plugins")) {
+      descriptor.set("plugins", String.join(",", chosen));
+    }
+    return new Selection(descriptor, new ArrayList<>(available.values())).activePlugins();
   }
 
   /** The plugins that run, in starting order. */

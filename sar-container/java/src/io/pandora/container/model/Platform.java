@@ -118,6 +118,13 @@ public final class Platform {
     return classFile.startsWith(API) ? loadOrNull(CONTAINER, name) : null;
   }
 
+  /** Whether the JVM's class path or an agent's jar has this file. */
+  public static boolean jvmHolds(String name) {
+    return JAVA > 8
+        ? Java9.classPathHolds(SYSTEM, name)
+        : ClassLoader.getSystemResource(name) != null;
+  }
+
   public Class<?> agentClass(String name, String classFile) {
     if (JAVA > 8 && !Java9.classPathHolds(SYSTEM, classFile)) {
       return null;

@@ -33,7 +33,7 @@ final class Selection {
     }
   }
 
-  /** Among plugins that run already, which have all that they require. */
+  /** Among a server's plugins and a web app's own. */
   Selection(Descriptor app, List<Plugin> running) {
     this.app = app;
     this.bundled = null;

@@ -118,6 +118,10 @@ public final class CallRewriter {
     if (bootstraps >= 0) {
       rewriteMethodReferences(bootstraps);
     }
+    boolean keepsCoverageId = !stubs.isEmpty() && table.isCovered();
+    if (keepsCoverageId) {
+      added.spareLong();
+    }
     if (stubs.isEmpty() || added.count() > MAX_CONSTANTS) {
       return null;
     }
@@ -126,7 +130,11 @@ public final class CallRewriter {
     out.write(patched, 0, file.poolEnd);
     out.write(added.bytes());
     out.write(patched, file.poolEnd, patched.length - file.poolEnd);
-    return new Rewritten(out.toByteArray(), stubs);
+    byte[] bytes = out.toByteArray();
+    if (keepsCoverageId) {
+      CoverageId.copy(file.bytes, bytes, file.poolEnd + added.bytes().length - Long.BYTES);
+    }
+    return new Rewritten(bytes, stubs);
   }
 
   /** Returns where the methods end. */

@@ -6,6 +6,8 @@ import java.io.IOException;
 
 /** Constants to add to a class file, numbered on from those that it has. */
 final class ConstantPool {
+  private static final int LONG_TAG = 5;
+
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final DataOutputStream out = new DataOutputStream(bytes);
   private int count;
@@ -45,6 +47,13 @@ final class ConstantPool {
     out.writeByte(kind);
     out.writeShort(method);
     return count++;
+  }
+
+  /** Adds a long of zero that nothing uses. It takes two places. */
+  void spareLong() throws IOException {
+    out.writeByte(LONG_TAG);
+    out.writeLong(0);
+    count += 2;
   }
 
   private int add(int tag, int... fields) throws IOException {

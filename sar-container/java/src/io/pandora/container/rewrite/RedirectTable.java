@@ -7,4 +7,9 @@ public interface RedirectTable {
 
   /** What a redirect from {@link #find} becomes inside a method with this descriptor. */
   Redirect within(String descriptor, Redirect redirect);
+
+  /** Whether JaCoCo's agent measures the rewritten classes. */
+  default boolean isCovered() {
+    return false;
+  }
 }

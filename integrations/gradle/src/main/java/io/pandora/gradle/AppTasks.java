@@ -4,6 +4,8 @@ import com.google.gson.JsonObject;
 import io.pandora.protocol.Json;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +20,7 @@ import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.Sync;
 import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.TaskProvider;
+import org.gradle.jvm.tasks.Jar;
 import org.gradle.language.jvm.tasks.ProcessResources;
 
 /** The tasks of an app, or of a library that apps use. */
@@ -62,8 +65,21 @@ final class AppTasks {
     if (others.hasSpringBoot()) {
       tasks.named(main.getClassesTaskName()).configure(task -> task.finalizedBy(classes));
     }
-    Launches.wire(project, planner, prepare);
-    others.warnOfFlatArchives();
+    Launches.wire(project, extension, planner, prepare);
+    FlatGuard.wire(project, extension, planner);
+    Distribution.wire(project, extension, planner, jar);
+    if (others.hasSpringBoot()) {
+      isolateOutputOf("bootJar");
+      joinBootJar();
+    } else {
+      jar.configure(
+          task -> task.getContents().from((Callable<Object>) () -> others.contents(main)));
+    }
+    if (others.makeAWar()) {
+      isolateOutputOf("war");
+    } else if (project.getPluginManager().hasPlugin(PandoraImage.JIB)) {
+      joinJib();
+    }
     if (others.makeAnApp() || extension.getMainClass().isPresent()) {
       tasks.named(BasePlugin.ASSEMBLE_TASK_NAME).configure(task -> task.dependsOn(jar));
     }
@@ -81,6 +97,79 @@ final class AppTasks {
       tasks
           .withType(PandoraRun.class)
           .configureEach(task -> task.notCompatibleWithConfigurationCache(RESOLVES_LATE));
+    }
+  }
+
+  private void isolateOutputOf(String name) {
+    if (extension.allowsFlat(name)) {
+      return;
+    }
+    project
+        .getTasks()
+        .named(name)
+        .configure(
+            task -> {
+              Goal goal = project.getObjects().newInstance(Goal.class);
+              goal.plan(
+                  task,
+                  planner,
+                  () -> {
+                    Facts facts = withClasses(forPacking(planner.facts()));
+                    CommonSettings.addIfSet(facts.given(), "mainClass", extension.getMainClass());
+                    return facts;
+                  });
+              goal.getBaseline().set(extension.getBaseline());
+              goal.getOtherFiles().from((Callable<Object>) this::filesCompiledAgainst);
+              task.doLast(new IsolateArchive(goal));
+              if (extension.getStrict().getOrElse(false)) {
+                task.notCompatibleWithConfigurationCache(RESOLVES_LATE);
+              }
+            });
+  }
+
+  /** Our jar is a copy of bootJar's. If that is not made, it has the files that it would have. */
+  private void joinBootJar() {
+    TaskProvider<Sync> files =
+        project
+            .getTasks()
+            .register(
+                "pandoraBootFiles",
+                Sync.class,
+                task -> {
+                  task.with(others.model());
+                  task.into(buildFolder().dir("pandora/boot-files"));
+                });
+    jar.configure(
+        task -> {
+          Jar boot = others.model();
+          if (boot.getEnabled() && !extension.allowsFlat(boot.getName())) {
+            task.getBootJar().set(boot.getArchiveFile());
+          } else {
+            task.getContents().from(files);
+            task.getIsLaidOut().set(true);
+          }
+        });
+  }
+
+  private void joinJib() {
+    project.getConfigurations().create(PandoraImage.NO_DEPENDENCIES).setCanBeConsumed(false);
+    TaskProvider<PandoraImage> image =
+        project
+            .getTasks()
+            .register(
+                "pandoraImage",
+                PandoraImage.class,
+                task -> {
+                  setUpForClasses(task, () -> forPacking(planner.facts()));
+                  task.jib = project.getExtensions().getByName("jib");
+                  task.getMainClass().set(mainClass());
+                  task.notCompatibleWithConfigurationCache("It changes Jib's settings");
+                });
+    Callable<Object> ifIsolated = () -> planner.hasPlugins() ? image : Collections.emptyList();
+    for (String name : Arrays.asList("jib", "jibDockerBuild", "jibBuildTar")) {
+      if (!extension.allowsFlat(name) && !extension.allowsFlat("jib")) {
+        project.getTasks().named(name).configure(task -> task.dependsOn(ifIsolated));
+      }
     }
   }
 
@@ -116,9 +205,7 @@ final class AppTasks {
     task.setDescription("Packs the app with its isolation, as a jar for java -jar.");
     setUpForClasses(task, () -> forPacking(planner.facts()));
     task.nameWith("-pandora.jar");
-    task.getBaseline().set(extension.getBaseline());
-    task.getContents().from((Callable<Object>) () -> others.contents(planner.main()));
-    task.getLeftOut().from((Callable<Object>) () -> others.extrasOfBootJar(planner.main()));
+    task.getIsLaidOut().convention(false);
     task.getManifestEntries().set(project.provider(others::manifestEntries));
   }
 
@@ -127,29 +214,29 @@ final class AppTasks {
     setUpForClasses(task, () -> forPacking(planner.factsWithServer()));
     task.dependsOn(classes);
     task.getClassFolder().fileProvider(classes.map(Sync::getDestinationDir));
-    task.getBaseline().set(extension.getBaseline());
   }
 
   private void setUpCheck(PandoraCheck task) {
     task.setDescription("Link-checks the app's jar, and explains each finding.");
     task.plannedBy(planner, planner::factsWithServer);
-    task.getBaseline().set(extension.getBaseline());
+    task.goal.getBaseline().set(extension.getBaseline());
     task.getArchiveFile().convention(jar.flatMap(PandoraJar::getArchiveFile));
   }
 
   private void setUpDoctor(PandoraDoctor task) {
     task.setDescription("Finds version conflicts, and their cures.");
-    setUpForClasses(task, () -> others.withDeployables(forPacking(planner.factsWithServer())));
-    task.getBaseline().set(extension.getBaseline());
+    setUpForClasses(
+        task, () -> others.withDeployables(forPacking(planner.factsWithServer()), extension));
     task.getCommand().set(project.provider(() -> PandoraDoctor.commandFor(project)));
-    task.getOtherFiles().from(project.getConfigurations().named(Configurations.COMPILE));
+    task.goal.getOtherFiles().from(project.getConfigurations().named(Configurations.COMPILE));
     task.notCompatibleWithConfigurationCache(RESOLVES_LATE);
   }
 
   private void setUpForClasses(GoalTask task, Supplier<Facts> facts) {
     task.plannedBy(planner, () -> withClasses(facts.get()));
     task.dependsOn(planner.main().getOutput());
-    task.getOtherFiles().from((Callable<Object>) this::filesCompiledAgainst);
+    task.goal.getBaseline().set(extension.getBaseline());
+    task.goal.getOtherFiles().from((Callable<Object>) this::filesCompiledAgainst);
   }
 
   private List<Object> filesCompiledAgainst() {

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.tasks.SourceSet;
@@ -36,8 +35,7 @@ final class ClassPaths {
     for (SourceSet tests : Graphs.testsOf(project)) {
       replaceForCompiler(tests);
       String name = tests.getRuntimeClasspathConfigurationName();
-      FileCollection isolated = replaced(tests.getRuntimeClasspath(), name, Use.RUNNING);
-      tests.setRuntimeClasspath(isolated.plus(lazily(() -> listenerFor(name))));
+      tests.setRuntimeClasspath(replaced(tests.getRuntimeClasspath(), name, Use.RUNNING));
     }
   }
 
@@ -102,17 +100,6 @@ final class ClassPaths {
       files.add(new File(Json.text(node, "path")));
     }
     return files;
-  }
-
-  /** Without the jars that the project names itself, such as pandora-boot. */
-  private List<File> listenerFor(String name) {
-    Resolved declared = planner.graphs.configurations.flat(name);
-    return planner.own.listener().stream()
-        .filter(
-            jar ->
-                !declared.components.containsKey(
-                    "io.pandora:" + jar.getName().replaceFirst("-[0-9].*", "")))
-        .collect(Collectors.toList());
   }
 
   private FileCollection lazily(Callable<Object> files) {

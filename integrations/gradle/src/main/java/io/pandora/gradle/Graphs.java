@@ -77,7 +77,8 @@ final class Graphs {
     if (Json.text(request, "kind").equals("releases")) {
       return Releases.answer(request, project);
     } else if (Json.text(request, "kind").equals("sources")) {
-      return Json.answer(request, "sources", VersionSources.of(configurations.flat(RUNTIME), project));
+      return Json.answer(
+          request, "sources", VersionSources.of(configurations.flat(RUNTIME), project));
     }
     try {
       JsonObject answer = resolve(request).answer(request);
@@ -152,8 +153,6 @@ final class Graphs {
           configurations.apart(tests.getCompileClasspathConfigurationName(), without),
           each -> hasAnyVersion(run, each) ? null : "test");
     }
-    // The plugin itself puts the listener on the class path of tests.
-    facts.add(new Artifact(OwnArtifacts.JUNIT, null, null), "test");
     return facts;
   }
 

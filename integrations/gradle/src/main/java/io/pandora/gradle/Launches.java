@@ -4,86 +4,110 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.file.FileCollection;
+import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.InputFiles;
 import org.gradle.api.tasks.JavaExec;
 import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.TaskInputs;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
-import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
 import org.gradle.process.CommandLineArgumentProvider;
+import org.gradle.process.JavaForkOptions;
 
-/** Serves the JVMs that start on a plain class path: tests, and the runs of an IDE. */
+/** Isolates the JVMs that start on a plain class path: each Test and JavaExec that has the app. */
 final class Launches {
-  private static final String POOL_FACTORY =
-      "java.util.concurrent.ForkJoinPool.common.threadFactory";
+  private static final String SYSTEM_LOADER = "-Djava.system.class.loader=";
 
-  private Launches() {}
+  private final Project project;
+  private final PandoraExtension extension;
+  private final Planner planner;
+  private final FileCollection options;
 
-  static void wire(Project project, Planner planner, TaskProvider<PandoraPrepare> prepare) {
-    FileCollection options = project.files(prepare);
+  private Launches(
+      Project project, PandoraExtension extension, Planner planner, FileCollection options) {
+    this.project = project;
+    this.extension = extension;
+    this.planner = planner;
+    this.options = options;
+  }
+
+  static void wire(
+      Project project,
+      PandoraExtension extension,
+      Planner planner,
+      TaskProvider<PandoraPrepare> prepare) {
+    Launches launches = new Launches(project, extension, planner, project.files(prepare));
     project
         .getTasks()
         .withType(Test.class)
         .configureEach(
             test -> {
-              test.getJvmArgumentProviders().add(new JvmOptions(options));
-              // Gradle's worker makes the common pool before JUnit's listener could name this.
-              test.systemProperty(POOL_FACTORY, "io.pandora.launcher.CommonPoolThreads");
-              // A launch derives the boundary from these, and the class path does not show them.
-              test.getInputs()
-                  .property(
-                      "pandora.facts", project.provider(() -> planner.facts().withoutPaths()));
-              test.getInputs()
-                  .files(project.provider(() -> planner.facts().downloads()))
-                  .withPropertyName("pandora.libraries")
-                  .withPathSensitivity(PathSensitivity.NAME_ONLY);
-              test.getInputs()
-                  .files(project.provider(planner.own::binary))
-                  .withPropertyName("pandora.binary")
-                  .withPathSensitivity(PathSensitivity.NONE);
-              test.doFirst(new WarnOfFlatTests());
+              launches.isolate(test, test::getClasspath);
+              launches.addInputs(test);
             });
     project
         .getTasks()
         .withType(JavaExec.class)
-        .configureEach(
-            run -> {
-              // One that generates code runs before the classes, and must not wait for them.
-              Callable<Object> ifOfApp =
-                  () -> runsApp(run, project, planner) ? options : Collections.emptyList();
-              run.getJvmArgumentProviders().add(new JvmOptions(project.files(ifOfApp)));
-              if (run.getName().equals("run") || run.getName().equals("bootRun")) {
-                run.doFirst(new WarnOfFlatRun());
-              }
-            });
+        .configureEach(run -> launches.isolate(run, run::getClasspath));
   }
 
-  private static boolean runsApp(JavaExec run, Project project, Planner planner) {
-    String classes = planner.main().getClassesTaskName();
-    return run.getClasspath()
-        .getBuildDependencies()
-        .getDependencies(run)
-        .contains(project.getTasks().getByName(classes));
+  private <T extends Task & JavaForkOptions> void isolate(
+      T task, Supplier<FileCollection> classPath) {
+    // One that generates code runs before the classes, and must not wait for them.
+    Callable<Object> ifOfApp =
+        () -> hasApp(task, classPath.get()) ? options : Collections.emptyList();
+    boolean isTest = task instanceof Test || task.getName().contains("Test");
+    boolean isFlat = extension.allowsFlat(task.getName());
+    task.getJvmArgumentProviders().add(new JvmOptions(project.files(ifOfApp), isTest, isFlat));
+    task.doFirst(new RefuseOtherLoader());
   }
 
-  private static boolean has(FileCollection classPath, String artifact) {
-    return classPath.getFiles().stream().anyMatch(it -> it.getName().startsWith(artifact + "-"));
+  private boolean hasApp(Task task, FileCollection classPath) {
+    SourceSet main = planner.main();
+    List<String> makers =
+        Arrays.asList(
+            main.getClassesTaskName(), main.getCompileJavaTaskName(), main.getJarTaskName());
+    Set<? extends Task> needed = classPath.getBuildDependencies().getDependencies(task);
+    return makers.stream().map(project.getTasks()::getByName).anyMatch(needed::contains);
+  }
+
+  /** A launch derives the boundary from these, and the class path does not show them. */
+  private void addInputs(Test test) {
+    TaskInputs inputs = test.getInputs();
+    inputs.property("pandora.facts", project.provider(() -> planner.facts().withoutPaths()));
+    inputs
+        .files(project.provider(() -> planner.facts().downloads()))
+        .withPropertyName("pandora.libraries")
+        .withPathSensitivity(PathSensitivity.NAME_ONLY);
+    inputs
+        .files(project.provider(planner.own::binary))
+        .withPropertyName("pandora.binary")
+        .withPathSensitivity(PathSensitivity.NONE);
   }
 
   /** The options that pandoraPrepare has written. */
   public static final class JvmOptions implements CommandLineArgumentProvider {
     private final FileCollection file;
+    private final boolean isTest;
+    private final boolean isFlat;
 
-    JvmOptions(FileCollection file) {
+    JvmOptions(FileCollection file, boolean isTest, boolean isFlat) {
       this.file = file;
+      this.isTest = isTest;
+      this.isFlat = isFlat;
     }
 
     /** Empty for a JVM that does not run the app. */
@@ -93,6 +117,12 @@ final class Launches {
       return file;
     }
 
+    /** Whether the user has allowed the task to run with no isolation. */
+    @Input
+    public boolean isFlat() {
+      return isFlat;
+    }
+
     /** An IDE may ask before any task has run. */
     @Override
     public Iterable<String> asArguments() {
@@ -100,9 +130,11 @@ final class Launches {
         return Collections.emptyList();
       }
       try {
+        String work = file.getSingleFile().getParent();
         List<String> options = new ArrayList<>(Files.readAllLines(file.getSingleFile().toPath()));
-        // A build file may have moved the class folders, from which a launch would find this one.
-        options.add("-Dio.pandora.notes=" + file.getSingleFile().getParent());
+        options.replaceAll(it -> it.replace("{work}", work));
+        options.add("-Dio.pandora.launcher.underTest=" + isTest);
+        options.removeIf(it -> isFlat && !it.startsWith("--add-opens"));
         return options;
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -110,28 +142,14 @@ final class Launches {
     }
   }
 
-  private static final class WarnOfFlatTests implements Action<Task> {
+  private static final class RefuseOtherLoader implements Action<Task> {
     @Override
     public void execute(Task task) {
-      Test test = (Test) task;
-      if (!(test.getOptions() instanceof JUnitPlatformOptions)) {
-        warn(task, "Only the JUnit Platform is isolated. Call useJUnitPlatform() in the task.");
-      } else if (!has(test.getClasspath(), OwnArtifacts.JUNIT.name)) {
-        warn(task, "Give it the runtimeClasspath of a source set with \"test\" in its name.");
+      Stream<String> all = ((JavaForkOptions) task).getAllJvmArgs().stream();
+      if (all.filter(it -> it.startsWith(SYSTEM_LOADER)).distinct().count() > 1) {
+        throw FlatGuard.refusal(
+            task, "would run", "Take the system class loader out of its options.");
       }
     }
-  }
-
-  private static final class WarnOfFlatRun implements Action<Task> {
-    @Override
-    public void execute(Task task) {
-      if (!has(((JavaExec) task).getClasspath(), "pandora-boot")) {
-        warn(task, "Use pandoraRun, or call PandoraBootstrap.run in main.");
-      }
-    }
-  }
-
-  private static void warn(Task task, String fix) {
-    task.getLogger().warn("pandora: warning: {} runs with no isolation. {}", task.getPath(), fix);
   }
 }

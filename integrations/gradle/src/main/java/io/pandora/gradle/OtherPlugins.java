@@ -7,10 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.codehaus.groovy.runtime.InvokerHelper;
-import org.gradle.api.Action;
 import org.gradle.api.Project;
-import org.gradle.api.Task;
-import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaApplication;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.provider.Provider;
@@ -20,11 +17,6 @@ import org.gradle.jvm.tasks.Jar;
 /** What the plugins java, application and Spring Boot say about the app's jar. */
 final class OtherPlugins {
   private static final String SPRING_BOOT = "org.springframework.boot";
-
-  /** The tasks that pack the app with a flat class path. */
-  private static final List<String> PACKING_FLAT =
-      Arrays.asList(
-          "bootJar", "bootWar", "bootBuildImage", "shadowJar", "installDist", "distZip", "distTar");
 
   private final Project project;
 
@@ -36,29 +28,31 @@ final class OtherPlugins {
     return hasSpringBoot() || project.getPluginManager().hasPlugin("application");
   }
 
+  boolean makeAWar() {
+    return project.getPluginManager().hasPlugin("war");
+  }
+
   boolean hasSpringBoot() {
     return project.getPluginManager().hasPlugin(SPRING_BOOT);
   }
 
   /** Tells the doctor if the project ships something that no isolate line reaches. */
-  Facts withDeployables(Facts facts) {
+  Facts withDeployables(Facts facts, PandoraExtension extension) {
     JsonArray flat = new JsonArray();
     for (String id : Arrays.asList("com.gradleup.shadow", "com.github.johnrengelman.shadow")) {
-      if (project.getPluginManager().hasPlugin(id)) {
+      if (project.getPluginManager().hasPlugin(id) && !extension.allowsFlat("shadowJar")) {
         JsonObject plugin = new JsonObject();
         plugin.addProperty("key", id);
         flat.add(plugin);
       }
     }
     facts.project().add("plugins", flat);
-    facts
-        .project()
-        .addProperty("packaging", project.getPluginManager().hasPlugin("war") ? "war" : "jar");
+    facts.project().addProperty("packaging", makeAWar() ? "war" : "jar");
     return facts;
   }
 
   /** The task whose jar ours takes the place of. */
-  private Jar model() {
+  Jar model() {
     return (Jar)
         project.getTasks().getByName(hasSpringBoot() ? "bootJar" : JavaPlugin.JAR_TASK_NAME);
   }
@@ -82,18 +76,6 @@ final class OtherPlugins {
       return project.files(project.zipTree(model.getArchiveFile())).builtBy(model);
     }
     return main.getOutput().getAsFileTree().matching(files -> files.exclude(model.getExcludes()));
-  }
-
-  /** The files that bootJar packs besides the class path, as by a {@code from} of its own. */
-  FileCollection extrasOfBootJar(SourceSet main) {
-    if (!hasSpringBoot()) {
-      return project.files();
-    }
-    return model()
-        .getSource()
-        .getAsFileTree()
-        .matching(files -> files.exclude("**/MANIFEST.MF"))
-        .minus(main.getRuntimeClasspath().getAsFileTree());
   }
 
   /** Empty if the contents have the manifest. */
@@ -155,27 +137,5 @@ final class OtherPlugins {
     List<?> layers =
         (List<?>) (order instanceof Provider ? ((Provider<?>) order).getOrNull() : order);
     return layers != null && !layers.isEmpty();
-  }
-
-  /** Their archives lie beside ours, and one must not be shipped for the other. */
-  void warnOfFlatArchives() {
-    project
-        .getTasks()
-        .configureEach(
-            task -> {
-              if (PACKING_FLAT.contains(task.getName())) {
-                task.doLast(new WarnOfFlatArchive());
-              }
-            });
-  }
-
-  private static final class WarnOfFlatArchive implements Action<Task> {
-    @Override
-    public void execute(Task task) {
-      task.getLogger()
-          .warn(
-              "pandora: warning: {} packs the app with no isolation. Ship the jar of pandoraJar.",
-              task.getPath());
-    }
   }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -14,16 +15,16 @@ import org.gradle.api.Project;
 import org.gradle.api.artifacts.ConfigurationContainer;
 import org.gradle.api.artifacts.ResolveException;
 
-/** The binary and the JUnit listener, which come from where this plugin came from. */
+/** The binary, which comes from where this plugin came from. */
 final class OwnArtifacts {
   private static final String VERSION = version();
 
-  static final Coordinates JUNIT =
-      new Coordinates("io.pandora", "pandora-junit", "jar", "", VERSION);
+  private static final List<String> PLATFORMS =
+      Arrays.asList(
+          "linux-x86_64", "linux-aarch_64", "osx-x86_64", "osx-aarch_64", "windows-x86_64");
 
   private final Project project;
   private File binary;
-  private Set<File> listener;
 
   OwnArtifacts(Project project) {
     this.project = project;
@@ -31,19 +32,24 @@ final class OwnArtifacts {
 
   File binary() {
     if (binary == null) {
-      Coordinates name =
-          new Coordinates("io.pandora", "pandora", "exe", Binary.platform(), VERSION);
-      binary = resolve(name).iterator().next();
+      binary = resolve(binaryFor(Binary.platform())).iterator().next();
     }
     return binary;
   }
 
-  /** With what it needs. */
-  Set<File> listener() {
-    if (listener == null) {
-      listener = resolve(JUNIT);
+  /** For a team's checksums, which must hold on each member's machine. */
+  void fetchEveryBinary() {
+    for (String platform : PLATFORMS) {
+      try {
+        resolve(binaryFor(platform));
+      } catch (GradleException e) {
+        project.getLogger().info("pandora: this release has no binary for {}", platform);
+      }
     }
-    return listener;
+  }
+
+  private static Coordinates binaryFor(String platform) {
+    return new Coordinates("io.pandora", "pandora", "exe", platform, VERSION);
   }
 
   /** A repository holds files with no permissions. */

@@ -108,15 +108,14 @@ public abstract class PandoraDoctor extends GoalTask {
     CommonSettings.addIfSet(facts.given(), "verbose", getVerbose());
     CommonSettings.addIfSet(facts.given(), "failOnConflict", getFailOnConflict());
     facts.json.addProperty("archive", getReport().getOrNull());
-    call("doctor", facts);
+    goal.call(this, "doctor", facts, question -> reply(question, facts));
   }
 
   /** A running build cannot read its build file again, so a new one judges the edited project. */
-  @Override
-  JsonElement reply(JsonObject question, String goal, Facts facts)
+  private JsonElement reply(JsonObject question, Facts facts)
       throws IOException, InterruptedException {
     if (!Json.text(question, "event").equals("rerun")) {
-      return super.reply(question, goal, facts);
+      return goal.resolve(this, question, "doctor", facts);
     }
     ProcessBuilder gradle = new ProcessBuilder(new ArrayList<>(getCommand().get()));
     gradle.command().addAll(Arrays.asList(getPath(), "--report=" + Json.text(question, "report")));

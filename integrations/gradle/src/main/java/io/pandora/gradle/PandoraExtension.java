@@ -1,8 +1,11 @@
 package io.pandora.gradle;
 
 import com.google.gson.JsonArray;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.gradle.api.Action;
 import org.gradle.api.InvalidUserDataException;
@@ -19,6 +22,7 @@ public abstract class PandoraExtension extends CommonSettings {
   private final ObjectFactory objects;
   private final Map<IsolatedSettings, Object> isolated = new LinkedHashMap<>();
   private final JsonArray minimums = new JsonArray();
+  private final Set<String> flatTasks = new HashSet<>();
   private final PluginSettings plugin;
   private boolean isPlugin;
 
@@ -72,6 +76,15 @@ public abstract class PandoraExtension extends CommonSettings {
   /** What to leave out of every plugin, as group:artifact. */
   public void exclude(String... artifacts) {
     add("exclude", artifacts);
+  }
+
+  /** The names of tasks that may test, run or pack the app with no isolation. */
+  public void allowFlat(String... tasks) {
+    flatTasks.addAll(Arrays.asList(tasks));
+  }
+
+  final boolean allowsFlat(String task) {
+    return flatTasks.contains(task);
   }
 
   /** A plugin that the app needs, and its minimum version: {@code uses("dubbo", ">=3.3")}. */

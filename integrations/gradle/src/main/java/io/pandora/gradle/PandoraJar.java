@@ -5,16 +5,18 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.RegularFileProperty;
 import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.CacheableTask;
 import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.InputFile;
 import org.gradle.api.tasks.InputFiles;
-import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.Optional;
 import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
@@ -36,19 +38,24 @@ public abstract class PandoraJar extends ArchiveTask {
   @Optional
   protected abstract Property<String> getMainClass();
 
-  /** What Spring Boot's jar has, and this one will not. */
-  @Internal
-  protected abstract ConfigurableFileCollection getLeftOut();
+  /** Whether the contents are all that bootJar would pack, in its layout. */
+  @Input
+  protected abstract Property<Boolean> getIsLaidOut();
+
+  /** The jar of bootJar, if that is isolated already. */
+  @InputFile
+  @Optional
+  @PathSensitive(PathSensitivity.NONE)
+  protected abstract RegularFileProperty getBootJar();
 
   @TaskAction
   void pack() throws IOException, InterruptedException {
-    for (File file : getLeftOut()) {
-      getLogger()
-          .warn(
-              "pandora: warning: bootJar packs {}, and {} does not. Make it a resource or a"
-                  + " dependency.",
-              file,
-              getPath());
+    if (getBootJar().isPresent()) {
+      Files.copy(
+          getBootJar().get().getAsFile().toPath(),
+          getArchiveFile().get().getAsFile().toPath(),
+          StandardCopyOption.REPLACE_EXISTING);
+      return;
     }
     File classes = gather(getContents());
     if (!getManifestEntries().get().isEmpty()) {
@@ -56,6 +63,7 @@ public abstract class PandoraJar extends ArchiveTask {
     }
     Facts facts = facts();
     facts.setFolders("classes", Collections.singleton(classes));
+    facts.json.addProperty("packed", getIsLaidOut().get() ? classes.getPath() : null);
     CommonSettings.addIfSet(facts.given(), "mainClass", getMainClass());
     write("package", facts);
   }

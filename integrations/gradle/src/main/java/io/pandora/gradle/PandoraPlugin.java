@@ -31,6 +31,7 @@ public final class PandoraPlugin implements Plugin<Project> {
           } else {
             app.joinBuild();
           }
+          Verification.wire(project, planner);
         });
   }
 

@@ -25,7 +25,7 @@ public abstract class PandoraPrepare extends GoalTask {
 
   @Input
   protected String getPaths() {
-    return getFacts().get() + getBinary().get().getAsFile();
+    return goal.getFacts().get() + goal.getBinary().get().getAsFile();
   }
 
   final boolean hasNotes() {
@@ -35,8 +35,8 @@ public abstract class PandoraPrepare extends GoalTask {
   @TaskAction
   void prepare() throws IOException, InterruptedException {
     List<String> options = new ArrayList<>();
-    for (JsonObject event : call("prepare", facts()).of("jvm-options")) {
-      options.addAll(Json.texts(event, "options"));
+    for (JsonObject event : call("prepare", facts()).of("isolation")) {
+      options.addAll(Json.texts(event.getAsJsonObject("isolation"), "jvm-options"));
     }
     Files.write(getJvmOptions().get().getAsFile().toPath(), options);
   }

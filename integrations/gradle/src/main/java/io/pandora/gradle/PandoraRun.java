@@ -63,10 +63,10 @@ public abstract class PandoraRun extends GoalTask {
   }
 
   private void describe(JsonObject launch, Facts facts, ExecSpec process) {
-    process.executable(executable());
+    process.executable(goal.executable());
     process.args(Json.texts(launch, "arguments"));
     process.workingDir(facts.file("folder"));
-    process.environment(environment(facts));
+    process.environment(Goal.environment(facts));
     process.setIgnoreExitValue(true);
   }
 }

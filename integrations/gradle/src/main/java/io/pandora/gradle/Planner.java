@@ -7,6 +7,7 @@ import io.pandora.protocol.Json;
 import java.io.File;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.gradle.api.GradleException;
 import org.gradle.api.Project;
 import org.gradle.api.plugins.JavaPluginExtension;
@@ -64,6 +65,32 @@ final class Planner {
   /** False while the plan is made, since a configuration may hold a source set's class path. */
   boolean isolates() {
     return !isPlanning && !events("class-path").isEmpty();
+  }
+
+  /** Isolated libraries, or ready plugins. */
+  boolean hasPlugins() {
+    return isolation().get("has-plugins").getAsBoolean();
+  }
+
+  /** Each as group:artifact. */
+  List<String> namesOfIsolated() {
+    return Json.texts(isolation(), "libraries");
+  }
+
+  List<File> jarsOfIsolated() {
+    return graphs.configurations.flat(Configurations.RUNTIME).artifacts.stream()
+        .filter(it -> it.file != null && namesOfIsolated().contains(it.coordinates.module()))
+        .map(it -> it.file)
+        .collect(Collectors.toList());
+  }
+
+  /** The JVM options that open packages to the app. */
+  List<String> opens() {
+    return Json.texts(isolation(), "jvm-options");
+  }
+
+  private JsonObject isolation() {
+    return events("isolation").get(0).getAsJsonObject("isolation");
   }
 
   /** What the app's own graph is resolved without. */

@@ -44,6 +44,12 @@ abstract class AppMojo extends PandoraMojo {
   /** Plugin names, each with its minimum version. */
   @Parameter Map<String, String> uses;
 
+  /**
+   * The steps that may test or pack the app with no isolation, each by its plugin's prefix or its
+   * execution's id.
+   */
+  @Parameter List<String> allowFlat;
+
   /** What to open to the app, as module/package. */
   @Parameter List<String> addOpens;
 

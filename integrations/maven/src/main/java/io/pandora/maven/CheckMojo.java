@@ -30,7 +30,7 @@ public final class CheckMojo extends PandoraMojo {
     if (!isApp()) {
       return;
     }
-    String suffix = classifier == null ? ".jar" : "-" + classifier + ".jar";
+    String suffix = (classifier == null ? "." : "-" + classifier + ".") + project.getPackaging();
     File jar = built(project.getBuild().getFinalName() + suffix);
     call("check", classes(), jar);
   }

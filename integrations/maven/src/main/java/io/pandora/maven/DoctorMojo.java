@@ -1,5 +1,6 @@
 package io.pandora.maven;
 
+import com.google.gson.JsonObject;
 import java.io.File;
 import java.io.IOException;
 import java.util.Collections;
@@ -113,7 +114,8 @@ public final class DoctorMojo extends BuildMojo {
     if (modules.isEmpty()) {
       return;
     }
-    Exchange exchange = call("doctor", modules, /* classes= */ null, fileOfCommand("report"));
+    Exchange exchange =
+        call("doctor", modules, /* classes= */ null, fileOfCommand("report"), new JsonObject());
     List<String> goals = session.getGoals();
     if (!exchange.events("edited").isEmpty() && !goals.get(goals.size() - 1).contains(":doctor")) {
       throw new MojoFailureException(

@@ -20,20 +20,20 @@ final class Modules {
   /** Whether a goal for apps is meant for this module, of all those that it reaches. */
   boolean isMeant(MavenProject module) {
     if (execution.getSource() != MojoExecution.Source.CLI) {
-      return isJar(module);
+      return isArchive(module);
     }
     if (declarationIn(module) == null) {
-      return isJar(module) && session.getProjects().size() == 1;
+      return isArchive(module) && session.getProjects().size() == 1;
     }
     return mayBeApp(module) && (execution.getGoal().equals("prepare") || !isLibrary(module));
   }
 
-  private static boolean isJar(MavenProject module) {
-    return module.getPackaging().equals("jar");
+  private static boolean isArchive(MavenProject module) {
+    return module.getPackaging().equals("jar") || module.getPackaging().equals("war");
   }
 
   private boolean mayBeApp(MavenProject module) {
-    return isJar(module)
+    return isArchive(module)
         && declarationIn(module) != null
         && binding(declarationIn(module), "sar") == null;
   }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -106,34 +107,56 @@ abstract class PandoraMojo extends AbstractMojo {
    */
   final Exchange call(String goal, File classes, File archive)
       throws IOException, InterruptedException, MojoFailureException {
-    return call(goal, Collections.singletonList(project), classes, archive);
+    return call(goal, classes, archive, new JsonObject());
+  }
+
+  /** The same with more facts. */
+  final Exchange call(String goal, File classes, File archive, JsonObject more)
+      throws IOException, InterruptedException, MojoFailureException {
+    return call(goal, Collections.singletonList(project), classes, archive, more);
   }
 
   /**
    * The same for several modules. With null for {@code classes}, each has its compiler's folder.
    */
-  final Exchange call(String goal, List<MavenProject> modules, File classes, File archive)
+  final Exchange call(
+      String goal, List<MavenProject> modules, File classes, File archive, JsonObject more)
       throws IOException, InterruptedException, MojoFailureException {
     Function<MavenProject, JsonObject> describe =
         module -> {
           MavenSession own = sessionOf(module);
           File folder =
               classes == null ? new File(module.getBuild().getOutputDirectory()) : classes;
-          JsonObject facts = new JsonObject();
+          JsonObject facts = more.deepCopy();
           facts.addProperty("format", Binary.FACTS_FORMAT);
           facts.addProperty("goal", goal);
           facts.addProperty("syntax", "pom");
           facts.addProperty("archive", archive == null ? null : archive.getPath());
           facts.add(
-              "project", ProjectFacts.of(module, session, folder, ProjectFacts.javaHome(own, toolchains)));
-          facts.add("settings", new Settings(own, execution).toJson());
+              "project",
+              ProjectFacts.of(module, session, folder, ProjectFacts.javaHome(own, toolchains)));
+          facts.add(
+              "settings",
+              new Settings(own, goal.equals("before") ? packaging() : execution).toJson());
           return facts;
         };
     List<Graphs> graphs = new ArrayList<>();
-    modules.forEach(module -> graphs.add(new Graphs(repositories, projects, session, session.getRepositorySession(), module)));
+    modules.forEach(
+        module ->
+            graphs.add(
+                new Graphs(
+                    repositories, projects, session, session.getRepositorySession(), module)));
     Exchange exchange = new Exchange(graphs, describe, builder, session, getLog());
     exchange.run(binary(), work(goal + "-facts.json"));
     return exchange;
+  }
+
+  /** The goal repackage, whose settings apply to whatever else packs the app. */
+  private MojoExecution packaging() {
+    PluginExecution bound = Modules.binding(project.getPlugin(ProjectFacts.OURS), "repackage");
+    return new MojoExecution(
+        execution.getMojoDescriptor().getPluginDescriptor().getMojo("repackage"),
+        bound == null ? execution.getExecutionId() : bound.getId());
   }
 
   /** Expressions and toolchains are looked up for a session's current project. */

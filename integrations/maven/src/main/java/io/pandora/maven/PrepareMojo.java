@@ -28,10 +28,15 @@ public final class PrepareMojo extends AppMojo {
     }
     Exchange exchange = call("prepare", classes(), /* archive= */ null);
     for (JsonObject event : exchange.events("class-path")) {
+      LaterSteps.rememberFlatGraph(project);
       replaceArtifacts(Json.objects(event, "artifacts"), exchange.graphs());
     }
-    for (JsonObject event : exchange.events("jvm-options")) {
-      Json.texts(event, "options").forEach(this::addToArgLine);
+    LaterSteps.watch(this, exchange);
+    // A POM may write @{argLine}, which Surefire leaves as it is if there is no such property.
+    project.getProperties().putIfAbsent("argLine", "");
+    if (Modules.binding(project.getPlugin(ProjectFacts.OURS), "repackage") != null) {
+      // The last build's fat jar would pass for an up-to-date plain one.
+      project.getProperties().putIfAbsent("maven.jar.forceCreation", "true");
     }
   }
 
@@ -71,13 +76,5 @@ public final class PrepareMojo extends AppMojo {
     copy.setResolved(true);
     copy.setDependencyTrail(artifact.getDependencyTrail());
     return copy;
-  }
-
-  /** Surefire reads this property. */
-  private void addToArgLine(String option) {
-    String line = project.getProperties().getProperty("argLine", "");
-    if (!line.contains(option)) {
-      project.getProperties().setProperty("argLine", (line + " " + option).trim());
-    }
   }
 }

@@ -155,6 +155,11 @@ final class Settings {
     return given;
   }
 
+  /** Of another plugin's goal, which is about to run. */
+  static JsonArray evaluated(MavenSession session, MojoExecution other) {
+    return new Settings(session, other).toJson(other.getConfiguration()).getAsJsonArray("children");
+  }
+
   private JsonObject toJson(Xpp3Dom element) {
     JsonArray children = new JsonArray();
     for (Xpp3Dom child : element.getChildren()) {

@@ -12,11 +12,19 @@ import java.util.Enumeration;
  * Named in {@code -Djava.system.class.loader}, it is both the system loader and the app's. The JVM
  * makes it long before the container exists, so it only defines the app's own classes, and leaves
  * each lookup to the container's loader. Not API, but for its name.
+ *
+ * <p>In a packaged app the launcher starts the container. A build tool's JVM, as for tests, has a
+ * main class that is not ours, so there this loader starts it when the JVM asks for that class.
  */
 public final class SystemLoader extends URLClassLoader {
+  /** Names the jar that a build tool has put on the boot class path. */
+  static final String BUILD_LAUNCH = "io.pandora.launch";
+
   static {
     registerAsParallelCapable();
   }
+
+  private volatile boolean awaitsMainClass = System.getProperty(BUILD_LAUNCH) != null;
 
   /** The container's loader for the app, which decides each lookup. Null until there is one. */
   private volatile URLClassLoader finder;
@@ -66,8 +74,34 @@ public final class SystemLoader extends URLClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    // Agents come before the main class, and must be in place to see the app's classes.
+    if (awaitsMainClass && isCalledByJavaCommand()) {
+      awaitsMainClass = false;
+      ((Agents) getParent()).hidesClassPath = true;
+      startContainer();
+    }
     Class<?> loaded = findLoadedClass(name);
     return loaded != null ? loaded : delegate().loadClass(name);
+  }
+
+  private static boolean isCalledByJavaCommand() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getClassName().equals("sun.launcher.LauncherHelper")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** By name, since only the jar for plain class paths has that class. */
+  private void startContainer() {
+    try {
+      Class.forName("io.pandora.launcher.BuildLaunch")
+          .getDeclaredMethod("start", SystemLoader.class)
+          .invoke(null, this);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot start Pandora's container", e);
+    }
   }
 
   @Override
@@ -105,8 +139,26 @@ public final class SystemLoader extends URLClassLoader {
       registerAsParallelCapable();
     }
 
+    /** Gradle and others take the system loader's parent for the JDK's, and ask it first. */
+    volatile boolean hidesClassPath;
+
     Agents(ClassLoader parent) {
       super(new URL[0], parent);
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      if (!hidesClassPath) {
+        return super.loadClass(name, resolve);
+      }
+      synchronized (getClassLoadingLock(name)) {
+        Class<?> loaded = findLoadedClass(name);
+        try {
+          return loaded != null ? loaded : getParent().getParent().loadClass(name);
+        } catch (ClassNotFoundException notOfTheJdk) {
+          return findClass(name);
+        }
+      }
     }
 
     void add(URL url) {

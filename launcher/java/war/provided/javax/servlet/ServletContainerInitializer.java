@@ -1,0 +1,7 @@
+package javax.servlet;
+
+import java.util.Set;
+
+public interface ServletContainerInitializer {
+  void onStartup(Set<Class<?>> classes, ServletContext context);
+}

@@ -1,0 +1,2 @@
+/** What an isolated WAR holds besides its plugins. Not API. */
+package io.pandora.war;
