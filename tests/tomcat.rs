@@ -1,17 +1,13 @@
-//! Stock Tomcats, as the Apache Software Foundation publishes them, with a sar under two WARs.
+//! Stock Tomcats with a sar under two WARs.
 
 use std::path::PathBuf;
 
 use crate::support::jars::{self, class, text};
 use crate::support::net::{eventually, free_port, get};
-use crate::support::process::{Run, Running};
 use crate::support::sandbox::Sandbox;
+use crate::support::tomcat::{TOMCAT_9, install_tomcat, start_tomcat};
 use crate::support::{compiler, jdks, libraries};
 
-pub const TOMCAT_9: &str = "9.0.117";
-
-const LISTENER: &str =
-    r#"<Listener className="io.pandora.launcher.TomcatListener" location="../plugins.sar"/>"#;
 const PAGE: &str = r#"<%= webapp.Glue.answer() %>, call <%= rpc.Client.calls() %>, <%= io.pandora.api.Pandora.plugins().size() %> plugin,
 <%= getClass().getResource("/rpc/hidden/Start.class") == null ? "hidden" : "seen" %>"#;
 
@@ -52,37 +48,6 @@ fn project() -> Sandbox {
         sandbox.jar(war, &entries);
     }
     sandbox
-}
-
-/// Into `tomcat/`. It changes only what keeps it on a free port of 127.0.0.1, and adds our line.
-pub fn install_tomcat(sandbox: &Sandbox, version: &str, port: u16) {
-    let zip = libraries::fetch(&[format!("org.apache.tomcat:tomcat:{version}::zip")]).remove(0);
-    let mut files = jars::unzip(&fs_err::read(zip).unwrap());
-    files.retain(|(name, _)| !name.contains("/webapps/"));
-    sandbox.write_all(".", &files);
-    fs_err::rename(sandbox.path(format!("apache-tomcat-{version}")), sandbox.path("tomcat"))
-        .unwrap();
-    let server = sandbox
-        .read_text("tomcat/conf/server.xml")
-        .replace(
-            r#"<Server port="8005" shutdown="SHUTDOWN">"#,
-            &format!(r#"<Server port="-1">{LISTENER}"#),
-        )
-        .replace(r#"port="8080""#, &format!(r#"address="127.0.0.1" port="{port}""#))
-        .replace("<Engine ", r#"<Engine backgroundProcessorDelay="1" "#);
-    sandbox.write("tomcat/conf/server.xml", server);
-    fs_err::create_dir_all(sandbox.path("tomcat/logs")).unwrap();
-}
-
-pub fn start_tomcat(sandbox: &Sandbox) -> Running {
-    let options = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.home=. -Djdk.net.hosts.file=/etc/hosts \
- -Ddubbo.network.interface.ignored=.+";
-    let mut catalina = sandbox.command("sh");
-    catalina
-        .args(["tomcat/bin/catalina.sh", "run"])
-        .env("JAVA_OPTS", options)
-        .env_remove("CATALINA_HOME")
-        .start()
 }
 
 /// Of an error page, only what matters.

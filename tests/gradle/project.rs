@@ -28,11 +28,15 @@ impl Project {
 
     /// A deprecation fails the run, since it is the next Gradle's error.
     pub fn gradle(&self, arguments: &[&str]) -> Outcome {
+        self.gradle_with_warnings(&[&["--warning-mode=fail"], arguments].concat())
+    }
+
+    pub fn gradle_with_warnings(&self, arguments: &[&str]) -> Outcome {
         let program = std::env::var_os("PANDORA_TEST_GRADLE").unwrap_or_else(|| "gradle".into());
         let mut command = self.sandbox.command(program);
         command.env("GRADLE_USER_HOME", kept_folder("gradle-home"));
         command.env("JAVA_TOOL_OPTIONS", JVM_OPTIONS);
-        command.args(["--no-daemon", "--console=plain", "--warning-mode=fail"]);
+        command.args(["--no-daemon", "--console=plain"]);
         command.arg("-Dorg.gradle.jvmargs=-Xmx1g");
         command.arg("-Pkotlin.compiler.execution.strategy=in-process");
         command.arg(format!("-Dmaven.repo.local={}", local_repository().display()));

@@ -9,7 +9,7 @@ use crate::support::jdks;
 use crate::support::net::{eventually, free_port, get};
 use crate::support::process::Run;
 use crate::support::sandbox::Sandbox;
-use crate::tomcat::{TOMCAT_9, install_tomcat, start_tomcat};
+use crate::support::tomcat::{TOMCAT_9, install_tomcat, start_tomcat};
 
 /// The name and state of each app that `pandora status` lists.
 fn apps_of(sandbox: &Sandbox, pid: u32) -> Vec<String> {

@@ -14,6 +14,7 @@ pub mod remote;
 pub mod sandbox;
 pub mod schema;
 pub mod shelf;
+pub mod tomcat;
 pub mod training;
 pub mod wine;
 

@@ -7,8 +7,8 @@ use crate::support::jars::{self, text};
 use crate::support::net::free_port;
 use crate::support::process::Run;
 use crate::support::sandbox::{PANDORA, Sandbox};
+use crate::support::tomcat::{TOMCAT_9, install_tomcat, start_tomcat};
 use crate::support::{files_under, jdks};
-use crate::tomcat::{TOMCAT_9, install_tomcat, start_tomcat};
 
 /// `app.jar`, and `new.sar` with rpc 2.1, which is also unzipped into `folder`.
 pub fn project() -> Sandbox {

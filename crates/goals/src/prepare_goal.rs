@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use pandora_build::Packing;
-use pandora_project::Syntax;
 use pandora_project::load::build_tool::{Isolation, Packagers, Preparation};
 use pandora_project::load::toml::isolate_file;
+use pandora_project::{Log, Syntax};
 use pandora_sar::{Result, output};
 use serde_json::Value;
 
@@ -39,6 +39,14 @@ pub fn prepare(module: &Module, facts_as_read: &[u8], pipe: &Pipe) -> Result<()>
             &project.classes.join(isolate_file::NAME),
             plan_goal::isolate_file_of(&model, &app),
         )?;
+    }
+    let may_be_flat = module.facts.settings().list("allowFlat").iter().any(|it| it.value == "jib");
+    if !app.built.plugins.is_empty() && Packagers(module.facts).may_run_jib_alone() && !may_be_flat
+    {
+        pipe.warning(
+            "`mvn jib:build` with no phase before it would make an image with no isolation\n  \
+             fix   add <extensions>true</extensions> to pandora-maven-plugin",
+        );
     }
     let jvm_options = isolation::jvm_options(module, &app)?;
     pipe.send(&isolation::event(Isolation { jvm_options, ..isolation::of(&app) }));

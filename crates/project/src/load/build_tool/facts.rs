@@ -132,6 +132,8 @@ pub struct BuildPlugin {
     pub key: String,
     pub version: Option<String>,
     #[serde(default)]
+    pub extensions: bool,
+    #[serde(default)]
     pub settings: Vec<Setting>,
     #[serde(default)]
     pub executions: Vec<Execution>,

@@ -136,6 +136,12 @@ impl<'a> Packagers<'a> {
         self.bound().find_map(|it| it.refusal(libraries))
     }
 
+    /// A build of Jib's goal alone runs none of ours, unless our plugin is an extension.
+    pub fn may_run_jib_alone(&self) -> bool {
+        self.0.project.plugins.iter().any(|it| short_name(&it.key) == "jib")
+            && self.plugin(OURS).is_some_and(|it| !it.extensions)
+    }
+
     pub fn spring_boot_version(&self) -> Option<&'a str> {
         self.plugin(SPRING_BOOT)?.version.as_deref()
     }

@@ -27,7 +27,7 @@ pub fn warn_of_losses(facts: &Facts, log: &dyn Log) -> Result<()> {
             "In {file}, {setting} of Spring Boot's plugin does not apply: {result}."
         ));
     };
-    let is_from_boots = facts.packed()?.is_some_and(|it| it.whole.holds("org"));
+    let is_from_boots = facts.packed()?.is_some();
     let is_given =
         |it: &&Setting| !it.children.is_empty() || it.text().is_some_and(|it| it != "false");
     for (name, acts, result) in LOST {

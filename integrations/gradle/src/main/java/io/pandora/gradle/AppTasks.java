@@ -127,28 +127,15 @@ final class AppTasks {
             });
   }
 
-  /** Our jar is a copy of bootJar's. If that is not made, it has the files that it would have. */
+  /** Our jar is made from that of bootJar. So one that is disabled runs, but outside build/libs. */
   private void joinBootJar() {
-    TaskProvider<Sync> files =
-        project
-            .getTasks()
-            .register(
-                "pandoraBootFiles",
-                Sync.class,
-                task -> {
-                  task.with(others.model());
-                  task.into(buildFolder().dir("pandora/boot-files"));
-                });
-    jar.configure(
-        task -> {
-          Jar boot = others.model();
-          if (boot.getEnabled() && !extension.allowsFlat(boot.getName())) {
-            task.getBootJar().set(boot.getArchiveFile());
-          } else {
-            task.getContents().from(files);
-            task.getIsLaidOut().set(true);
-          }
-        });
+    Jar boot = others.model();
+    if (!boot.getEnabled() && jar.get().getEnabled()) {
+      boot.setEnabled(true);
+      boot.getDestinationDirectory().set(buildFolder().dir("pandora/boot"));
+    }
+    jar.get().getBootJar().set(boot.getArchiveFile());
+    jar.get().getIsBootJarFlat().set(extension.allowsFlat(boot.getName()));
   }
 
   private void joinJib() {
@@ -205,7 +192,7 @@ final class AppTasks {
     task.setDescription("Packs the app with its isolation, as a jar for java -jar.");
     setUpForClasses(task, () -> forPacking(planner.facts()));
     task.nameWith("-pandora.jar");
-    task.getIsLaidOut().convention(false);
+    task.getIsBootJarFlat().convention(false);
     task.getManifestEntries().set(project.provider(others::manifestEntries));
   }
 

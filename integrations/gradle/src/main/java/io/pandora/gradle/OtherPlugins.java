@@ -3,6 +3,7 @@ package io.pandora.gradle;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -65,14 +66,10 @@ final class OtherPlugins {
     return application == null ? project.provider(() -> null) : application.getMainClass();
   }
 
-  private boolean isPlainJarBuilt() {
-    return !hasSpringBoot() && model().getEnabled();
-  }
-
   /** The app's classes and resources, without those that its jar leaves out. */
   Object contents(SourceSet main) {
     Jar model = model();
-    if (isPlainJarBuilt()) {
+    if (model.getEnabled()) {
       return project.files(project.zipTree(model.getArchiveFile())).builtBy(model);
     }
     return main.getOutput().getAsFileTree().matching(files -> files.exclude(model.getExcludes()));
@@ -80,22 +77,7 @@ final class OtherPlugins {
 
   /** Empty if the contents have the manifest. */
   Map<String, String> manifestEntries() {
-    Map<String, String> entries = new TreeMap<>();
-    if (isPlainJarBuilt()) {
-      return entries;
-    }
-    entries.putAll(writtenEntries());
-    if (hasSpringBoot()) {
-      // These are for Spring Boot's launcher. Its task adds them as it runs.
-      entries
-          .keySet()
-          .removeIf(it -> it.matches("(Main|Start)-Class|Spring-Boot-.*|Build-Jdk-Spec"));
-      entries.putIfAbsent("Implementation-Title", project.getName());
-      if (!project.getVersion().toString().equals(Project.DEFAULT_VERSION)) {
-        entries.putIfAbsent("Implementation-Version", project.getVersion().toString());
-      }
-    }
-    return entries;
+    return model().getEnabled() ? Collections.emptyMap() : writtenEntries();
   }
 
   private Map<String, String> writtenEntries() {
@@ -120,9 +102,6 @@ final class OtherPlugins {
     if (hasSpringBoot()) {
       if (writtenEntries().getOrDefault("Main-Class", "").endsWith(".PropertiesLauncher")) {
         settings.add(CommonSettings.setting("layout", "ZIP"));
-      }
-      if (model().hasProperty("launchScript") && model().property("launchScript") != null) {
-        settings.add(CommonSettings.setting("executable", "true"));
       }
       if (hasOwnLayers()) {
         settings.add(CommonSettings.setting("layered", "true"));

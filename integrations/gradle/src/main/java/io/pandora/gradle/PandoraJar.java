@@ -38,11 +38,10 @@ public abstract class PandoraJar extends ArchiveTask {
   @Optional
   protected abstract Property<String> getMainClass();
 
-  /** Whether the contents are all that bootJar would pack, in its layout. */
   @Input
-  protected abstract Property<Boolean> getIsLaidOut();
+  protected abstract Property<Boolean> getIsBootJarFlat();
 
-  /** The jar of bootJar, if that is isolated already. */
+  /** In place of the contents. */
   @InputFile
   @Optional
   @PathSensitive(PathSensitivity.NONE)
@@ -50,7 +49,7 @@ public abstract class PandoraJar extends ArchiveTask {
 
   @TaskAction
   void pack() throws IOException, InterruptedException {
-    if (getBootJar().isPresent()) {
+    if (getBootJar().isPresent() && !getIsBootJarFlat().get()) {
       Files.copy(
           getBootJar().get().getAsFile().toPath(),
           getArchiveFile().get().getAsFile().toPath(),
@@ -63,7 +62,7 @@ public abstract class PandoraJar extends ArchiveTask {
     }
     Facts facts = facts();
     facts.setFolders("classes", Collections.singleton(classes));
-    facts.json.addProperty("packed", getIsLaidOut().get() ? classes.getPath() : null);
+    facts.json.addProperty("packed", getBootJar().getAsFile().map(File::getPath).getOrNull());
     CommonSettings.addIfSet(facts.given(), "mainClass", getMainClass());
     write("package", facts);
   }

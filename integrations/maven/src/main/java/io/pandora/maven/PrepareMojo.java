@@ -35,7 +35,9 @@ public final class PrepareMojo extends AppMojo {
     // A POM may write @{argLine}, which Surefire leaves as it is if there is no such property.
     project.getProperties().putIfAbsent("argLine", "");
     if (Modules.binding(project.getPlugin(ProjectFacts.OURS), "repackage") != null) {
-      // The last build's fat jar would pass for an up-to-date plain one.
+      // The last build's fat jar would pass for an up-to-date plain one. The jar plugin has had
+      // both names.
+      project.getProperties().putIfAbsent("jar.forceCreation", "true");
       project.getProperties().putIfAbsent("maven.jar.forceCreation", "true");
     }
   }

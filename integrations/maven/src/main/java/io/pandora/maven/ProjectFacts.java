@@ -114,6 +114,7 @@ final class ProjectFacts {
     JsonObject facts = new JsonObject();
     facts.addProperty("key", plugin.getKey());
     facts.addProperty("version", plugin.getVersion());
+    facts.addProperty("extensions", plugin.isExtensions());
     facts.add("settings", asWritten(plugin.getConfiguration()));
     facts.add("executions", executions);
     return facts;
