@@ -33,8 +33,13 @@ linker_of() {
   case $1 in
     linux-*) echo "${target%%-*}-linux-gnu-gcc" ;;
     windows-*) echo "${target%%-*}-w64-mingw32-gcc" ;;
-    osx-*) echo cc ;;
+    osx-*) echo cargo-zigbuild ;;
   esac
+}
+
+# A Mac's own linker serves both of its processors.
+needs_linker() {
+  [[ $1 != "$(this_platform)" && ($1 != osx-* || $(this_platform) != osx-*) ]]
 }
 
 has_std_for() {
@@ -43,9 +48,7 @@ has_std_for() {
 
 # Prints what this machine lacks to build for the platform, if anything.
 lack_for() {
-  if [[ $1 == osx-* && $(this_platform) != osx-* ]]; then
-    echo "a Mac"
-  elif [ "$1" != "$(this_platform)" ] && ! command -v "$(linker_of "$1")" >/dev/null; then
+  if needs_linker "$1" && ! command -v "$(linker_of "$1")" >/dev/null; then
     linker_of "$1"
   elif ! has_std_for "$1" && [ ! -d "$(rustc --print sysroot)/lib/rustlib/src/rust/library" ]; then
     echo "\`rustup target add $(target_of "$1")\`, or Rust's sources"
@@ -54,7 +57,7 @@ lack_for() {
 
 # cargo_for 'PLATFORM...' COMMAND [OPTION]...
 cargo_for() {
-  local platform target flags wanted options=() bootstrap=()
+  local platform target flags wanted command=$2 options=() bootstrap=()
   read -ra wanted <<<"$1"
   for platform in "${wanted[@]}"; do
     target=$(target_of "$platform")
@@ -62,10 +65,19 @@ cargo_for() {
     flags="'''--remap-path-prefix=$HOME=~''', '''--remap-path-prefix=$PWD=.'''"
     [[ $platform != linux-* ]] || flags+=", '-Ctarget-feature=+crt-static'"
     options+=(--target "$target" --config "target.$target.rustflags=[$flags]")
-    [ "$platform" = "$(this_platform)" ] ||
+    if [[ $platform == osx-* ]] && needs_linker "$platform"; then
+      # Zig links for macOS with no SDK of Apple's.
+      command=${command/#build/zigbuild}
+    elif needs_linker "$platform"; then
       options+=(--config "target.$target.linker='$(linker_of "$platform")'")
+    fi
     has_std_for "$platform" || bootstrap=(RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std)
   done
   # RUSTFLAGS would take the place of these flags.
-  env -u RUSTFLAGS ${bootstrap[@]+"${bootstrap[@]}"} cargo "$2" --locked "${options[@]}" "${@:3}"
+  env -u RUSTFLAGS ${bootstrap[@]+"${bootstrap[@]}"} cargo "$command" --locked "${options[@]}" "${@:3}"
+}
+
+# check_mach_o PLATFORM FILE
+check_mach_o() {
+  cargo run --locked --quiet --package pandora-mach-o-check -- "$1" "$2" >&2
 }

@@ -57,7 +57,9 @@ public final class RepackageMojo extends BuildMojo {
       void after(ExecutionEvent step)
           throws IOException, InterruptedException, MojoFailureException {
         MojoExecution done = step.getMojoExecution();
-        if (done.getPlugin().getKey().equals(SPRING_BOOT) && done.getGoal().equals("repackage")) {
+        if (done.getPlugin().getKey().equals(SPRING_BOOT)
+            && done.getGoal().equals("repackage")
+            && done.getSource() != MojoExecution.Source.CLI) {
           pack();
         }
       }
