@@ -68,6 +68,7 @@ cargo_for() {
     if [[ $platform == osx-* ]] && needs_linker "$platform"; then
       # Zig links for macOS with no SDK of Apple's.
       command=${command/#build/zigbuild}
+      export MACOSX_DEPLOYMENT_TARGET=11.0
     elif needs_linker "$platform"; then
       options+=(--config "target.$target.linker='$(linker_of "$platform")'")
     fi

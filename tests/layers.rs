@@ -87,6 +87,22 @@ fn the_layers_of_layertools_start_by_boots_launchers() {
 }
 
 #[test]
+fn a_packed_loader_properties_applies_unless_the_working_folder_has_one() {
+    let sandbox = Sandbox::with_probe();
+    sandbox.write("probe/loader.properties", "loader.path=packed");
+    for folder in ["packed", "local"] {
+        sandbox.write(&format!("{folder}/note.txt"), folder);
+    }
+    sandbox.pandora_on(PROBE_APP, "build -o application.jar").ok();
+    sandbox.java("-Djarmode=layertools -jar application.jar extract").ok();
+    copy_layers(&sandbox, ".");
+    let start = "-cp image org.springframework.boot.loader.launch.PropertiesLauncher";
+    assert_eq!(sandbox.java(&format!("{start} text:note.txt")).ok(), "packed\n");
+    sandbox.write("loader.properties", "loader.path=local");
+    assert_eq!(sandbox.java(&format!("{start} text:note.txt")).ok(), "local\n");
+}
+
+#[test]
 fn a_wrong_jar_mode_never_starts_the_app() {
     let sandbox = app();
     sandbox.write("full/note.txt", "");

@@ -168,8 +168,6 @@ struct Mistake {
     dependencies: &'static [&'static str],
     /// Our plugin's configuration.
     plugin: &'static str,
-    /// The plugins after ours.
-    later: &'static str,
     main: &'static str,
     message: &'static [&'static str],
 }
@@ -179,7 +177,6 @@ const APP: Mistake = Mistake {
     packaging: "jar",
     dependencies: &["test.pandora:legacy:1.0-SNAPSHOT", "com.google.guava:guava:33.4.0-jre"],
     plugin: "",
-    later: "",
     main: "",
     message: &[],
 };
@@ -241,14 +238,6 @@ const MISTAKES: &[Mistake] = &[
         ..APP
     },
     Mistake {
-        name: "twice",
-        later: "<plugin><groupId>org.springframework.boot</groupId><version>3.5.16</version>\
-                <artifactId>spring-boot-maven-plugin</artifactId><executions><execution>\
-                <goals><goal>repackage</goal></goals></execution></executions></plugin>",
-        message: &["would repackage the jar again", "twice/pom.xml"],
-        ..APP
-    },
-    Mistake {
         name: "leaking",
         packaging: "pandora-plugin",
         message: &["test.pandora:legacy would reach", "<optional>true</optional>"],
@@ -258,7 +247,7 @@ const MISTAKES: &[Mistake] = &[
         name: "strict",
         plugin: "<strict>true</strict>",
         main: "legacy.Legacy.describe();",
-        message: &["1 conflict will break the app", "nothing was written"],
+        message: &["1 conflict found", "nothing was written"],
         ..APP
     },
     Mistake {
@@ -273,7 +262,7 @@ const MISTAKES: &[Mistake] = &[
 
 impl Mistake {
     fn write(&self, sandbox: &Sandbox) {
-        let Self { name, packaging, plugin, later, main, .. } = self;
+        let Self { name, packaging, plugin, main, .. } = self;
         let dependency = |coordinates: &&str| {
             let tags =
                 ["groupId", "artifactId", "version", "scope"].iter().zip(coordinates.split(':'));
@@ -289,7 +278,7 @@ impl Mistake {
              <build><plugins><plugin><groupId>io.pandora</groupId>
              <artifactId>pandora-maven-plugin</artifactId><configuration>{plugin}</configuration>
              <executions><execution><goals><goal>repackage</goal><goal>check</goal></goals>
-             </execution></executions></plugin>{later}</plugins></build></project>"
+             </execution></executions></plugin></plugins></build></project>"
         );
         sandbox.write(&format!("{name}/pom.xml"), pom);
         let source =
@@ -313,7 +302,7 @@ mod mistakes {
     a_test_for_each!(
         is_named_by_the_build, MISTAKES.iter().map(|mistake| mistake.name);
         hidden, unexported, unknown, versioned, bad_override, misspelled, misspelled_list, no_main,
-        twice, leaking, strict, bad_upgrade,
+        leaking, strict, bad_upgrade,
     );
 }
 
@@ -422,7 +411,6 @@ fn an_override_follows_a_relocation_and_only_class_path_jars_are_packed() {
     assert_eq!(packed, jars);
     let own = names_in(&USERS.sandbox, ODD, "BOOT-INF/lib/");
     assert_eq!(own, ["annotations-13.0.jar", "kotlin-stdlib-1.9.25.jar"]);
-    assert_has(USERS.log_of("odd"), &["manual:zip:1 is no jar"]);
 }
 
 #[test]

@@ -100,12 +100,13 @@ fn all_three_agree(boot: &str) -> String {
 }
 
 #[test]
-fn boot_2_7_agrees_and_a_launch_script_is_kept_or_its_loss_is_told() {
-    let (sandbox, log) = &*BUILT;
-    let mut script = sandbox.command(sandbox.path(all_three_agree(BOOT_2)));
-    let layers = script.env("JAVA_OPTS", "-Djarmode=layertools").arg("list").run().ok();
-    assert!(layers.ends_with("snapshot-dependencies\napplication\n"), "{layers}");
-    assert_eq!(log.matches("<executable> of Spring Boot's plugin does not apply").count(), 1);
+fn boot_2_7_agrees_and_a_launch_script_is_kept() {
+    let sandbox = &BUILT.0;
+    for jar in [all_three_agree(BOOT_2), format!("ours-{BOOT_2}/target/app.jar")] {
+        let mut script = sandbox.command(sandbox.path(jar));
+        let layers = script.env("JAVA_OPTS", "-Djarmode=layertools").arg("list").run().ok();
+        assert!(layers.ends_with("snapshot-dependencies\napplication\n"), "{layers}");
+    }
 }
 
 #[test]

@@ -76,9 +76,9 @@ mod tests {
             let bytes = blob.bytes().unwrap();
             for text in ClassFile::parse(&bytes).unwrap().pool.texts() {
                 let names = text.mentioned_classes().chain([text]).map(|name| name.to_str());
-                // The name of a class's file is no link.
-                let ours =
-                    names.filter(|it| it.starts_with("io/pandora/") && !it.ends_with(".class"));
+                // The name of a class's file or of a folder is no link.
+                let is_entry = |name: &str| name.ends_with(".class") || name.ends_with('/');
+                let ours = names.filter(|it| it.starts_with("io/pandora/") && !is_entry(it));
                 linked.extend(ours.map(|name| format!("{name}.class")));
             }
         }

@@ -13,7 +13,7 @@ use crate::manifest::{self, Manifest};
 use crate::plugin::{JvmNeeds, Plugin};
 use crate::properties::Properties;
 use crate::sar::Sar;
-use crate::{Error, Result, index, output, war};
+use crate::{Error, Result, index, output};
 
 pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
 pub const BUNDLED: &str = "PANDORA-INF/sar/";
@@ -66,14 +66,6 @@ impl Record {
 }
 
 impl App {
-    /// Takes a fat jar, an unpacked folder, the `app.jar` in one, or a WAR.
-    pub fn open(path: &Path) -> Result<Self> {
-        let tree =
-            if path.join("WEB-INF").is_dir() { Tree::open(path) } else { Self::open_tree(path) }?;
-        let is_war = tree.holds("WEB-INF") && !tree.files.contains_key(DESCRIPTOR);
-        if is_war { war::read(&tree) } else { Self::read(&tree) }
-    }
-
     /// The files under their names in a fat jar, also if the app lies unpacked.
     pub fn open_tree(path: &Path) -> Result<Tree> {
         let jar = Self::existing_jar_at(path)?;
@@ -170,10 +162,6 @@ impl App {
             self.jvm.add_opens.extend(plugin.jvm.add_opens.iter().cloned());
             self.jvm.native_access |= plugin.jvm.native_access;
         }
-    }
-
-    pub fn to_archive(&self) -> Result<Tree> {
-        if self.is_war() { war::write(self) } else { self.to_fat_jar() }
     }
 
     pub fn to_fat_jar(&self) -> Result<Tree> {

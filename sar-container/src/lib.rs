@@ -7,6 +7,7 @@ pub mod blob;
 mod bytes;
 pub mod claim;
 pub mod container;
+mod deployable;
 pub mod digest;
 mod error;
 mod fails_once;

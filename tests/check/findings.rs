@@ -161,6 +161,27 @@ fn the_target_jdk_decides_what_is_too_new() {
     }
 }
 
+/// As on macOS and under asdf or jenv, the `java` on `PATH` lies in no JDK.
+#[test]
+fn the_jdk_behind_a_stub_is_found() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::new();
+    compile_main(&sandbox, "app", &[], "");
+    sandbox.pandora_on(APP, "build").ok();
+    for jdk in jdks::all() {
+        let stub = format!("#!/bin/sh\nexec '{}' \"$@\"\n", jdk.tool("java").display());
+        sandbox.write("shims/java", stub);
+        let runnable = std::fs::Permissions::from_mode(0o755);
+        fs_err::set_permissions(sandbox.path("shims/java"), runnable).unwrap();
+        let mut check = sandbox.command(PANDORA);
+        check.env_remove("JAVA_HOME").env("PATH", sandbox.path("shims"));
+        let checked = check.args(["check", "app.jar"]).run();
+        let told = checked.stderr.clone() + &checked.ok();
+        assert!(told.contains(&format!("Java {}", jdk.version)), "{told}");
+    }
+}
+
 #[test]
 fn split_packages_and_hidden_versions_are_warnings() {
     let sandbox = with_billing();

@@ -91,12 +91,11 @@ fn the_broken_library_goes_to_the_first_release_built_for_the_app() {
 fn isolation_comes_before_a_major_upgrade_unless_the_build_cannot_isolate() {
     let project = Project::with_pom(&depending("late-6.0 base-2.0"), "", "late.Api.call()");
     assert_has(&project.doctor(&[], 1), &["Fix: isolate late"]);
-    let war = Project::with_pom(
-        &depending("late-6.0 base-2.0"),
-        "<packaging>war</packaging>",
-        "late.Api.call()",
-    );
-    assert_cured(&war, ("6.0", "7.0"), "mid 2.0");
+    let shade = "<build><plugins><plugin><artifactId>maven-shade-plugin</artifactId>\
+                 <version>3.6.0</version><executions><execution><goals><goal>shade</goal></goals>\
+                 </execution></executions></plugin></plugins></build>";
+    let shaded = Project::with_pom(&depending("late-6.0 base-2.0"), shade, "late.Api.call()");
+    assert_cured(&shaded, ("<version>6.0", "<version>7.0"), "mid 2.0");
 }
 
 #[test]
@@ -145,6 +144,34 @@ fn a_reactors_parent_is_edited_once() {
     assert_eq!(project.doctor(&["--fix"], 0).matches("no conflict is left").count(), 2);
     assert_eq!(project.0.read_text("app/pom.xml"), pom("top", &top.replace("<v>1.0", "<v>1.1")));
     project.doctor(&[], 0);
+}
+
+/// Each app has a conflict of its own, so the command passes only with both cures.
+#[test]
+fn one_command_proves_the_cures_of_two_apps() {
+    let project = Project::new();
+    let top =
+        "<packaging>pom</packaging><modules><module>one</module><module>two</module></modules>";
+    project.0.write("app/pom.xml", pom("top", top));
+    for name in ["one", "two"] {
+        let needs = depending("user-3.0 base-2.0");
+        let more = format!("{}<dependencies>{needs}</dependencies>", parent("top"));
+        project.0.write(&format!("app/{name}/pom.xml"), remote::pom(name, "1", &more));
+        let source = shelf::main_class("user.Api.call()");
+        project.0.write(&format!("app/{name}/src/main/java/app/Main.java"), source);
+    }
+    project.doctor(&["--run", "! grep -q '>3.0<' one/pom.xml two/pom.xml", "--fix"], 0);
+    for name in ["one", "two"] {
+        assert_has(&project.0.read_text(&format!("app/{name}/pom.xml")), &[">3.2<"]);
+    }
+}
+
+#[test]
+fn an_accepted_conflict_passes_from_then_on() {
+    let project = Project::with_pom(&depending("leaky-8.0 base-2.0"), "", "leaky.Api.make()");
+    project.doctor(&["--accept"], 0);
+    assert_has(&project.0.read_text("app/pandora.baseline"), &["base.Api.old()"]);
+    assert_has(&project.doctor(&[], 0), &["no conflict"]);
 }
 
 #[test]

@@ -53,6 +53,13 @@ fn a_failure_that_no_change_ends_is_not_judged() {
     assert!(project.0.read("app/pom.xml") == before);
 }
 
+#[test]
+fn a_mistyped_command_is_not_taken_for_the_apps_failure() {
+    let told = moody().doctor(&["--run", "mvnn test"], 2);
+    assert_has(&told, &["the shell could not start the command", "mvnn"]);
+    assert!(!told.contains("conflict: "), "{told}");
+}
+
 /// A command that leaves a child behind, and writes down its id and the copy's folder.
 fn lingering(project: &Project) -> String {
     format!(

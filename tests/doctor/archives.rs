@@ -67,13 +67,12 @@ fn a_war_is_judged_and_left_as_it_is() {
     let api = fs_err::read(&libraries::named("tomcat").unwrap()[0]).unwrap();
     sandbox.write("tomcat/lib/servlet-api.jar", api);
     let outcome = pandora(&sandbox, "doctor menu.war --tomcat tomcat --fix");
-    assert_has(&outcome.stderr, &["a WAR holds no plugin"]);
+    assert_has(&outcome.stderr, &["is a finished WAR", "run the doctor in its project"]);
     let report = conflicting(outcome);
-    assert_has(&report, &[SUMMARY]);
+    assert_has(&report, &[SUMMARY, "isolate jackson-dataformat-yaml where the app is built"]);
 
-    let cure = &report[report.find("[plugins.jackson-dataformat-yaml]").unwrap()..];
-    let lines = cure.lines().take_while(|line| line.contains(['[', ']']) && !line.contains("but "));
-    sandbox.write("pandora.toml", Vec::from_iter(lines).join("\n"));
+    let library = "com.fasterxml.jackson.dataformat:jackson-dataformat-yaml:2.13.5";
+    sandbox.write("pandora.toml", format!("[plugins.yaml]\ndependencies = ['{library}']"));
     pandora(&sandbox, "sar").ok();
     let checked = sandbox.pandora("check menu.war --tomcat tomcat --location plugins.sar").ok();
     assert!(!checked.contains("NoSuchMethodError"), "{checked}");

@@ -46,20 +46,16 @@ fn a_developers_run_has_dev_tools() {
 }
 
 #[test]
-fn the_jar_has_what_boots_jar_has() {
+fn boots_jar_is_isolated_and_keeps_what_boot_packed() {
     let (project, log) = &*BUILT;
     let boots = "service/build/libs/service-1.jar";
-    let libraries = |jar| project.files_in(jar, "BOOT-INF/lib/").into_keys();
-    let mut expected = Vec::from_iter(libraries(boots));
-    expected.retain(|name| !name.starts_with("h2-") && !name.contains("jarmode"));
-    // Spring Boot leaves out starters, which hold no code.
-    assert_eq!(Vec::from_iter(libraries(SERVICE).filter(|it| !it.contains("-starter"))), expected);
-    assert_lacks(&project.names_in(SERVICE, ""), &["local.properties", "commons-io"]);
-    let manifest = project.text_in(SERVICE, "META-INF/MANIFEST.MF");
+    let names = project.names_in(boots, "");
+    assert_eq!(names, project.names_in(SERVICE, ""));
+    assert_has(&names, &["build.gradle.kts", "PANDORA-INF/sar/plugins/h2/lib/h2-"]);
+    assert_lacks(&names, &["local.properties", "commons-io", "BOOT-INF/lib/h2-"]);
+    let manifest = project.text_in(boots, "META-INF/MANIFEST.MF");
     assert_has(&manifest, &["Add-Opens: java.base/java.util", "Implementation-Version: 1"]);
-    assert_has(log, &[":service:bootJar packs the app with no isolation"]);
-    assert_has(log, &["build.gradle.kts, and :service:pandoraJar does not", "four usual layers"]);
-    assert_eq!(log.matches("warning: bootJar packs").count(), 1, "{log}");
+    assert_has(log, &["four usual layers"]);
 }
 
 #[test]

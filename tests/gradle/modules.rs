@@ -61,7 +61,8 @@ static ELSEWHERE: LazyLock<(Project, String)> = LazyLock::new(|| {
     edit("scm", "dependencies {", "dependencies {\n    testImplementation 'junit:junit:4.13.2'");
     project.sandbox.write(
         "scm/src/test/java/OldTest.java",
-        "public class OldTest { @org.junit.Test public void runs() {} }",
+        "public class OldTest { @org.junit.Test public void runs() throws Exception {\
+         org.junit.Assert.assertEquals(\"demo\", scm.Scm.projectName()); } }",
     );
     project.sandbox.write(
         "old-h2/build.gradle",
@@ -193,9 +194,8 @@ fn the_build_cache_serves_another_checkout_unless_a_setting_differs() {
 }
 
 #[test]
-fn what_has_no_isolation_says_so() {
-    assert_has(&BUILT.log, &[":two-versions:distZip packs the app with no isolation"]);
-    assert_has(&ELSEWHERE.1, &[":scm:test runs with no isolation", "useJUnitPlatform()"]);
+fn a_librarys_junit_4_tests_run_isolated() {
+    ELSEWHERE.0.assert_passed("scm", "OldTest", 1);
 }
 
 #[test]

@@ -12,11 +12,6 @@ fn assert_refused(sandbox: &Sandbox, reason: &str) {
 }
 
 #[test]
-fn a_war_holds_no_plugin() {
-    assert_refused(&project("<packaging>war</packaging>"), "a WAR holds no plugin");
-}
-
-#[test]
 fn the_shade_plugin_packs_a_flat_class_path() {
     let shade = format!(
         "<plugin><artifactId>maven-shade-plugin</artifactId><version>3.6.0</version>{}</plugin>",

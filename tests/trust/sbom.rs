@@ -67,19 +67,49 @@ fn an_app_on_a_sar_is_listed_as_it_runs() {
     let sandbox = project();
     let row = |name: &str, version: &str| format!("plugin {name}: pkg:generic/{name}@{version}");
     let sar = sbom_of(&sandbox, "new.sar");
-    assert_eq!(rows(&sar), [row("mq", "1.0"), row("rpc", "2.1"), container()]);
+    assert_eq!(rows(&sar), [container(), row("mq", "1.0"), row("rpc", "2.1")]);
     assert_eq!(sar["components"], sbom_of(&sandbox, "folder")["components"]);
-    assert_eq!(sar["components"][1]["hashes"][0]["content"], sha256(&sandbox, "rpc-2.1.jar"));
+    assert_eq!(sar["components"][2]["hashes"][0]["content"], sha256(&sandbox, "rpc-2.1.jar"));
     let subject = &sar["metadata"]["component"];
     assert_eq!(subject["version"], "2026.2");
     assert_eq!(property(subject, "pandora:digest"), digest_of(&sandbox, "new.sar"));
 
     assert!(rows(&sbom_of(&sandbox, "app.jar")).contains(&row("rpc", "2.0")));
-    let both = [row("own", "1.0"), row("mq", "1.0"), row("rpc", "2.1"), container()];
+    let both = [container(), row("mq", "1.0"), row("own", "1.0"), row("rpc", "2.1")];
     assert_eq!(rows(&sbom_of(&sandbox, "thin.jar --location new.sar")), both);
     assert!(sandbox.pandora("sbom thin.jar").stderr.contains("--location"));
     sandbox.write("folder/plugins/rpc/lib/rpc-2.1.jar", "no zip");
     sandbox.pandora("sbom folder").refused(&["rpc-2.1.jar", "damaged"]);
+}
+
+#[test]
+fn a_plain_boot_jar_is_listed_with_its_graph_and_no_guess() {
+    let sandbox = Sandbox::new();
+    let real = &libraries::named("okhttp").unwrap();
+    let manifest =
+        "Main-Class: org.springframework.boot.loader.JarLauncher\nStart-Class: app.Main\n";
+    let mut entries = vec![text("META-INF/MANIFEST.MF", manifest)];
+    entries.push(("BOOT-INF/classes/app/Main.class".into(), class("app.Main").1));
+    for jar in real.iter() {
+        let name = format!("BOOT-INF/lib/{}", jar.file_name().unwrap().display());
+        entries.push((name, fs_err::read(jar).unwrap()));
+    }
+    // The name of a public library, on other content.
+    entries.push(("BOOT-INF/lib/guava-19.0.jar".into(), jars::zip(&[class("not.Guava")])));
+    sandbox.jar("boot.jar", &entries);
+    let sbom = sbom_of(&sandbox, "boot.jar");
+    schema::assert_valid(&cyclonedx(), &sbom.to_string());
+    assert_eq!(sbom, sbom_of(&sandbox, "boot.jar"));
+    assert!(sbom["serialNumber"].as_str().unwrap().starts_with("urn:uuid:"));
+
+    let find = |part: &str| {
+        let mut all = sbom["components"].as_array().unwrap().iter();
+        all.find(|it| it["purl"].as_str().unwrap().contains(part)).unwrap()
+    };
+    assert!(find("guava")["purl"].as_str().unwrap().starts_with("pkg:generic/"));
+    let mut graph = sbom["dependencies"].as_array().unwrap().iter();
+    let of_okhttp = graph.find(|it| it["ref"] == find("/okhttp@")["bom-ref"]).unwrap();
+    assert_eq!(of_okhttp["dependsOn"], json!([find("/okio@")["bom-ref"]]));
 }
 
 #[test]
@@ -115,7 +145,7 @@ fn the_build_completes_boots_sbom_and_names_an_older_library() {
     let (_, packed) = files.iter().find(|(name, _)| name.ends_with(BOOTS)).unwrap();
     assert_eq!(*packed, sandbox.read(&format!("out/classes/{BOOTS}")));
     let served: Value = serde_json::from_slice(packed).unwrap();
-    let mut expected = vec![
+    let expected = [
         "app: pkg:maven/org.acme/json@2.18".to_owned(),
         "plugin pdf: pkg:maven/org.acme/pdf@1".to_owned(),
         "-: pkg:maven/org.acme/starter@3".to_owned(),
@@ -127,9 +157,8 @@ fn the_build_completes_boots_sbom_and_names_an_older_library() {
     assert_eq!(property(&served["components"][3], "pandora:managed-version"), "2.18");
 
     let own = sbom_of(&sandbox, "app.jar");
-    expected.remove(2);
-    assert_eq!(rows(&own), expected);
-    assert_eq!(own["components"][1]["components"][0]["purl"], "pkg:maven/org.zip/zip@0.9");
+    assert_eq!(rows(&own), [0, 5, 3, 4, 1].map(|at| &*expected[at]));
+    assert_eq!(own["components"][4]["components"][0]["purl"], "pkg:maven/org.zip/zip@0.9");
     for sbom in [served, own] {
         schema::assert_valid(&cyclonedx(), &sbom.to_string());
     }

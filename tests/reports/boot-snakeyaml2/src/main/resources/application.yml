@@ -1,0 +1,2 @@
+server:
+  address: 127.0.0.1
