@@ -48,7 +48,7 @@ fn archives_have_the_documented_layout() {
         "lib/netty.jar",
         "lib/rpc.jar",
     ];
-    assert_eq!(files_of(&sandbox, "rpc.jar.plugin"), plugin);
+    assert_eq!(files_of(&sandbox, "rpc.plugin.jar"), plugin);
     let mut sar = ["lib/files-1.sha256", "lib/pandora-container.jar", "lib/sar.properties"]
         .map(str::to_owned)
         .to_vec();
@@ -93,7 +93,7 @@ fn output_depends_on_content_alone() {
         format!("\u{feff}\r\n{}", second.read_text("pandora.toml").replace('\n', "  \r\n"));
     second.write("pandora.toml", saved_on_windows);
     for (command, output) in
-        [("build", "app.jar"), ("sar", "plugins.sar"), ("plugin rpc", "rpc.jar.plugin")]
+        [("build", "app.jar"), ("sar", "plugins.sar"), ("plugin rpc", "rpc.plugin.jar")]
     {
         first.pandora(command).ok();
         let mut elsewhere = second.command(PANDORA);
@@ -143,7 +143,7 @@ fn a_plugin_file_works_among_dependencies_and_dropped_into_a_sar() {
     let sandbox = project();
     sandbox.pandora("plugin rpc").ok();
     for key in ["jars", "dependencies"] {
-        sandbox.pandora_on(&format!("{PROBE_APP}{key} = ['rpc.jar.plugin']"), "build").ok();
+        sandbox.pandora_on(&format!("{PROBE_APP}{key} = ['rpc.plugin.jar']"), "build").ok();
         assert_eq!(
             sandbox.java("-jar app.jar class:rpc.Client class:netty.Channel").ok(),
             "rpc.jar of plugin rpc\nmissing\n"
@@ -152,7 +152,7 @@ fn a_plugin_file_works_among_dependencies_and_dropped_into_a_sar() {
     sandbox.pandora("build --thin").ok();
     sandbox.pandora_on("[plugins.other]\njars = ['own.jar']", "sar").ok();
     sandbox.rezip("plugins.sar", "plugins.sar", |entries| {
-        entries.push(("plugins/rpc.jar.plugin".into(), sandbox.read("rpc.jar.plugin")))
+        entries.push(("plugins/rpc.plugin.jar".into(), sandbox.read("rpc.plugin.jar")))
     });
     sandbox.write_all("folder", &jars::unzip(&sandbox.read("plugins.sar")));
     for sar in ["plugins.sar", "folder"] {
@@ -205,7 +205,7 @@ plugin rpc 3.3
         ("out", "app"),
         ("plugins.sar", "sar"),
         ("out/sar", "sar"),
-        ("rpc.jar.plugin", "plugin"),
+        ("rpc.plugin.jar", "plugin"),
     ] {
         let shown = sandbox.pandora(&format!("inspect {archive}")).ok();
         assert!(

@@ -40,9 +40,10 @@ fn project() -> Sandbox {
     sandbox
 }
 
+/// More options may follow the sar's name.
 pub fn start_host(sandbox: &Sandbox, jdk: &Jdk, sar: &str) -> Running {
     let mut command = sandbox.command(PANDORA);
-    command.env("JAVA_HOME", &jdk.home).args(["host", "--location", sar]);
+    command.env("JAVA_HOME", &jdk.home).args(["host", "--location"]).args(sar.split(' '));
     let host = command.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]).start();
     // Each try waits a second for a host to appear.
     if !(0..20).any(|_| sandbox.pandora("undeploy none").stderr.contains("has no app")) {
@@ -159,13 +160,13 @@ fn a_change_that_fails_leaves_the_old_version_running() {
             "[plugins.rpc]\nversion = '{version}'\njars = ['rpc.jar']\nexport.packages = ['rpc']\nactivator = 'rpc.hidden.Start'"
         );
         sandbox.pandora_on(&config, "plugin rpc").ok();
-        fails(sandbox.pandora("reload rpc --from rpc.jar.plugin"), &[why]);
+        fails(sandbox.pandora("reload rpc --from rpc.plugin.jar"), &[why]);
         still_runs();
     }
     sandbox.jar("empty.jar", &[class("rpc.Client")]);
     sandbox.pandora_on("[plugins.rpc]\nversion = '2'\njars = ['empty.jar']", "plugin rpc").ok();
     fails(
-        sandbox.pandora("reload rpc --from rpc.jar.plugin"),
+        sandbox.pandora("reload rpc --from rpc.plugin.jar"),
         &["NoSuchMethodError", "nothing was changed"],
     );
     fails(sandbox.pandora("reload absent"), &["has no plugin absent"]);
@@ -173,6 +174,29 @@ fn a_change_that_fails_leaves_the_old_version_running() {
 
     assert!(said(deploy(&format!("v2.jar --stop-first -- {port}"))).contains(COLLECTED));
     assert_eq!(get(port, "/").unwrap(), "v2 by rpc 1 of 1");
+}
+
+#[test]
+fn a_restart_keeps_a_reloaded_plugin_until_the_sar_has_caught_up() {
+    let sandbox = project();
+    sar(&sandbox, 3, "3.sar");
+    let restart = |words: &str| {
+        let host = start_host(&sandbox, jdks::default(), "1.sar --state state");
+        let seen = status(&sandbox, &host).to_string();
+        if !words.is_empty() {
+            said(sandbox.pandora(words));
+        }
+        host.signal(libc::SIGTERM);
+        host.outcome();
+        (1..=4).find(|it| seen.contains(&format!("\"version\":\"{it}\""))).unwrap()
+    };
+    assert_eq!(restart("reload rpc --from 3.sar"), 1);
+    fs_err::remove_file(sandbox.path("3.sar")).unwrap();
+    assert_eq!(restart(""), 3);
+    for (in_sar, runs) in [(2, 3), (4, 4), (1, 1)] {
+        sar(&sandbox, in_sar, "1.sar");
+        assert_eq!(restart(""), runs);
+    }
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! What an app has from the manifest of its own jar, and from Spring Boot's way of packing.
 
+use pandora_check::late_properties;
 use pandora_project::model::Packaging;
-use pandora_sar::Result;
 use pandora_sar::app::{self, App};
+use pandora_sar::blob::Blob;
 use pandora_sar::jar::Jar;
 use pandora_sar::manifest::{self, Manifest};
+use pandora_sar::{Result, names};
 
 const AGENT: &str = "Launcher-Agent-Class";
 const CLASS_PATH: &str = "Class-Path";
@@ -22,6 +24,18 @@ pub fn complete(app: &mut App, packaging: &Packaging, flat: &[Jar]) -> Result<()
     }
     let mut attributes = Vec::new();
     attributes.extend(packaging.reads_loader_path.then_some(("Pandora-Loader-Path", "true")));
+    let main = names::class_file(&app.main_class);
+    let in_jar = |jar: &Jar| {
+        let contents = jar.contents().ok()?;
+        contents.zip.read(contents.find(&main, 8)?).ok()
+    };
+    let own = app.classes.files.get(&main).map(Blob::bytes).transpose()?;
+    if own
+        .or_else(|| app.jars.iter().find_map(in_jar))
+        .is_some_and(|it| late_properties::is_set_at_once(&it))
+    {
+        attributes.push((late_properties::ATTRIBUTE, "true"));
+    }
     // Spring Boot's packager then leaves the jar alone, and its buildpack asks for the two folders.
     if let Some(version) = &packaging.spring_boot_version {
         attributes.extend([

@@ -13,7 +13,7 @@ use crate::manifest::{self, Manifest};
 use crate::plugin::{JvmNeeds, Plugin};
 use crate::properties::Properties;
 use crate::sar::Sar;
-use crate::{Error, Result, index, output};
+use crate::{Error, Result, added_jars, index, output};
 
 pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
 pub const BUNDLED: &str = "PANDORA-INF/sar/";
@@ -21,6 +21,12 @@ pub(crate) const RECORD: &str = "PANDORA-INF/conf/files-1.sha256";
 
 pub const LAUNCHER: &str = "io.pandora.launcher.SarLauncher";
 const UNPACKED: &str = "Pandora-Unpacked";
+
+/// How the record of the files names what stands in front of the zip.
+pub(crate) const SCRIPT: &str = "the launch script";
+
+/// The folder in which an unpacked app keeps its trainings.
+pub const TRAINING: &str = "training";
 
 /// Each part's folder in a fat jar, and beside an unpacked `app.jar`.
 pub const PARTS: [(&str, &str); 4] = [
@@ -68,12 +74,31 @@ impl Record {
 impl App {
     /// The files under their names in a fat jar, also if the app lies unpacked.
     pub fn open_tree(path: &Path) -> Result<Tree> {
+        if path.join(DESCRIPTOR).is_file() {
+            return Tree::open(path);
+        }
         let jar = Self::existing_jar_at(path)?;
         Self::with_parts_beside(Tree::open(&jar)?, &jar)
     }
 
-    pub(crate) fn jar_at(path: &Path) -> PathBuf {
-        if path.is_dir() { path.join("app.jar") } else { path.to_owned() }
+    /// Whether the folder holds an app that was unpacked or extracted.
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(DESCRIPTOR).is_file() || Self::jar_at(folder).is_file()
+    }
+
+    /// In a folder it is `app.jar`, but Spring Boot's `extract` keeps the fat jar's name.
+    pub fn jar_at(path: &Path) -> PathBuf {
+        if !path.is_dir() {
+            return path.to_owned();
+        }
+        let usual = path.join("app.jar");
+        if usual.exists() || !path.join("conf/app.properties").exists() {
+            return usual;
+        }
+        let files = path.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+        let jars = files.filter(|file| file.extension().is_some_and(|it| it == "jar"));
+        let is_app = |jar: &PathBuf| Tree::open(jar).and_then(|it| Self::is_unpacked(&it));
+        jars.filter(|jar| is_app(jar).unwrap_or(false)).min().unwrap_or(usual)
     }
 
     pub(crate) fn existing_jar_at(path: &Path) -> Result<PathBuf> {
@@ -171,6 +196,7 @@ impl App {
         tree.add("BOOT-INF/classes/", Blob::of([]));
         tree.add_all("BOOT-INF/classes/", self.classes.clone());
         tree.add("BOOT-INF/lib/", Blob::of([]));
+        added_jars::refuse_hidden(&self.jars)?;
         Jar::write_all(&self.jars, &mut tree, "BOOT-INF/lib/", &mut descriptor);
         if let Some(plugins) = &self.record.plugins {
             descriptor.set_list("plugins", plugins);
@@ -224,6 +250,7 @@ pub(crate) fn own_hashes(fat_jar: &Tree) -> Result<Hashes> {
     let mut files = fat_jar.clone();
     let manifest = manifest_of(fat_jar)?.main_section(|name| name != UNPACKED).sorted();
     files.add(manifest::PATH, manifest.to_blob());
+    files.files.extend(fat_jar.script.clone().map(|it| (SCRIPT.to_owned(), Blob::Memory(it))));
     Hashes::of(&files, |name| match name.strip_prefix(BUNDLED) {
         Some(in_sar) => in_sar.strip_prefix("lib/") == Some(digest::RECORD),
         None => true,

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::blob::{Blob, Bytes};
-use crate::zip_reader::Zip;
+use crate::zip_reader::{MAX_ENTRIES, Zip};
 use crate::{Error, Result, names};
 
 /// Files by name. The name of a folder, if one is listed at all, ends in a slash.
@@ -38,8 +38,8 @@ impl Tree {
     }
 
     pub fn from_zip(bytes: Bytes, label: &str) -> Result<Self> {
-        let mut tree = Self { script: script_in(&bytes), ..Self::new(label) };
         let zip = Arc::new(Zip::open(bytes, label)?);
+        let mut tree = Self { script: zip.prelude(), ..Self::new(label) };
         if zip.is_cut_short() {
             return Err(Error::damaged(label, "it is cut short"));
         }
@@ -62,6 +62,11 @@ impl Tree {
         for entry in walk.into_iter().filter_entry(|e| !is_litter(&e.file_name().to_string_lossy()))
         {
             let entry = entry.map_err(|error| Error::plain(error.to_string()))?;
+            // Links with no loop can still multiply a few folders into billions.
+            if tree.files.len() >= MAX_ENTRIES {
+                let message = format!("{} has over {MAX_ENTRIES} files and folders", tree.origin);
+                return Err(Error::new(message, "remove what does not belong there"));
+            }
             let name = entry.path().strip_prefix(folder).ok().and_then(entry_name);
             let Some(name) = name.filter(|name| !name.contains('\\')) else {
                 let problem = "has a backslash or bytes that are not UTF-8 in its name";
@@ -148,15 +153,6 @@ impl Tree {
 /// A relative path with slashes, on any system. `None` if it is not UTF-8.
 pub fn entry_name(path: &Path) -> Option<String> {
     Some(path.iter().map(OsStr::to_str).collect::<Option<Vec<_>>>()?.join("/"))
-}
-
-fn script_in(zip: &Bytes) -> Option<Bytes> {
-    const FIRST_ENTRY: &[u8] = b"PK\x03\x04";
-    if !zip.starts_with(b"#!") {
-        return None;
-    }
-    let end = zip.windows(FIRST_ENTRY.len()).position(|it| it == FIRST_ENTRY)?;
-    Some(zip.slice(0..end))
 }
 
 fn is_litter(part: &str) -> bool {

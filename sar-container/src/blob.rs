@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::Result;
 pub use crate::bytes::Bytes;
 use crate::zip_reader::Zip;
+use crate::{Result, metadata};
 
 #[derive(Clone)]
 pub enum Blob {
@@ -30,7 +30,11 @@ impl Blob {
 
     pub fn bytes(&self) -> Result<Bytes> {
         match self {
-            Self::File(path) => Bytes::map(path),
+            Self::File(path) => {
+                let bytes = Bytes::map(path)?;
+                metadata::check_size(bytes.len() as u64, || path.display().to_string())?;
+                Ok(bytes)
+            }
             Self::Entry(zip, index) => zip.read(*index),
             Self::Memory(bytes) => Ok(bytes.clone()),
         }
@@ -69,14 +73,17 @@ impl Blob {
                 let file = fs_err::File::open(path)?;
                 io::copy(&mut io::BufReader::with_capacity(1 << 17, file), out)?;
             }
-            _ => {
-                let bytes = self.bytes()?;
-                out.write_all(&bytes)?;
-                bytes.release_pages();
-            }
+            Self::Entry(zip, index) => write_and_release(&zip.read_to_copy(*index)?, out)?,
+            Self::Memory(bytes) => write_and_release(bytes, out)?,
         }
         Ok(())
     }
+}
+
+fn write_and_release(bytes: &Bytes, out: &mut impl Write) -> io::Result<()> {
+    out.write_all(bytes)?;
+    bytes.release_pages();
+    Ok(())
 }
 
 struct Hasher(Sha256);

@@ -18,8 +18,7 @@ pub enum Opened {
 impl Opened {
     /// Takes a zip or a folder.
     pub fn open(path: &Path) -> Result<Self> {
-        let is_unpacked_app = path.join("app.jar").is_file();
-        let tree = if !path.is_dir() || is_unpacked_app {
+        let tree = if !path.is_dir() || App::is_in(path) {
             App::open_tree(path)?
         } else if path.join(plugin::DESCRIPTOR).exists() {
             Tree::open(path)?
@@ -34,7 +33,7 @@ impl Opened {
             return Err(Error::new(message, "`inspect --find LIBRARY` searches any jar"));
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if root.files.contains_key(plugin::DESCRIPTOR) || name.ends_with(plugin::FILE_SUFFIX) {
+        if root.files.contains_key(plugin::DESCRIPTOR) || plugin::stem_of(&name).is_some() {
             return Ok(Self::Plugin(Box::new(Plugin::read(root, &name)?)));
         }
         Sar::read(&root).map(Self::Sar)

@@ -27,7 +27,17 @@ pub struct Jar {
     pub coordinates: Option<String>,
     /// It is the server's, not the app's own.
     pub is_hosts: bool,
+    pub(crate) listing: Listing,
     contents: Arc<OnceLock<Result<Contents>>>,
+}
+
+/// Whether the descriptor beside a `lib/` names a jar.
+#[derive(Clone, Copy)]
+pub(crate) enum Listing {
+    Listed,
+    Added,
+    /// The descriptor names no jars at all.
+    NoList,
 }
 
 pub struct Contents {
@@ -49,7 +59,16 @@ pub struct Contents {
 impl Jar {
     pub fn new(name: impl Into<String>, blob: Blob, label: impl Into<String>) -> Self {
         let (name, label) = (name.into(), label.into());
-        Self { name, blob, label, coordinates: None, is_hosts: false, contents: Arc::default() }
+        let listing = Listing::Listed;
+        Self {
+            name,
+            blob,
+            label,
+            coordinates: None,
+            is_hosts: false,
+            listing,
+            contents: Arc::default(),
+        }
     }
 
     pub fn file_name(&self) -> &str {
@@ -112,13 +131,16 @@ impl Jar {
         let coordinates = descriptor.group("coordinates.");
         let unlisted = lib.files.keys().filter(|name| is_jar(name)).cloned();
         let mut seen = HashSet::new();
-        let names = descriptor.list("jars").into_iter().chain(unlisted);
-        let jar = |name: String| {
+        let listed = descriptor.list("jars");
+        let others = if listed.is_empty() { Listing::NoList } else { Listing::Added };
+        let listed = listed.into_iter().map(|name| (name, Listing::Listed));
+        let names = listed.chain(unlisted.map(|name| (name, others)));
+        let jar = |(name, listing): (String, Listing)| {
             let mut jar = Self::new(&name, lib.files.get(&name)?.clone(), lib.label(&name));
-            jar.coordinates = coordinates.get(&name).cloned();
+            (jar.coordinates, jar.listing) = (coordinates.get(&name).cloned(), listing);
             Some(jar)
         };
-        names.filter(|name| seen.insert(name.clone())).filter_map(jar).collect()
+        names.filter(|(name, _)| seen.insert(name.clone())).filter_map(jar).collect()
     }
 
     /// Adds the jars to a tree's `lib/`, and lists them in its descriptor.
@@ -180,6 +202,8 @@ impl Contents {
             }
             if entry.name.eq_ignore_ascii_case(manifest::PATH) {
                 manifest = Manifest::parse(&zip.read(index)?);
+            } else if entry.name.ends_with("/pom.properties") {
+                zip.check_size_to_parse(index)?;
             }
         }
         if !manifest.get("Multi-Release").is_some_and(|value| value.eq_ignore_ascii_case("true")) {

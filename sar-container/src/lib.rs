@@ -1,6 +1,7 @@
 //! Pandora's archives, descriptors and lookup rules, and the embedded Java container.
 //! It knows nothing of Maven or the terminal. Internal to the `pandora` binary: not a stable API.
 
+mod added_jars;
 pub mod app;
 pub mod archive;
 pub mod blob;
@@ -18,6 +19,7 @@ pub mod jar_pool;
 pub mod library;
 pub mod lookup;
 pub mod manifest;
+mod metadata;
 pub mod names;
 pub mod output;
 pub mod plugin;

@@ -59,23 +59,31 @@ impl Manifest {
         self.attributes.push((name.to_owned(), value.replace(['\r', '\n', '\0'], " ")));
     }
 
+    pub fn set_only_section(&mut self, section: &str, name: &str, value: &str) {
+        self.sections =
+            format!("\r\n{}{}\r\n", lines_of("Name", section), lines_of(name, value)).into();
+    }
+
     pub fn to_blob(&self) -> Blob {
         let mut text = String::from("Manifest-Version: 1.0\r\n");
-        for (name, value) in self.attributes.iter().filter(|(name, _)| name != "Manifest-Version") {
-            let mut width = 0;
-            for c in format!("{name}: {value}").chars() {
-                if width + c.len_utf8() > MAX_LINE_BYTES {
-                    text += "\r\n ";
-                    width = 1;
-                }
-                text.push(c);
-                width += c.len_utf8();
-            }
-            text += "\r\n";
-        }
+        let attributes = self.attributes.iter().filter(|(name, _)| name != "Manifest-Version");
+        text.extend(attributes.map(|(name, value)| lines_of(name, value)));
         let end = if self.sections.is_empty() { &b"\r\n"[..] } else { &self.sections };
         Blob::of([text.as_bytes(), end].concat())
     }
+}
+
+fn lines_of(name: &str, value: &str) -> String {
+    let (mut text, mut width) = (String::new(), 0);
+    for c in format!("{name}: {value}").chars() {
+        if width + c.len_utf8() > MAX_LINE_BYTES {
+            text += "\r\n ";
+            width = 1;
+        }
+        text.push(c);
+        width += c.len_utf8();
+    }
+    text + "\r\n"
 }
 
 /// A line ends with CR LF, LF or CR.

@@ -8,7 +8,8 @@ use crate::jar::{Contents, Jar};
 use crate::properties::{FIRST_FORMAT, NEWEST_FORMAT, Properties};
 use crate::{Error, Result, index, names, versions};
 
-pub const FILE_SUFFIX: &str = ".jar.plugin";
+/// How the name of a zipped plugin ends. Scanners open the first kind, which is the one written.
+pub const FILE_SUFFIXES: [&str; 2] = [".plugin.jar", ".jar.plugin"];
 pub const DESCRIPTOR: &str = "conf/plugin.properties";
 pub const DEFAULT_PRIORITY: i32 = 100;
 pub const DEFAULT_IMPORT: &str = "org.slf4j.**";
@@ -75,14 +76,18 @@ pub struct JvmNeeds {
     pub native_access: bool,
 }
 
+/// The name of a zipped plugin without its suffix. `None` for any other file.
+pub fn stem_of(file_name: &str) -> Option<&str> {
+    FILE_SUFFIXES.iter().find_map(|suffix| file_name.strip_suffix(suffix))
+}
+
 impl Plugin {
     /// `folder` names the plugin if its descriptor does not.
     pub fn read(tree: Tree, folder: &str) -> Result<Self> {
         let descriptor = Properties::read(&tree, DESCRIPTOR)?;
         let imports = Properties::read(&tree, IMPORTS)?;
         let jars = Jar::read_all(&tree, &descriptor);
-        let name =
-            descriptor.text("name").unwrap_or(folder.strip_suffix(FILE_SUFFIX).unwrap_or(folder));
+        let name = descriptor.text("name").unwrap_or(stem_of(folder).unwrap_or(folder));
         if !is_valid_name(name) {
             return Err(descriptor.refuse(&format!("names the plugin {name:?}"), NAME_RULE));
         }
@@ -168,6 +173,7 @@ impl Plugin {
         descriptor.set("redirect", self.redirect);
         descriptor.set_list("add-opens", &self.jvm.add_opens);
         descriptor.set("enable-native-access", self.jvm.native_access);
+        crate::added_jars::refuse_hidden(&self.jars)?;
         Jar::write_all(&self.jars, &mut tree, "lib/", &mut descriptor);
         tree.add(DESCRIPTOR, descriptor.to_blob());
 

@@ -59,6 +59,19 @@ impl Sar {
             ));
         }
         let folders = tree.folder("plugins/");
+        let is_stray = |name: &&String| {
+            name.ends_with(".jar")
+                && plugin::stem_of(name).is_none()
+                && !name.contains('/')
+                && !name.starts_with('.')
+        };
+        if let Some(jar) = folders.files.keys().find(is_stray) {
+            let message = format!("{} would be ignored", folders.label(jar));
+            return Err(Error::new(
+                message,
+                "name a plugin NAME.plugin.jar, and remove any other jar",
+            ));
+        }
         let mut found = Vec::new();
         for (name, file) in Self::plugin_files(tree)? {
             found.push((name.clone(), Plugin::read(file, &name)?));
@@ -87,11 +100,11 @@ impl Sar {
         Ok(Self { origin: tree.origin.clone(), container, plugins })
     }
 
-    /// The name and the files of each `plugins/NAME.jar.plugin`.
+    /// The name and the files of each `plugins/NAME.plugin.jar`.
     pub fn plugin_files(sar: &Tree) -> Result<Vec<(String, Tree)>> {
         let folder = sar.folder("plugins/");
         let is_plugin = |name: &str| {
-            name.ends_with(plugin::FILE_SUFFIX) && !name.contains('/') && !name.starts_with('.')
+            plugin::stem_of(name).is_some() && !name.contains('/') && !name.starts_with('.')
         };
         let files = folder.files.iter().filter(|(name, _)| is_plugin(name));
         files

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::app::{App, Record};
 use crate::plugin::Plugin;
 use crate::sar::Sar;
-use crate::{Error, ErrorKind, Result, versions};
+use crate::{Error, ErrorKind, Result, added_jars, versions};
 
 /// Deeper `requires` chains are refused rather than left to overflow a stack.
 const MAX_REQUIRES_DEPTH: usize = 200;
@@ -19,6 +19,9 @@ pub struct Selection {
 
 /// An error is a reason for which the launch would be refused.
 pub fn select(app: &App, location: Option<&Sar>) -> Result<Selection> {
+    if !app.is_war() {
+        added_jars::refuse_hidden(&app.jars)?;
+    }
     let mut available: BTreeMap<&str, Plugin> =
         app.bundled.plugins.iter().map(|plugin| (plugin.name.as_str(), plugin.clone())).collect();
     for plugin in location.iter().flat_map(|sar| &sar.plugins) {
@@ -55,6 +58,7 @@ pub fn activate(record: &Record, available: &[Plugin], searched: &str) -> Result
         let (name, version) = (&plugin.name, &plugin.version);
         let is_newer = |other: &&String| versions::compare(version, other).is_lt();
         plugin.check_has_jars()?;
+        added_jars::refuse_hidden(&plugin.jars)?;
         if let Some(minimum) = record.minimums.get(name).filter(is_newer) {
             return Err(Error::new(
                 format!(

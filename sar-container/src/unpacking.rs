@@ -75,7 +75,7 @@ fn may_replace(folder: &Path) -> Result<bool> {
     let names = Vec::from_iter(entries.map(|it| it.file_name().to_string_lossy().into_owned()));
     let is_draft = |name: &String| name.starts_with(DRAFT);
     let is_ours = |name: &String| {
-        is_draft(name) || name == "training" || parts().any(|part| part == name.as_str())
+        is_draft(name) || name == app::TRAINING || parts().any(|part| part == name.as_str())
     };
     Ok(names.is_empty() || (names.iter().any(is_draft) && names.iter().all(is_ours)))
 }

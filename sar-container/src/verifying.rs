@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
+use pandora_system::files::real_path;
+
 use crate::app::{self, App};
 use crate::archive::Tree;
+use crate::blob::Blob;
 use crate::digest::{Digest, Hashes, RECORD};
 use crate::sar::{self, Sar};
 use crate::{Error, Result, container, plugin};
@@ -51,12 +54,18 @@ impl fmt::Display for Difference {
 /// Takes a zip or a folder.
 pub fn archive(path: &Path) -> Result<Verified> {
     if path.join(app::BUNDLED).is_dir() {
-        return of_app(&Tree::open(path)?);
+        let mut tree = Tree::open(path)?;
+        tree.files.retain(|name, blob| !is_boots_launcher(name, blob));
+        return of_app(&tree);
     }
-    if !path.is_dir() || App::jar_at(path).is_file() {
+    if !path.is_dir() || App::is_in(path) {
         let tree = App::open_tree(path)?;
         if tree.holds(app::BUNDLED) && tree.holds("PANDORA-INF/conf") {
-            return of_app(&tree);
+            let mut verified = of_app(&tree)?;
+            if let (Some(all), true) = (&mut verified.differences, App::is_unpacked(&tree)?) {
+                all.extend(in_trainings(&real_path(App::jar_at(path))?)?);
+            }
+            return Ok(verified);
         }
     }
     let tree = match path.is_dir() {
@@ -72,6 +81,34 @@ pub fn archive(path: &Path) -> Result<Verified> {
         ));
     }
     of_sar(&tree)
+}
+
+/// Whether it is one of the empty classes that `ExplodedLauncher.java` writes under Spring Boot's names.
+fn is_boots_launcher(file: &str, blob: &Blob) -> bool {
+    let Some(name) = file.strip_suffix(".class") else { return false };
+    let simple = name.strip_prefix("org/springframework/boot/loader/");
+    let parent = match simple.map(|it| it.trim_start_matches("launch/")) {
+        Some("JarLauncher") => "io/pandora/launcher/ExplodedLauncher",
+        Some("PropertiesLauncher") => "io/pandora/launcher/ExplodedLauncher$WithLoaderPath",
+        _ => return false,
+    };
+    let class =
+        |name: &str, at: u8| [&[1, 0, name.len() as u8], name.as_bytes(), &[7, 0, at]].concat();
+    let (start, end) = (b"\xca\xfe\xba\xbe\0\0\0\x34\0\x05", b"\0\x01\0\x02\0\x04\0\0\0\0\0\0\0\0");
+    let expected = [&start[..], &class(name, 1), &class(parent, 3), end].concat();
+    blob.bytes().is_ok_and(|it| *it == *expected)
+}
+
+/// A trained start runs the launcher and the classes that are kept there.
+fn in_trainings(jar: &Path) -> Result<Vec<Difference>> {
+    let folder = jar.with_file_name(app::TRAINING);
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let tree = Tree::from_folder(&folder)?;
+    let mut all = compare(&tree, RECORD, Hashes::of(&tree, |_| true)?)?;
+    all.iter_mut().for_each(|it| it.file = format!("{}/{}", app::TRAINING, it.file));
+    Ok(all)
 }
 
 pub fn of_sar(tree: &Tree) -> Result<Verified> {
@@ -96,18 +133,21 @@ pub fn of_app(tree: &Tree) -> Result<Verified> {
     for Difference { file, change } in verified.differences.into_iter().flatten() {
         all.insert(Difference { file: format!("{}{file}", app::BUNDLED), change });
     }
+    // An image's layers have no script, and need none.
+    all.remove(&Difference { file: app::SCRIPT.to_owned(), change: Change::Removed });
     let mut all = Vec::from_iter(all);
     if App::is_unpacked(tree)? {
-        all.iter_mut().for_each(|it| it.file = name_when_unpacked(&it.file));
+        let jar = Path::new(&tree.origin).file_name().unwrap_or_default().to_string_lossy();
+        all.iter_mut().for_each(|it| it.file = name_when_unpacked(&it.file, &jar));
     }
     verified.differences = Some(all);
     Ok(verified)
 }
 
-fn name_when_unpacked(name: &str) -> String {
+fn name_when_unpacked(name: &str, jar: &str) -> String {
     let mut parts = app::PARTS.iter();
     let beside = parts.find_map(|(inside, beside)| Some([*beside, name.strip_prefix(inside)?]));
-    beside.unwrap_or(["app.jar!/", name]).concat()
+    beside.map_or_else(|| format!("{jar}!/{name}"), |it| it.concat())
 }
 
 fn compare(tree: &Tree, record: &str, mut actual: Hashes) -> Result<Vec<Difference>> {

@@ -6,7 +6,7 @@ use flate2::{Decompress, FlushDecompress};
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use crate::bytes::Bytes;
-use crate::{Error, Result};
+use crate::{Error, Result, metadata};
 
 pub const MAX_ENTRIES: usize = 1_000_000;
 pub const MAX_ENTRY_BYTES: u64 = 1 << 30;
@@ -117,8 +117,23 @@ impl Zip {
         prelude.windows(ENTRY_HEADER.len()).any(|it| it == ENTRY_HEADER)
     }
 
+    /// What lies before the first entry, such as a launch script.
+    pub(crate) fn prelude(&self) -> Option<Bytes> {
+        (self.prelude > 0).then(|| self.archive.get_ref().slice(0..self.prelude as usize))
+    }
+
+    pub(crate) fn check_size_to_parse(&self, index: usize) -> Result<()> {
+        let Entry { name, size, .. } = &self.entries[index];
+        metadata::check_size(*size, || format!("{}: {name}", self.label))
+    }
+
     /// An entry's content, checked against its size and CRC.
     pub fn read(&self, index: usize) -> Result<Bytes> {
+        self.check_size_to_parse(index)?;
+        self.read_to_copy(index)
+    }
+
+    pub(crate) fn read_to_copy(&self, index: usize) -> Result<Bytes> {
         let entry = &self.entries[index];
         let damaged = |detail: &dyn std::fmt::Display| {
             Error::damaged(&self.label, format!("{}: {detail}", entry.name))

@@ -1,5 +1,5 @@
-//! Kills and damages at random across launches, `unpack`, `train`, `deploy` and `reload`. Whatever
-//! was not killed must work, and give the answer of the versions that it was asked to run.
+//! Kills and damages at random across launches, `unpack`, `train`, `deploy` and `reload`, adds agents,
+//! and copies and moves trained folders. Whatever was not killed must work, and give the answer of the versions that it was asked to run.
 //!
 //! The seed fixes what is done. Where a kill lands also depends on the machine.
 
@@ -23,8 +23,15 @@ fn setting(variable: &str, default: u64) -> u64 {
 #[test]
 fn no_fault_gives_a_wrong_answer_or_a_hang() {
     let mut world = World::new(setting("PANDORA_CHAOS_SEED", 1));
-    let actions =
-        [World::launch, World::launch, World::unpack, World::train, World::deploy, World::reload];
+    let actions = [
+        World::launch,
+        World::launch,
+        World::unpack,
+        World::train,
+        World::deploy,
+        World::reload,
+        World::carry_folder,
+    ];
     for round in 0..setting("PANDORA_CHAOS_ROUNDS", 150) {
         println!("round {round}");
         for _ in 0..world.rng.usize(..5) {

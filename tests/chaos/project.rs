@@ -68,7 +68,20 @@ pub fn build() -> Sandbox {
         let config = format!("[app]\nmain-class = 'Main'\nclasses = ['{own}']\n{}", plugin(1));
         sandbox.pandora_on(&config, &format!("build -o {version}.jar")).ok();
     }
+    write_agent(&sandbox);
     sandbox
+}
+
+/// `agent.jar`, which loads its own version 9 of the plugin's classes.
+fn write_agent(sandbox: &Sandbox) {
+    write_parts(sandbox, "agent", "mw", 9);
+    let source = format!(
+        "public class Agent {{ public static void premain(String options) throws Exception {{
+           for (int part = 0; part < {PARTS}; part++) Class.forName(\"mw.Parts$P\" + part); }} }}"
+    );
+    compile(sandbox, "agent", "Agent", &source, &[]);
+    sandbox.write("agent/META-INF/MANIFEST.MF", "Premain-Class: Agent\n");
+    sandbox.jar("agent.jar", &jars::from_folder(&sandbox.path("agent")));
 }
 
 fn write_parts(sandbox: &Sandbox, folder: &str, package: &str, version: u8) {

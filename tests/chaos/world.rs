@@ -130,7 +130,7 @@ impl World {
         if let (3.., Some((_, trained_app, trained_plugin))) = (way, &self.trained) {
             (app, plugin) = (*trained_app, *trained_plugin);
         }
-        let command = match (way, &self.trained) {
+        let mut command = match (way, &self.trained) {
             (0, _) => {
                 plugin = 1;
                 java(format!("-jar {app}.jar {part}"))
@@ -139,6 +139,7 @@ impl World {
             (4, Some((file, ..))) => java(format!("{file} {part}")),
             _ => self.pandora(&format!("run {app}.jar --location {plugin}.sar {FAST} -- {part}")),
         };
+        self.perhaps_add_agent(&mut command);
         let may_crash = way == 4 && self.names_cut_archive();
         match self.run_or_kill("launches", command) {
             Some(outcome) if may_crash && outcome.stdout.contains("SIGBUS") => {
@@ -148,6 +149,40 @@ impl World {
             Some(outcome) => assert_eq!(outcome.ok(), answer(app, plugin)),
             None => {}
         }
+    }
+
+    fn perhaps_add_agent(&mut self, command: &mut Command) {
+        if self.rng.usize(..3) == 0 {
+            command.env("JAVA_TOOL_OPTIONS", "-javaagent:agent.jar");
+            self.count("agents");
+        }
+    }
+
+    /// Trains a folder, and puts either version into a copy of it. The copy must run that version.
+    pub fn carry_folder(&mut self) {
+        let (trained, later) = (self.version(), self.version());
+        self.shell("rm -rf made copy moved later");
+        for (version, folder) in [(trained, "made"), (later, "later")] {
+            self.sandbox
+                .pandora(&format!("unpack {version}.jar --location {version}.sar -o {folder}"))
+                .ok();
+        }
+        self.sandbox.pandora(&format!("train made {FAST} -- 0")).ok();
+        self.shell("cp -a made copy && cp -a later/. copy");
+        let mut by_file = self.sandbox.java_command(jdks::default(), "@copy/training/java.args 1");
+        self.perhaps_add_agent(&mut by_file);
+        assert_eq!(by_file.run().ok(), answer(later, later));
+        self.shell("mv made moved");
+        for (version, folder) in [(trained, "moved"), (later, "copy")] {
+            let mut run = self.pandora(&format!("run {folder} {FAST} -- 2"));
+            self.perhaps_add_agent(&mut run);
+            assert_eq!(run.run().ok(), answer(version, version));
+        }
+        self.count("carried folders");
+    }
+
+    fn shell(&self, script: &str) {
+        self.sandbox.command("sh").args(["-ec", script]).run().ok();
     }
 
     /// With an argument file only the JVM checks the archive, and JDK 17 reads past its end.
@@ -230,9 +265,8 @@ impl World {
         let was_made = client.finish().status == 0;
         host.outcome();
         self.start_host();
-        self.host_plugins = vec![1];
-        // A host starts again with the apps that it had, on the plugins of its sar.
-        was_made && kind == "deploys"
+        // A host starts again with the apps and the plugins that it had.
+        was_made
     }
 
     fn start_host(&mut self) {

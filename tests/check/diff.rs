@@ -49,13 +49,18 @@ plugin gone 0: removed
   JVM       - Java 8 or later
 
 unchanged: same
+
+note: in the plugin billing, money goes back from 2 to the older 1
 ";
 
 #[test]
 fn the_apps_that_are_said_to_break_do() {
     let sandbox = with_two_sars();
-    assert_eq!(sandbox.pandora("diff old.sar new.sar").ok(), UPGRADE);
-    assert_has(&sandbox.pandora("diff old.sar new.sar units.jar").ok(), &["units.jar: passes"]);
+    assert_eq!(sandbox.pandora("diff old.sar new.sar --rollback").ok(), UPGRADE);
+    assert_has(
+        &sandbox.pandora("diff old.sar new.sar units.jar --rollback").ok(),
+        &["units.jar: passes"],
+    );
 
     let apps = "units.jar cents.jar needs-gone.jar";
     let diff = json(sandbox.pandora(&format!("diff old.sar new.sar {apps} --format json")), 1);
@@ -80,7 +85,7 @@ fn the_apps_that_are_said_to_break_do() {
     );
     assert_has(
         &sandbox.pandora("diff new.sar new.sar cents.jar").ok(),
-        &["passes, 1 error on both sars"],
+        &["is already broken, 1 error on both sars"],
     );
 }
 
@@ -138,7 +143,9 @@ fn pages_stand_alone_and_keep_names_as_text() {
 fn sarif_puts_each_finding_on_its_app() {
     let sandbox = with_two_sars();
     sandbox.write("a#b.jar", sandbox.read("cents.jar"));
-    for words in ["diff old.sar new.sar units.jar a#b.jar", "check a#b.jar --location new.sar"] {
+    for words in
+        ["diff old.sar new.sar units.jar a#b.jar --rollback", "check a#b.jar --location new.sar"]
+    {
         let outcome = sandbox.pandora(&format!("{words} --format sarif"));
         schema::assert_valid(&schema::sarif(), &outcome.stdout);
         let log = json(outcome, 1);
@@ -169,8 +176,9 @@ fn each_app_with_a_damaged_jar_is_named_and_none_looks_clean() {
         sandbox.pandora(&format!("unpack app.jar -o {app}")).ok();
         sandbox.write(&format!("{app}/lib/tool.jar"), &damaged);
     }
-    let diff =
-        |flags: &str| sandbox.pandora(&format!("diff old.sar new.sar one units.jar two {flags}"));
+    let diff = |flags: &str| {
+        sandbox.pandora(&format!("diff old.sar new.sar one units.jar two --rollback {flags}"))
+    };
 
     let outcome = "0 of 1 app will break, and 2 more could not be judged";
     assert_has(&diff("--html diff.html").stdout, &[outcome, "two: not judged\n"]);
@@ -201,7 +209,7 @@ fn a_new_break_inside_a_plugin_breaks_the_apps_that_reach_it() {
         compile_main(&sandbox, "app", &["till"], &format!("till.Till.{method}();"));
         sandbox.pandora_on(&format!("{APP}sar = 'old.sar'"), "build").ok();
         assert_eq!(sandbox.java("-Dpandora.location=new.sar -jar app.jar").status, status);
-        assert_eq!(sandbox.pandora("diff old.sar new.sar app.jar").status, status);
+        assert_eq!(sandbox.pandora("diff old.sar new.sar app.jar --rollback").status, status);
         sandbox.pandora("check app.jar --location new.sar").ok();
     }
 }

@@ -96,17 +96,21 @@ fn a_loader_of_boots_config_counts_if_the_app_has_its_kind_of_file() {
 }
 
 #[test]
-fn a_property_that_the_app_sets_too_late_is_a_warning() {
+fn a_property_that_the_app_sets_too_late_for_java_8_is_a_warning() {
     let sandbox = Sandbox::new();
     for (body, is_set) in [
-        ("System.setProperty(@, \"true\");", true),
+        ("System.setProperty(@, \"true\");", false),
+        ("if (args.length > 0) System.setProperty(@, \"true\");", true),
         ("new Object() { void run() { System.getProperties().put(@, \"true\"); } }.run();", true),
         ("System.setProperty(\"other\", System.getProperty(@));", false),
     ] {
         let _ = fs_err::remove_dir_all(sandbox.path("app"));
         compile_main(&sandbox, "app", &[], &body.replace('@', "\"java.net.preferIPv4Stack\""));
         sandbox.pandora_on(APP, "build").ok();
-        let found = kinds(&json(sandbox.pandora("check app.jar --format json"), 0));
-        assert_eq!(found, Vec::from_iter(is_set.then_some("warning late-property")), "{body}");
+        for jdk in jdks::all().iter().filter(|it| it.version <= 11) {
+            let found = kinds(&json(sandbox.pandora_with(jdk, "check app.jar --format json"), 0));
+            let expected = (is_set && jdk.version == 8).then_some("warning late-property");
+            assert_eq!(found, Vec::from_iter(expected), "{body}");
+        }
     }
 }

@@ -72,7 +72,9 @@ fn a_war_is_judged_and_left_as_it_is() {
     assert_has(&report, &[SUMMARY, "isolate jackson-dataformat-yaml where the app is built"]);
 
     let library = "com.fasterxml.jackson.dataformat:jackson-dataformat-yaml:2.13.5";
-    sandbox.write("pandora.toml", format!("[plugins.yaml]\ndependencies = ['{library}']"));
+    let exports = "export.jars = ['jackson-*']";
+    sandbox
+        .write("pandora.toml", format!("[plugins.yaml]\ndependencies = ['{library}']\n{exports}"));
     pandora(&sandbox, "sar").ok();
     let checked = sandbox.pandora("check menu.war --tomcat tomcat --location plugins.sar").ok();
     assert!(!checked.contains("NoSuchMethodError"), "{checked}");

@@ -108,7 +108,12 @@ fn a_jvm_that_dies_in_a_deploy_is_reported_and_its_apps_come_back_from_the_state
     let second = host(&sandbox, "--state state shop.jar");
     assert_eq!(sandbox.read_text("log"), "up idle one\n");
     second.signal(libc::SIGTERM);
-    assert!(second.outcome().stderr.contains("last ran the plugin mw 2"));
+    assert!(second.outcome().stderr.contains("starting the reloaded mw 2"));
+
+    let back = host(&sandbox, "--state state");
+    said(&sandbox, "reload mw");
+    back.signal(libc::SIGTERM);
+    back.outcome();
 
     fs_err::remove_file(sandbox.path("state/deployed/users.jar")).unwrap();
     let kept = files_under(&sandbox.path("state/deployed"));

@@ -56,13 +56,14 @@ fn past_the_limit_the_oldest_unused_archives_go() {
         let mut live = sandbox.java_command(jdks::default(), "-jar 1.jar wait").start();
         live.until_waiting();
         let script = format!("for n in 2 3 4; do {launcher} $n.jar; done");
-        sandbox.command("sh").args(["-ec", &script]).env("PANDORA_CACHE_LIMIT", "7m").run().ok();
+        sandbox.command("sh").args(["-ec", &script]).env("PANDORA_CACHE_LIMIT", "6.9MB").run().ok();
         assert_eq!(origins(&sandbox), ["4.jar", "3.jar", "1.jar"]);
         live.finish().ok();
         sandbox.pandora("cache prune").ok();
     }
-    let run = sandbox.java("-Dpandora.cache.limit=lots -jar 1.jar");
-    assert!(run.status == 0 && run.stderr.contains("lots, is no size"), "{run:?}");
+    sandbox.java("-Dpandora.cache.limit=lots -jar 1.jar").refused(&["\"lots\", which is no size"]);
+    sandbox.pandora("run 1.jar -J-Dpandora.cache.limit=1,5g").refused(&["which is no size"]);
+    sandbox.java("-Dpandora.cache.limit=10Gi -jar 1.jar").ok();
 }
 
 #[test]

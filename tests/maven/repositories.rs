@@ -52,7 +52,7 @@ fn relocations_are_followed_with_the_projects_settings_and_wrapper() {
     let config = format!(
         "override = ['{GROUP}:before:2']
          [sar]
-         jars = ['ready.jar.plugin']
+         jars = ['ready.plugin.jar']
          [plugins.named]
          dependencies = ['{GROUP}:before:1', '{GROUP}:bound:1']
          priority = 1"

@@ -179,7 +179,9 @@ fn commands_keep_their_flags() {
         let pages = files_under(&sandbox.path("help"));
         assert!(!pages.is_empty());
         for page in pages {
-            let old = fs_err::read_to_string(page).unwrap();
+            // The changelog has the upgrade step for this default.
+            let old =
+                fs_err::read_to_string(page).unwrap().replace("NAME.jar.plugin", "NAME.plugin.jar");
             let usage = old.lines().find_map(|line| line.strip_prefix("Usage: pandora")).unwrap();
             let command = usage.split(['[', '<']).next().unwrap().split(" -").next().unwrap();
             let new = sandbox.pandora(&format!("{command} -h")).ok();

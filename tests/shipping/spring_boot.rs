@@ -34,6 +34,10 @@ fn a_jar_under_boots_classifier_is_isolated_and_other_ways_to_pack_are_refused()
     let log = build(&sandbox, "package spring-boot:build-image-no-fork", 1);
     assert_has(&log, &["build-image-no-fork packs the app with no isolation", "pack build"]);
     assert_eq!(run_jar(&sandbox, "menu-1-exec.jar"), MENDED);
+    let plain = jars::unzip(&sandbox.read("my app/target/menu-1.jar"));
+    assert!(plain.iter().any(|(name, _)| name == "menu/Main.class"));
+    let log = build(&sandbox, "compile jar:jar spring-boot:repackage", 1);
+    assert_has(&log, &["packs the app with no isolation", "run `mvn package`"]);
 
     let sandbox = app("", &(boot + &ours("").replace("<goal>repackage</goal>", "")));
     assert_has(&build(&sandbox, "package", 1), &["add the goal repackage"]);
@@ -49,7 +53,7 @@ fn boots_run_is_isolated() {
 }
 
 #[test]
-fn aot_classes_go_with_the_isolated_starter() {
+fn aot_classes_and_generated_proxies_go_with_the_isolated_starter() {
     let sandbox = Sandbox::new();
     let module = |name: &str, body: &str| {
         let pom = format!(
@@ -67,7 +71,11 @@ fn aot_classes_go_with_the_isolated_starter() {
     let boot = dependency("org.springframework.boot:spring-boot-starter", "");
     module("starter", &format!("<dependencies>{boot}</dependencies>"));
     let isolating = ours("").replace(crate::support::menu::USER, "example:starter");
+    let isolating = isolating.replace("<addOpens>java.base/java.lang</addOpens>", "");
     let (starter, aot) = (dependency("example:starter:1", ""), plugin(BOOT, "process-aot", ""));
+    let run =
+        "<execution><id>run</id><phase>package</phase><goals><goal>run</goal></goals></execution>";
+    let aot = aot.replace("</executions>", &format!("{run}</executions>"));
     module(
         "web",
         &format!(
@@ -85,10 +93,16 @@ fn aot_classes_go_with_the_isolated_starter() {
     sandbox.write(
         "my app/web/src/main/java/web/Main.java",
         "package web; @org.springframework.boot.autoconfigure.SpringBootApplication public class Main {
+           @org.springframework.context.annotation.Bean @org.springframework.context.annotation.Scope(
+             proxyMode = org.springframework.context.annotation.ScopedProxyMode.TARGET_CLASS)
+           Cart cart() { return new Cart(); }
+           public static class Cart {}
            public static void main(String[] args) { System.out.println(
              org.springframework.boot.SpringApplication.run(Main.class).getBean(StringBuilder.class)); } }",
     );
-    build(&sandbox, "package", 0);
+    let log = build(&sandbox, "package", 0);
+    assert!(!log.contains("NoSuchMethodError"), "{log}");
+    assert_has(&log, &["made in plugin starter"]);
     sandbox.write("web.jar", sandbox.read("my app/web/target/web-1.jar"));
     let printed = sandbox.java("-Dspring.aot.enabled=true -jar web.jar").ok();
     assert_has(&printed, &["AOT-processed", "made in plugin starter"]);

@@ -107,6 +107,19 @@ fn a_server_without_our_jar_refuses_the_war() {
 }
 
 #[test]
+fn the_war_goal_alone_is_refused_and_a_jar_that_is_packed_twice_is_isolated_once() {
+    let sandbox =
+        project("", &ours("").replace("<addOpens>java.base/java.lang</addOpens>", ""), "2.13.5");
+    assert_has(&build(&sandbox, "compile war:war", 1), &["with no isolation", "run `mvn package`"]);
+    let copy =
+        fs_err::read(&crate::support::libraries::named("yaml-conflict").unwrap()[0]).unwrap();
+    sandbox.write("my app/src/main/webapp/WEB-INF/lib/copy-1.jar", copy);
+    build(&sandbox, "package", 0);
+    let packed = crate::support::jars::unzip(&sandbox.read("my app/target/menu-1.war"));
+    assert!(packed.iter().all(|(name, _)| !name.contains("copy-1")));
+}
+
+#[test]
 fn the_commands_read_the_plugins_in_a_war() {
     let sandbox = Sandbox::new();
     sandbox.write("app.war", &WARS[0]);

@@ -104,8 +104,6 @@ fn a_pinned_launch_runs_that_content_and_no_other() {
             .refused(&["has the digest", "pins"]);
     }
     sandbox.java("-Dpandora.digest=2026.2 -jar app.jar").refused(&["no digest"]);
-    let empty = sandbox.java("-Dpandora.digest= -jar app.jar word");
-    assert!(empty.status == 0 && empty.stderr.contains("nothing is pinned"), "{empty:?}");
 
     sandbox.pandora("unpack app.jar -o out").ok();
     let (own, other) = (digest_of(&sandbox, "app.jar"), digest_of(&sandbox, "new.sar"));

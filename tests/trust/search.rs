@@ -44,8 +44,8 @@ fn find_never_calls_a_cut_archive_clean() {
 #[test]
 fn a_plugin_serves_under_a_name_that_scanners_open() {
     let sandbox = project();
-    assert!(sandbox.pandora("plugin rpc").stderr.contains("-o rpc.plugin.jar"));
-    assert!(!sandbox.pandora("plugin mq -o mq.plugin.jar").stderr.contains("scanners"));
+    sandbox.pandora("plugin rpc -o rpc.jar.plugin").ok();
+    sandbox.pandora("plugin mq").ok();
     assert!(sandbox.pandora("inspect mq.plugin.jar").ok().contains("plugin mq 1.0"));
     sandbox.pandora_on("[sar]\njars = ['mq.plugin.jar', 'rpc.jar.plugin']", "sar").ok();
     let found = sandbox.pandora("inspect --find .jar plugins.sar").ok();

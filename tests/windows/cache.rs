@@ -54,6 +54,19 @@ fn it_lies_in_the_local_app_data() {
     assert!(listed.contains(&wine::path_of(&sandbox.path("app.jar"))), "{listed}");
 }
 
+/// Wine shows a folder's mode as its access list.
+#[test]
+fn a_cache_that_others_can_write_to_is_never_run() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = project();
+    java(&sandbox, "-jar app.jar").run().ok();
+    let open = std::fs::Permissions::from_mode(0o777);
+    fs_err::set_permissions(sandbox.path("cache/v1"), open).unwrap();
+    java(&sandbox, "-jar app.jar").run().refused(&["other users can write"]);
+    sandbox.pandora("cache").refused(&["other users can write"]);
+}
+
 #[test]
 fn many_launches_share_an_empty_cache_while_it_is_pruned() {
     let sandbox = large_project();

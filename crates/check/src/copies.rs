@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 const MAX_NESTING: usize = 8;
-const ARCHIVE_SUFFIXES: [&str; 5] = [".jar", ".war", ".ear", ".sar", plugin::FILE_SUFFIX];
+const ARCHIVE_SUFFIXES: [&str; 5] = [".jar", ".war", ".ear", ".sar", plugin::FILE_SUFFIXES[1]];
 
 #[derive(Serialize)]
 pub struct LibraryCopy {
@@ -148,7 +148,7 @@ fn open_whole(bytes: Bytes, label: &str) -> Result<Contents> {
 fn plugin_holding(path: &str) -> Option<&str> {
     let below = path.split("plugins/").nth(1)?;
     let folder_or_file = below.split(['/', '!']).next()?;
-    Some(folder_or_file.trim_end_matches(plugin::FILE_SUFFIX))
+    plugin::stem_of(folder_or_file).or(Some(folder_or_file))
 }
 
 fn is_archive(name: &str) -> bool {

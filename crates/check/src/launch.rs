@@ -4,14 +4,20 @@ use std::collections::BTreeSet;
 
 use pandora_linkage::classfile::ClassFile;
 use pandora_sar::lookup::Loader;
-use pandora_sar::{Error, container};
+use pandora_sar::{Error, ErrorKind, container};
 
 use crate::deployment::Deployment;
 use crate::kind::Kind;
 use crate::report::{Finding, Fix, Severity};
 
+/// For an error of an app that is judged with no sar.
 pub fn needs_location(error: Error) -> Error {
-    error.with_hint("a thin jar needs its sar: name it with --location")
+    match error.kind {
+        ErrorKind::MissingPlugin => {
+            error.with_hint("a thin jar needs its sar: name it with --location")
+        }
+        _ => error,
+    }
 }
 
 pub fn refused(subject: &str, error: Error) -> Finding {

@@ -19,7 +19,7 @@ mod inspection;
 mod jdk;
 mod jvm_wide;
 mod kind;
-mod late_properties;
+pub mod late_properties;
 mod launch;
 mod logging;
 pub mod mend;

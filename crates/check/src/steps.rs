@@ -95,8 +95,10 @@ pub fn check_launches(
             Ok(selected) => selected,
             Err(error) => {
                 let report = match location {
-                    Some(_) => Ok(Report::new(app, jdk, vec![refused("plugins", error)])),
-                    None => Err(needs_location(error)),
+                    None if error.kind == pandora_sar::ErrorKind::MissingPlugin => {
+                        Err(needs_location(error))
+                    }
+                    _ => Ok(Report::new(app, jdk, vec![refused("plugins", error)])),
                 };
                 reports.insert(position, report);
                 continue;

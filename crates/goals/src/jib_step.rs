@@ -13,14 +13,14 @@ use crate::pipe::{Event, Pipe};
 use crate::{archive_goals, isolation};
 
 /// Each would overrule a setting that is changed here.
-const PROPERTIES: [&str; 6] = [
+const PROPERTIES: [&str; 5] = [
     "jib.container.appRoot",
     "jib.container.entrypoint",
     "jib.container.extraClasspath",
     "jib.container.mainClass",
-    "jib.containerizingMode",
     "jib.extraDirectories.paths",
 ];
+const MODE_PROPERTY: &str = "jib.containerizingMode";
 const FLAGS_PROPERTY: &str = "jib.container.jvmFlags";
 
 pub fn isolate(module: &Module, jib: Deployable, pipe: &Pipe) -> Result<()> {
@@ -65,11 +65,13 @@ fn obstacle(jib: Deployable, needs_flags: bool) -> Option<String> {
     let mut properties = jib.facts.step.iter().flat_map(|it| &it.properties);
     let overrules =
         |it: &&String| PROPERTIES.contains(&it.as_str()) || needs_flags && *it == FLAGS_PROPERTY;
+    if jib.execution.text(&["containerizingMode"]) == Some("packaged")
+        || properties.clone().any(|it| it == MODE_PROPERTY)
+    {
+        return Some("remove Jib's containerizingMode".to_owned());
+    }
     if let Some(name) = properties.find(overrules) {
         return Some(format!("write {name} in Jib's own settings, and not as a property"));
-    }
-    if jib.execution.text(&["containerizingMode"]) == Some("packaged") {
-        return Some("remove Jib's containerizingMode".to_owned());
     }
     let parts = jib.execution.setting(&["container", "entrypoint"])?.tree();
     let reads_jibs_files =

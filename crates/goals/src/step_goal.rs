@@ -99,22 +99,45 @@ impl Step<'_> {
     /// The step packs the flat graph, and the goal `repackage` then isolates its archive.
     fn pack_for_us(&self) -> Result<()> {
         let facts = self.deployable.facts;
-        if self.must_be_isolated() && !Packagers(facts).run_pandora(Product::Executable) {
+        let is_finished = match self.next.artifact.as_deref().filter(|it| it.is_file()) {
+            Some(jar) => Tree::open(jar)?.files.contains_key(app::DESCRIPTOR),
+            None => false,
+        };
+        let has_classifier = self.next.execution.text(&["classifier"]).is_some();
+        if let Some(fix) = self.why_not_repackaged(is_finished, has_classifier)
+            && self.must_be_isolated()
+        {
             let problem = format!("{} packs the app with no isolation", self.next.plugin);
-            let fix = "add the goal repackage to the execution of pandora-maven-plugin";
             return Err(self.deployable.flat_error(&problem, fix));
         }
-        let packaged = self.next.artifact.as_deref().filter(|it| it.is_file());
-        if let Some(jar) = packaged.filter(|_| self.next.execution.text(&["classifier"]).is_some())
-            && Tree::open(jar)?.files.contains_key(app::DESCRIPTOR)
-        {
+        if is_finished && has_classifier {
             return Err(Error::new(
-                format!("spring-boot-maven-plugin would wrap {}, which is finished", jar.display()),
+                "spring-boot-maven-plugin would wrap the project's jar, which is finished",
                 format!("in {}, bind its goal repackage to the phase package", facts.build_file()),
             ));
         }
         self.pipe.send(&Event::FlatGraph);
         Ok(())
+    }
+
+    /// What to change, if no goal of ours will isolate this step's archive. Spring Boot leaves a
+    /// finished jar as it is.
+    fn why_not_repackaged(&self, is_finished: bool, has_classifier: bool) -> Option<&'static str> {
+        let next = self.next;
+        let is_ours = |goal: &String| goal.contains("pandora") && goal.contains(":repackage");
+        if next.typed_goals.last().is_some_and(is_ours) || is_finished {
+            None
+        } else if !Packagers(self.deployable.facts).run_pandora(Product::Executable) {
+            Some("add the goal repackage to the execution of pandora-maven-plugin")
+        } else if next.is_typed {
+            Some(
+                "run `mvn package` in place of that goal, or end the command with pandora:repackage",
+            )
+        } else if has_classifier && short_name(&next.plugin) == "war" {
+            Some("remove its classifier, since only the project's own WAR is isolated")
+        } else {
+            None
+        }
     }
 }
 

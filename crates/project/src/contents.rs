@@ -76,7 +76,7 @@ impl Ready {
     pub fn in_jar(jar: &Jar) -> Result<Option<Self>> {
         let contents = jar.contents()?;
         let holds = |name| contents.find(name, NEWEST_JAVA).is_some();
-        let is_plugin_file = jar.name.ends_with(plugin::FILE_SUFFIX)
+        let is_plugin_file = plugin::stem_of(&jar.name).is_some()
             || holds(plugin::DESCRIPTOR) && contents.packages.is_empty();
         if !holds(CARRIER_MARK) && !is_plugin_file {
             return Ok(None);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use pandora_check::diff::Unreadable;
+use pandora_check::diff::{Downgrade, Unreadable};
 use pandora_check::{Finding, Frame};
 use pandora_doctor::{Conflict, Diagnosis};
 use pandora_sar::blob::Blob;
@@ -58,6 +58,18 @@ pub fn of_unreadable(unreadable: &Unreadable) -> Problem<'_> {
         file: Path::new(&unreadable.app),
         line: 1,
         key: format!("not-judged {}", unreadable.app),
+        calls: &[],
+    }
+}
+
+pub fn of_downgrade<'a>(sar: &'a Path, downgrade: &Downgrade) -> Problem<'a> {
+    Problem {
+        rule: "downgrade",
+        level: "error".to_owned(),
+        lines: vec![downgrade.to_string()],
+        file: sar,
+        line: 1,
+        key: format!("downgrade {} in plugin {}", downgrade.library, downgrade.plugin),
         calls: &[],
     }
 }

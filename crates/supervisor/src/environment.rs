@@ -11,18 +11,26 @@ pub fn path_in(variable: &str) -> Option<PathBuf> {
 
 /// As in the JVM, the last `-D` of a name wins. An empty value counts as unset.
 pub(crate) fn property_in(name: &str, options: &[OsString]) -> Option<PathBuf> {
-    let prefix = format!("-D{name}=");
-    let options = options.iter().filter_map(|option| option.to_str());
-    let value = options.rev().find_map(|option| option.strip_prefix(&prefix))?;
-    (!value.is_empty()).then(|| value.into())
+    value_in(name, options).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+pub(crate) fn value_in<'a>(name: &str, options: &'a [OsString]) -> Option<&'a str> {
+    options.iter().rev().find_map(|option| {
+        let rest = option.to_str()?.strip_prefix("-D")?.strip_prefix(name)?;
+        rest.strip_prefix('=').or(rest.is_empty().then_some(rest))
+    })
 }
 
 /// The same, with the options that a JVM adds from its environment.
 pub(crate) fn jvm_property(name: &str, options: &[OsString]) -> Option<PathBuf> {
+    property_in(name, &with_those_of_environment(options))
+}
+
+/// In the order in which the JVM applies them.
+pub(crate) fn with_those_of_environment(options: &[OsString]) -> Vec<OsString> {
     let of = |variable| words(&env::var(variable).unwrap_or_default());
-    let all =
-        [of("JAVA_TOOL_OPTIONS"), of("JDK_JAVA_OPTIONS"), options.to_vec(), of("_JAVA_OPTIONS")];
-    property_in(name, &all.concat())
+    [of("JAVA_TOOL_OPTIONS"), of("JDK_JAVA_OPTIONS"), options.to_vec(), of("_JAVA_OPTIONS")]
+        .concat()
 }
 
 /// Splits at white space outside quotes, and drops the quotes.

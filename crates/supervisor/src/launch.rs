@@ -12,7 +12,7 @@ use pandora_system::files::real_path;
 
 use crate::cache::{Cache, Place, limit};
 use crate::pin::Pin;
-use crate::{Events, environment, jdk};
+use crate::{environment, jdk};
 
 /// A launcher that has this class checks the pin by itself.
 const PIN_CLASS: &str = "io/pandora/launcher/SarPin.class";
@@ -69,8 +69,7 @@ pub(crate) struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     pub fn open(request: &'a LaunchRequest) -> Result<Self> {
-        let named = &request.app;
-        let jar = if named.is_dir() { named.join("app.jar") } else { named.clone() };
+        let jar = App::jar_at(&request.app);
         let tree = Tree::open(&jar)?;
         let is_unpacked = App::is_unpacked(&tree)?;
         let mut zipped = Vec::new();
@@ -119,13 +118,13 @@ impl<'a> Launch<'a> {
     }
 
     /// Returns the first cache that took the archives, or `None` if nothing is zipped.
-    pub fn unpack(&self, events: &dyn Events) -> Result<Option<Cache>> {
+    pub fn unpack(&self) -> Result<Option<Cache>> {
         if self.zipped.is_empty() {
             return Ok(None);
         }
         let chosen = self.request.setting("pandora.cache", "PANDORA_CACHE");
         let limit = self.request.setting(limit::PROPERTY, limit::VARIABLE);
-        let limit = limit::of(limit.as_deref().map(Path::to_string_lossy).as_deref(), events);
+        let limit = limit::of(limit.as_deref().map(Path::to_string_lossy).as_deref())?;
         let mut outcome = Ok(None);
         for place in Place::candidates(chosen, self.request.property("java.io.tmpdir")) {
             match self.unpack_into(&place, limit) {

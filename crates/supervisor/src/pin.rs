@@ -1,6 +1,7 @@
 //! The digest that the user has pinned a launch to. `SarPin.java` does the same in the JVM, but the
 //! launcher of release 0.1.0 lacks it, and a host's JVM sees only copies.
 
+use std::env;
 use std::ffi::OsString;
 
 use pandora_sar::archive::Tree;
@@ -23,7 +24,16 @@ impl Pin {
         let property = environment::jvm_property(PROPERTY, jvm_options);
         let setting = if property.is_some() { format!("-D{PROPERTY}") } else { VARIABLE.into() };
         let Some(text) = property.or_else(|| environment::path_in(VARIABLE)) else {
-            return Ok(None);
+            let options = environment::with_those_of_environment(jvm_options);
+            if environment::value_in(PROPERTY, &options).is_none()
+                && env::var_os(VARIABLE).is_none()
+            {
+                return Ok(None);
+            }
+            return Err(Error::new(
+                format!("-D{PROPERTY} or {VARIABLE} is empty, so nothing would be pinned"),
+                "set it to the digest that `pandora verify` prints, or remove it",
+            ));
         };
         Ok(Some(Self { digest: Digest::parse(&text.to_string_lossy(), &setting)?, setting }))
     }

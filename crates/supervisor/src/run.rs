@@ -16,7 +16,7 @@ const COLD_OPTION: &str = "-Dio.pandora.cold";
 pub fn exec(request: &LaunchRequest, events: &dyn Events) -> Result<Infallible> {
     let launch = Launch::open(request)?;
     // If no cache works, the launcher meets the same failure and words it.
-    let cache = launch.unpack(events).unwrap_or_default();
+    let cache = launch.unpack().unwrap_or_default();
     let store = Store::of(&launch, cache.as_ref());
     let trained = store.and_then(|store| store.find(&launch));
     if request.jvm_options.iter().any(|it| it == "-Dpandora.verbose") {

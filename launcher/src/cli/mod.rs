@@ -32,7 +32,7 @@ pub enum Command {
     Build(BuildArgs),
     /// Build a sar: the shared plugins and the container
     Sar(SarArgs),
-    /// Build one plugin as NAME.jar.plugin
+    /// Build one plugin as NAME.plugin.jar
     Plugin(PluginArgs),
     /// Write the API jar that activators and apps compile against
     Api(ApiArgs),
@@ -231,7 +231,7 @@ pub struct PluginArgs {
     pub name: String,
     #[command(flatten)]
     pub project: ProjectArgs,
-    /// The file to write, or a folder to write it in [default: NAME.jar.plugin]
+    /// The file to write, or a folder to write it in [default: NAME.plugin.jar]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
@@ -369,6 +369,9 @@ pub struct DiffArgs {
     /// Apps to check against both
     #[arg(value_name = "APP")]
     pub apps: Vec<PathBuf>,
+    /// Libraries may go back to older versions
+    #[arg(long)]
+    pub rollback: bool,
     #[command(flatten)]
     pub judge: JudgeArgs,
     /// For a WAR: Tomcat's folder, whose lib/ the plugins import from

@@ -138,7 +138,7 @@ pub struct UndeployArgs {
 pub struct ReloadArgs {
     /// The plugin's name
     pub plugin: String,
-    /// A sar or a NAME.jar.plugin [default: the host's --location, as it is now]
+    /// A sar or a NAME.plugin.jar [default: the host's --location, as it is now]
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
     /// Stop the old version before the new one starts, as when both need one port

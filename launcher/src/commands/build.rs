@@ -40,20 +40,13 @@ pub fn sar(args: &SarArgs) -> Result<()> {
 }
 
 pub fn plugin(args: &PluginArgs) -> Result<()> {
-    let file_name = PathBuf::from(format!("{}{}", args.name, plugin::FILE_SUFFIX));
+    let file_name = PathBuf::from(format!("{}{}", args.name, plugin::FILE_SUFFIXES[0]));
     let path = match &args.output {
         Some(folder) if folder.is_dir() => folder.join(file_name),
         Some(file) => file.clone(),
         None => file_name,
     };
-    write(&one_plugin(&args.project, &args.name, &path)?.to_tree()?, &path)?;
-    if path.to_string_lossy().ends_with(plugin::FILE_SUFFIX) {
-        let name = &args.name;
-        terminal::note(&format!(
-            "note: scanners skip this suffix; -o {name}.plugin.jar is scanned"
-        ));
-    }
-    Ok(())
+    write(&one_plugin(&args.project, &args.name, &path)?.to_tree()?, &path)
 }
 
 pub fn api(args: &ApiArgs) -> Result<()> {

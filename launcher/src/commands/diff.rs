@@ -28,6 +28,7 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
     };
     let (old, new) = (Sar::open(&args.old)?, Sar::open(&args.new)?);
     let mut diff = Diff::of_sars(&old, &new, jdk.release())?;
+    diff.is_rollback = args.rollback;
     let mut libraries = Libraries::default();
     let apps = Apps::new(args.tomcat.as_deref());
     let mut waiting = args.apps.iter();
@@ -66,7 +67,10 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
                 verdict.findings.iter().map(|finding| sarif::of_finding(file, finding))
             });
             let unjudged = diff.unreadable.iter().map(sarif::of_unreadable);
-            terminal::print_json(&sarif::log(problems.chain(unjudged), &std::env::current_dir()?))?;
+            let older =
+                diff.unwanted_downgrades().iter().map(|it| sarif::of_downgrade(&args.new, it));
+            let all = problems.chain(unjudged).chain(older);
+            terminal::print_json(&sarif::log(all, &std::env::current_dir()?))?;
         }
         ReportFormat::Text => terminal::print(&text(&diff))?,
     }
@@ -74,7 +78,7 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
         let apps = count(diff.unreadable.len(), "app");
         return Err(Error::plain(format!("{apps} could not be judged")));
     }
-    Ok(if diff.apps.iter().any(|app| app.breaks) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if diff.fails() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn text(diff: &Diff) -> String {
@@ -90,6 +94,15 @@ fn text(diff: &Diff) -> String {
             "\nunchanged: {}\n",
             Vec::from_iter(same.iter().map(|it| it.name.as_str())).join(", ")
         );
+    }
+    if !diff.downgrades.is_empty() {
+        let level = if diff.is_rollback { "note" } else { "error" };
+        out += "\n";
+        out.extend(diff.downgrades.iter().map(|it| format!("{level}: {it}\n")));
+    }
+    if !diff.unwanted_downgrades().is_empty() {
+        out +=
+            "  fix   put the newer version into the new sar, or pass --rollback if this is meant\n";
     }
     if diff.apps.is_empty() && diff.unreadable.is_empty() {
         return out;
@@ -137,10 +150,5 @@ fn verdict_line(app: &Verdict) -> String {
     ];
     let notes = notes.iter().filter(|(number, ..)| *number > 0);
     let notes = notes.map(|(number, noun, rest)| format!(", {}{rest}", count(*number, noun)));
-    format!(
-        "{}: {}{}\n",
-        app.app,
-        if app.breaks { "breaks" } else { "passes" },
-        String::from_iter(notes)
-    )
+    format!("{}: {}{}\n", app.app, app.outcome(), String::from_iter(notes))
 }

@@ -33,6 +33,9 @@ pub fn train(args: &TrainArgs) -> Result<()> {
         ArchiveOutcome::NotMade => Terminal.warning(
             "the JVM made no class archive; if the JDK lacks its default one, run `java -Xshare:dump`",
         ),
+        ArchiveOutcome::Failed(problem) => Terminal.warning(&format!(
+            "{problem}\n  fix   to get a class archive, train with -J-Dpandora.jvm-loader=false"
+        )),
         ArchiveOutcome::RuledOutByOptions => {
             Terminal.warning("no class archive goes with an agent, or with these JVM options");
         }

@@ -1,7 +1,7 @@
 //! What happens when a type is seen to cross between two versions.
 
 use PluginPlace::{Dropped, Exported, Private};
-use ProblemKind::{KeptApart, MayBeIgnored, NoCommonVersion, UnreachedBreak, VersionRaised};
+use ProblemKind::{MayBeIgnored, NoCommonVersion, UnreachedBreak, VersionRaised};
 
 use super::*;
 

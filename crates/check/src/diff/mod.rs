@@ -1,6 +1,7 @@
 //! What changes from one sar to another, and which apps that breaks. These types are also the JSON.
 
 mod api;
+mod downgrades;
 mod plugins;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use pandora_sar::sar::Sar;
 use serde::Serialize;
 
 pub use api::ApiChange;
+pub use downgrades::Downgrade;
 pub use plugins::{Change, PluginDiff, Status};
 
 use crate::baseline::Baseline;
@@ -29,6 +31,9 @@ pub struct Diff {
     pub container_changed: bool,
     /// Every plugin of either sar, by name.
     pub plugins: Vec<PluginDiff>,
+    pub downgrades: Vec<Downgrade>,
+    /// The user has said that libraries may go back.
+    pub is_rollback: bool,
     pub apps: Vec<Verdict>,
     /// The apps that have no verdict.
     pub unreadable: Vec<Unreadable>,
@@ -59,9 +64,20 @@ impl Diff {
             new: new.origin.clone(),
             container_changed: container_key(old)? != container_key(new)?,
             plugins: plugins::compare(&old.plugins, &new.plugins, java.into())?,
+            downgrades: downgrades::between(&old.plugins, &new.plugins),
+            is_rollback: false,
             apps: Vec::new(),
             unreadable: Vec::new(),
         })
+    }
+
+    /// The downgrades that the user has not said to be meant.
+    pub fn unwanted_downgrades(&self) -> &[Downgrade] {
+        if self.is_rollback { &[] } else { &self.downgrades }
+    }
+
+    pub fn fails(&self) -> bool {
+        self.apps.iter().any(|app| app.breaks) || !self.unwanted_downgrades().is_empty()
     }
 }
 
@@ -75,6 +91,15 @@ fn container_key(sar: &Sar) -> Result<u64> {
 impl Verdict {
     pub fn of(app: &App, old: &Sar, new: &Sar, jdk: &Jdk, baseline: &Baseline) -> Result<Self> {
         Self::of_each(slice::from_ref(app), [old, new], jdk, baseline).remove(0)
+    }
+
+    /// In the words of the report.
+    pub fn outcome(&self) -> &'static str {
+        match (self.breaks, self.known_errors) {
+            (true, _) => "breaks",
+            (false, 0) => "passes",
+            (false, _) => "is already broken",
+        }
     }
 
     /// One for each app, in order. Code that the apps have in common is linked once for each sar.
@@ -107,7 +132,8 @@ impl Verdict {
         baseline: &Baseline,
     ) -> Result<Self> {
         baseline.apply(&mut after);
-        let errors = after.count(Severity::Error);
+        let is_error = |it: &&Finding| it.severity == Severity::Error || it.is_certain;
+        let errors = after.findings.iter().filter(is_error).count();
         let mut findings = after.findings;
         if !findings.is_empty() {
             let before = before?;
@@ -119,7 +145,7 @@ impl Verdict {
                     || known.get(&it.key).is_none_or(|was| it.severity < *was)
             });
         }
-        let new_errors = findings.iter().filter(|it| it.severity == Severity::Error).count();
+        let new_errors = findings.iter().filter(is_error).count();
         // A flat class path would have it too, but this app did not: a bad override, say.
         for finding in findings.iter_mut().filter(|it| it.is_certain) {
             finding.severity = Severity::Error;

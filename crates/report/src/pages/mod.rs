@@ -127,11 +127,15 @@ pub fn inspection(
 /// `libraries` holds the apps' jars.
 pub fn difference(diff: &Diff, old: &Sar, new: &Sar, mut libraries: Libraries) -> Result<String> {
     libraries.add_plugins(&new.plugins);
-    let is_bad = diff.apps.iter().any(|app| app.breaks) || !diff.unreadable.is_empty();
+    let is_bad = diff.apps.iter().any(|app| app.breaks || app.known_errors > 0)
+        || !diff.unreadable.is_empty();
     let mut body = match diff.apps.is_empty() && diff.unreadable.is_empty() {
         true => "<p>No app was checked.</p>".to_owned(),
         false => verdict(is_bad, &outcome(diff)),
     };
+    for downgrade in &diff.downgrades {
+        body += &verdict(!diff.is_rollback, &downgrade.to_string());
+    }
     for app in &diff.unreadable {
         body += &format!("<p>{} was not judged: {}</p>\n", escape(&app.app), escape(&app.error));
     }
@@ -153,7 +157,8 @@ pub fn difference(diff: &Diff, old: &Sar, new: &Sar, mut libraries: Libraries) -
     }
     let (broken, whole): (Vec<_>, Vec<_>) = diff.apps.iter().partition(|app| app.breaks);
     for app in broken.into_iter().chain(whole) {
-        let (class, words) = if app.breaks { ("error", "will break") } else { ("good", "passes") };
+        let class = if app.breaks || app.known_errors > 0 { "error" } else { "good" };
+        let words = app.outcome();
         body +=
             &format!("<h3>{} <span class='tag {class}'>{words}</span></h3>\n", escape(&app.app));
         if app.known_errors > 0 {
@@ -177,7 +182,11 @@ pub fn difference(diff: &Diff, old: &Sar, new: &Sar, mut libraries: Libraries) -
 /// One line for all the apps of a diff.
 pub fn outcome(diff: &Diff) -> String {
     let broken = diff.apps.iter().filter(|app| app.breaks).count();
-    let judged = format!("{broken} of {} will break", count(diff.apps.len(), "app"));
+    let mut judged = format!("{broken} of {} will break", count(diff.apps.len(), "app"));
+    let already = diff.apps.iter().filter(|app| !app.breaks && app.known_errors > 0).count();
+    if already > 0 {
+        judged += &format!(", besides {already} with errors on both sars");
+    }
     match diff.unreadable.len() {
         0 => judged,
         left if diff.apps.is_empty() => format!("{} could not be judged", count(left, "app")),

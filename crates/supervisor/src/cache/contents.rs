@@ -7,7 +7,7 @@ use std::time::Duration;
 use pandora_sar::Result;
 
 use super::lock::CacheLock;
-use super::{Cache, limit, trainings};
+use super::{Cache, trainings};
 
 pub struct CachedArchive {
     pub key: u64,
@@ -40,7 +40,7 @@ impl Item {
     /// What it takes beside the jars that are counted already, to which it adds its own.
     pub fn bytes_beyond<'a>(&'a self, counted: &mut HashSet<&'a str>) -> u64 {
         let new = self.jars.iter().filter(|jar| counted.insert(jar));
-        let sizes = new.filter_map(|jar| limit::parse(jar.split_once('-')?.1));
+        let sizes = new.filter_map(|jar| jar.split_once('-')?.1.parse::<u64>().ok());
         sizes.fold(self.bytes, u64::saturating_add)
     }
 }
@@ -111,7 +111,8 @@ impl Cache {
 
 fn item_of(archive: &CachedArchive) -> Item {
     let CachedArchive { key, age, in_use, has_record, ref home, .. } = *archive;
-    let recorded_size = text_of(&home.join("size")).and_then(|text| limit::parse(&text));
+    let recorded_size =
+        text_of(&home.join("size")).and_then(|text| text.trim().parse::<u64>().ok());
     let uses = text_of(&home.join("uses")).unwrap_or_default();
     Item {
         folders: vec![home.clone()],

@@ -4,7 +4,7 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub const FOLDER: &str = "training";
+pub const FOLDER: &str = pandora_sar::app::TRAINING;
 
 /// The one subfolder that is no training. It holds the jars that trained apps start from.
 pub const LAUNCHERS: &str = "launchers";

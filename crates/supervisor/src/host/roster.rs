@@ -1,4 +1,4 @@
-//! A host's state folder: the apps that it has, kept so that it can start with them again.
+//! A host's state folder: the apps and reloaded plugins that it has, kept so that it can start with them again.
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::io::{self, Write};
@@ -27,6 +27,18 @@ pub struct Record {
     pub apps: Vec<Deployment>,
     /// Each one's name and version.
     pub plugins: Vec<String>,
+    #[serde(default)]
+    pub reloaded: Vec<Reloaded>,
+}
+
+/// A plugin that `reload --from` has brought.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reloaded {
+    pub name: String,
+    /// Relative to the state folder.
+    pub file: PathBuf,
+    /// A hash of the sar's plugin of that name at the time, if there was one.
+    pub replaces: Option<String>,
 }
 
 /// One host has the folder at a time.
@@ -95,11 +107,21 @@ impl Roster {
         deployment
     }
 
+    pub fn path_of(&self, recorded: &Path) -> PathBuf {
+        self.folder.join(recorded)
+    }
+
+    /// Returns the path for the record.
+    pub fn keep_zipped(&self, files: &Tree) -> Result<PathBuf> {
+        let name = PathBuf::from(format!("{FILES}/{:x}.jar", files.key()?));
+        self.write_durably(&name, |file| output::write_zip_to(files, file))?;
+        Ok(name)
+    }
+
     /// Keeps the app's files and its baseline, and returns the deployment as the record lists it.
     pub fn keep(&self, deployment: &Deployment, app: &Tree) -> Result<Deployment> {
         let mut recorded = deployment.clone();
-        recorded.jar = format!("{FILES}/{:x}.jar", app.key()?).into();
-        self.write_durably(&recorded.jar, |file| output::write_zip_to(app, file))?;
+        recorded.jar = self.keep_zipped(app)?;
         if let Some(baseline) = &mut recorded.options.baseline {
             let content = Blob::of(fs_err::read(&baseline)?);
             let print = content.fingerprint()?;
@@ -116,7 +138,8 @@ impl Roster {
         self.write_durably(Path::new(RECORD), |file| Ok(writeln!(file, "{json:#}")?))?;
 
         let apps = record.apps.iter().map(|app| self.resolved(app));
-        let used = Vec::from_iter(apps.flat_map(|app| [Some(app.jar), app.options.baseline]));
+        let mut used = Vec::from_iter(apps.flat_map(|app| [Some(app.jar), app.options.baseline]));
+        used.extend(record.reloaded.iter().map(|it| Some(self.path_of(&it.file))));
         for file in self.folder.join(FILES).read_dir().into_iter().flatten().flatten() {
             if is_kept_file(&file.path()) && !used.contains(&Some(file.path())) {
                 fs_err::remove_file(file.path())?;

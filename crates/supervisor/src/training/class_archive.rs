@@ -1,11 +1,11 @@
 //! How each release of the JDK makes and uses a class archive.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use pandora_sar::{Error, Result};
 
+use crate::environment;
 use crate::jdk::{self, JdkHome};
 use crate::launch::option;
 
@@ -16,6 +16,16 @@ const FIRST_WITH_ARCHIVES: u16 = 11;
 const FIRST_TO_ARCHIVE_AT_EXIT: u16 = 13;
 const FIRST_FOR_OWN_LOADER: u16 = 17;
 const FIRST_WITH_AOT_CACHE: u16 = 25;
+
+/// The start jar writes final fields of the JDK, which Java 26 refuses (JEP 500).
+const LAST_FOR_OWN_LOADER: u16 = 25;
+
+/// Agents change classes as they load, and the JVM will not make an archive under one.
+const AGENTS: [&str; 4] = ["-javaagent:", "-agentlib:", "-agentpath:", "-Xrun"];
+
+/// With one of these, an agent is expected later. `JvmLoader.java` has the same list.
+const LATER_AGENTS: [&str; 3] =
+    ["java.instrument", "+EnableDynamicAgentLoading", "jdk.attach.allowAttachSelf"];
 
 /// A mismatch is harmless, and would otherwise be reported on the app's stdout.
 const QUIET: &str = "-Xlog:cds*=off";
@@ -63,6 +73,10 @@ impl Archiver {
         self.release >= FIRST_WITH_ARCHIVES
     }
 
+    pub fn is_too_new_for_own_loader(&self) -> bool {
+        self.release > LAST_FOR_OWN_LOADER
+    }
+
     /// Whether a training run can leave the classes of the JVM's own loader in an archive.
     pub fn archives_own_loader(&self) -> bool {
         self.release >= FIRST_WITH_AOT_CACHE
@@ -72,13 +86,6 @@ impl Archiver {
     /// Whether an archive of ours can go with these options, and those that the JVM adds to them.
     pub fn takes_archive(&self, options: &[OsString]) -> bool {
         self.has_archives() && !mention_any(options, &CONFLICTS)
-    }
-
-    /// Whether the options have a Java agent, or the module that lets one be added later. An AOT
-    /// cache loads the classes of the JVM's own loader before any agent can change them.
-    pub fn would_bypass_agent(&self, options: &[OsString]) -> bool {
-        self.release >= FIRST_WITH_AOT_CACHE
-            && mention_any(options, &["-javaagent:", "java.instrument"])
     }
 
     pub fn archive_kind(&self) -> &'static str {
@@ -137,11 +144,19 @@ impl Archiver {
     }
 }
 
+pub fn has_agent(options: &[OsString]) -> bool {
+    mention_any(options, &AGENTS)
+}
+
+/// An agent would share the JVM's own loader with the app, and miss the classes that it loads ahead.
+pub fn expects_agent(options: &[OsString]) -> bool {
+    has_agent(options) || mention_any(options, &LATER_AGENTS)
+}
+
 /// Also among the options that the JVM adds from its environment.
 fn mention_any(options: &[OsString], words: &[&str]) -> bool {
-    let variables = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
-    let mut all = options.iter().cloned().chain(variables.iter().filter_map(env::var_os));
-    all.any(|text| words.iter().any(|word| text.to_string_lossy().contains(word)))
+    let all = environment::with_those_of_environment(options);
+    all.iter().any(|text| words.iter().any(|word| text.to_string_lossy().contains(word)))
 }
 
 /// The older spelling takes an AOT cache too, and starts any JDK from 11.
@@ -167,6 +182,11 @@ mod tests {
     fn only_some_releases_need_a_second_jvm() {
         let needs_one = |release| of_release(release).assembling(Path::new("draft")).is_some();
         assert_eq!([11, 13, 24, 25].map(needs_one), [true, false, false, true]);
+    }
+
+    #[test]
+    fn java_26_keeps_pandoras_loader() {
+        assert_eq!([25, 26].map(|it| of_release(it).is_too_new_for_own_loader()), [false, true]);
     }
 
     #[test]

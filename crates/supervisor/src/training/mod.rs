@@ -1,15 +1,18 @@
 //! Runs an app once, and keeps what makes later starts fast. docs/startup.md has the design.
 
+mod attaching;
 mod checksum;
 mod class_archive;
 mod probe;
+mod record;
 mod start_jar;
 pub(crate) mod store;
 mod trial;
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use pandora_sar::archive::Tree;
 use pandora_sar::{Error, Result};
@@ -17,17 +20,14 @@ use pandora_system::processes;
 
 use self::class_archive::{ARCHIVE, Archiver};
 pub use self::store::remove_if_copied;
-use self::store::{START_OPTION, Store};
+use self::store::{StartJar, Store, start_option};
 use self::trial::Ending;
 pub use self::trial::Until;
 use crate::launch::{Launch, LaunchRequest, option};
-use crate::{Events, child, jdk, port};
+use crate::{Events, jdk, port};
 
-/// Agents change classes as they load, and the JVM will not make an archive under one.
-const AGENTS: [&str; 3] = ["-javaagent:", "-agentlib:", "-agentpath:"];
-
-/// A launcher that has this class answers a probe, and can start from a start jar.
-const TRAINED_START: &str = "io/pandora/launcher/TrainedStart.class";
+/// A launcher that has this class answers a probe, and can start from today's start jar.
+const TRAINED_START: &str = "io/pandora/launcher/TrainedApp.class";
 
 /// A launcher that has this class ends when a file appears.
 const STOP_FILE: &str = "io/pandora/launcher/StopFile.class";
@@ -55,6 +55,8 @@ pub enum ArchiveOutcome {
     RuledOutByOptions,
     /// The JVM was asked for one, and made none.
     NotMade,
+    /// What went wrong with the archive for the JVM's own loader.
+    Failed(String),
 }
 
 /// A step's result, or why the JVM's own loader cannot be used.
@@ -77,7 +79,7 @@ pub fn train(
     events: &dyn Events,
 ) -> Result<Kept> {
     let launch = &Launch::open(request)?;
-    let cache = launch.unpack(events)?;
+    let cache = launch.unpack()?;
     let archiver = Archiver::find()?;
     let store = Store::of(launch, cache.as_ref())
         .ok_or_else(|| Error::plain(format!("{} is gone", launch.jar.display())))?;
@@ -92,52 +94,64 @@ pub fn train(
         let message = format!("{} is too old to be stopped on this system", launch.jar.display());
         return Err(Error::new(message, "build it again, or stop it with Ctrl-C"));
     }
-    let wants_archive =
-        archiver.takes_archive(&request.jvm_options) && !has_agent(&request.jvm_options);
+    let wants_archive = archiver.takes_archive(&request.jvm_options)
+        && !class_archive::has_agent(&request.jvm_options);
+    let before = launch.is_unpacked.then(|| record::Before::of(store.home())).transpose()?;
     let trainer = Trainer { launch, until, events, archiver, store, wants_archive };
-    let outcome = trainer.on_jvm_loader(start_classes);
+    let outcome = trainer.train(start_classes);
     trainer.store.remove_unfinished(launch, &trainer.archiver)?;
-    match outcome? {
-        Ok(kept) => Ok(kept),
-        Err(objection) => Ok(Kept { objection: Some(objection), ..trainer.on_own_loaders()? }),
-    }
-}
-
-fn has_agent(options: &[OsString]) -> bool {
-    let mut options = options.iter().map(|option| option.to_string_lossy());
-    options.any(|option| AGENTS.iter().any(|agent| option.starts_with(agent)))
+    let recorded = before.map_or(Ok(()), record::Before::record_changes);
+    outcome.and_then(|kept| recorded.map(|()| kept))
 }
 
 impl Trainer<'_> {
-    fn on_own_loaders(&self) -> Result<Kept> {
+    /// An app has side effects, so it runs once, whatever goes wrong.
+    fn train(&self, start_classes: &Tree) -> Result<Kept> {
         let draft = self.store.draft()?;
-        let launcher = self.store.launcher(self.launch)?;
-        if let Ending::Failed(status) = self.run_app(&[], &launcher, draft.path())? {
-            return Err(trial::failure(status));
+        match self.plan_start(start_classes, draft.path())? {
+            Ok(start) => self.on_jvm_loader(&start, draft.path()),
+            Err(objection) => {
+                self.store.remove_unfinished(self.launch, &self.archiver)?;
+                Ok(Kept { objection: Some(objection), ..self.on_own_loaders(draft.path())? })
+            }
         }
-        if let Err(problem) = self.assemble(&launcher, draft.path())? {
-            return Err(Error::new(problem, "pass -J-Xshare:auto to train without one"));
-        }
-        self.keep(draft.path(), None)
     }
 
-    fn on_jvm_loader(&self, start_classes: &Tree) -> Result<OrObjection<Kept>> {
-        let draft = self.store.draft()?;
-        let start = match self.plan_start(start_classes, draft.path())? {
-            Ok(start) => start,
-            Err(objection) => return Ok(Err(objection)),
-        };
-        if let Err(objection) = self.prove(&start, draft.path())? {
-            self.events.note(&format!("{objection}; training again with Pandora's own loader"));
-            return Ok(Err(objection));
+    fn on_own_loaders(&self, draft: &Path) -> Result<Kept> {
+        let launcher = self.store.launcher(self.launch)?;
+        if let Ending::Failed(status) = self.run_app(&[], &launcher, draft)? {
+            return Err(trial::failure(status));
         }
-        Ok(Ok(self.keep(draft.path(), Some(&start))?))
+        if let Err(problem) = self.assemble(&[], &launcher, draft)? {
+            return Err(Error::new(problem, "pass -J-Xshare:auto to train without one"));
+        }
+        self.keep(draft, None)
+    }
+
+    fn on_jvm_loader(&self, start: &StartJar, draft: &Path) -> Result<Kept> {
+        let option = [start_option(&self.archiver)];
+        if let Ending::Failed(status) = self.run_app(&option, &start.file, draft)? {
+            let hint = "make it work under `pandora run` first; if it does, it needs Pandora's own \
+                        loader, so train with -J-Dpandora.jvm-loader=false";
+            return Err(trial::failure(status).with_hint(hint));
+        }
+        let Err(problem) = self.make_archive(start, draft)? else {
+            return self.keep(draft, Some(&start.file));
+        };
+        if draft.join(ARCHIVE).exists() {
+            fs_err::remove_file(draft.join(ARCHIVE))?;
+        }
+        let objection = Some("it needs a class archive".to_owned());
+        Ok(Kept { archive: ArchiveOutcome::Failed(problem), objection, ..self.keep(draft, None)? })
     }
 
     /// Writes the start jar, and sees that this JDK starts from it. The app does not run.
-    fn plan_start(&self, start_classes: &Tree, draft: &Path) -> Result<OrObjection<PathBuf>> {
+    fn plan_start(&self, start_classes: &Tree, draft: &Path) -> Result<OrObjection<StartJar>> {
         if let Some(objection) = self.objection() {
             return Ok(Err(objection.to_owned()));
+        }
+        if let Some(code) = attaching::find(self.launch)? {
+            return Ok(Err(format!("{code} can attach an agent")));
         }
         let launcher = self.store.launcher(self.launch)?;
         let plan = match probe::ask(self.launch, &[self.store.app_option()], &launcher, draft)? {
@@ -149,16 +163,18 @@ impl Trainer<'_> {
         else {
             return Ok(Err("a manifest cannot name the place of its jars".to_owned()));
         };
-        Ok(self.starts_from(&start, &[], draft)?.map(|()| start))
+        Ok(self.starts_from(&start.file, &[], draft)?.map(|()| start))
     }
 
     fn objection(&self) -> Option<&'static str> {
         if !self.launch.request.allows_jvm_loader() {
             Some("pandora.jvm-loader is false")
+        } else if class_archive::expects_agent(&self.launch.request.jvm_options) {
+            Some("the JVM's options have an agent, or expect one")
         } else if !self.wants_archive || !self.archiver.archives_own_loader() {
             Some("that needs a class archive of JDK 17 or later")
-        } else if self.archiver.would_bypass_agent(&self.launch.request.jvm_options) {
-            Some("an agent would miss the classes that the JVM loads ahead")
+        } else if self.archiver.is_too_new_for_own_loader() {
+            Some("Java 26 and later do not allow the changes to it")
         } else if !self.launch.tree.files.contains_key(TRAINED_START) {
             Some("the app's launcher is too old; build the app again")
         } else {
@@ -172,25 +188,19 @@ impl Trainer<'_> {
         more: &[OsString],
         draft: &Path,
     ) -> Result<OrObjection<()>> {
-        let options = [&[self.store.app_option(), START_OPTION.into()], more].concat();
+        let options = [&[self.store.app_option(), start_option(&self.archiver)], more].concat();
         Ok(probe::ask(self.launch, &options, start, draft)?.map(drop))
     }
 
-    /// Runs the app from the start jar, makes the archive, and starts once more with that.
-    fn prove(&self, start: &Path, draft: &Path) -> Result<OrObjection<()>> {
-        if let Ending::Failed(status) = self.run_app(&[START_OPTION.into()], start, draft)? {
-            if child::ChildJvm::was_signalled() {
-                return Err(trial::failure(status));
-            }
-            return Ok(Err(format!("on the JVM's own loader, the app ended with status {status}")));
-        }
-        if let Err(problem) = self.assemble(start, draft)? {
+    /// Makes the archive from the run, and sees that the JVM starts with it. The app does not run.
+    fn make_archive(&self, start: &StartJar, draft: &Path) -> Result<OrObjection<()>> {
+        if let Err(problem) = self.assemble(&start.class_path, &start.file, draft)? {
             return Ok(Err(problem));
         }
         if !draft.join(ARCHIVE).exists() {
             return Ok(Err("the JVM made no archive for its own loader".to_owned()));
         }
-        self.starts_from(start, &self.archiver.using(draft), draft)
+        self.starts_from(&start.file, &self.archiver.using(draft), draft)
     }
 
     fn run_app(&self, more: &[OsString], jar: &Path, draft: &Path) -> Result<Ending> {
@@ -212,14 +222,18 @@ impl Trainer<'_> {
         )
     }
 
-    /// On some JDKs, a second JVM makes the archive from the notes of the first.
-    fn assemble(&self, jar: &Path, draft: &Path) -> Result<OrObjection<()>> {
+    /// On some JDKs, a second JVM makes the archive from the notes of the first. It loads classes
+    /// to verify others, so it is given the `hidden` jars of a start jar.
+    fn assemble(&self, hidden: &[PathBuf], jar: &Path, draft: &Path) -> Result<OrObjection<()>> {
         let assembly = self.archiver.assembling(draft);
         let Some((options, notes)) = assembly.filter(|(_, notes)| notes.exists()) else {
             return Ok(Ok(()));
         };
         let kind = self.archiver.archive_kind();
-        let mut command = self.launch.command(&options, jar);
+        let class_path = env::join_paths([jar].into_iter().chain(hidden.iter().map(|it| &**it)));
+        let mut command = Command::new(jdk::java());
+        command.args(options).args(&self.launch.request.jvm_options);
+        command.arg("-cp").arg(class_path.map_err(|error| Error::plain(error.to_string()))?);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut run = || processes::spawn_tied(&mut command)?.wait_with_output();
         let mut outcome = None;

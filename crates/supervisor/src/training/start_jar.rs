@@ -14,12 +14,20 @@ use crate::launch::Launch;
 const PLAN: &str = "META-INF/pandora-plan";
 const OPENED: &str = "java.base/jdk.internal.loader";
 
+/// The section of the manifest that has the whole class path. `JvmLoader.java` reads it.
+const SECTION: &str = "pandora-plan";
+
 /// `class_path` has the launcher, and then a jar for each source of the plan.
+///
+/// HotSpot must see these jars to archive their classes, but Java code that runs before `main` must
+/// not, since the app may have changed. HotSpot takes a line that starts with `Class-Path: ` from
+/// anywhere in a manifest, and Java takes that name in any case from the main section alone.
 pub fn of(launch: &Launch, classes: &Tree, plan: &Plan, class_path: &[String]) -> Result<Tree> {
     let mut manifest = app::manifest_of(&launch.tree)?.main_section(|_| true);
     let opens = Vec::from_iter(manifest.get("Add-Opens").into_iter().chain([OPENED])).join(" ");
     manifest.set("Add-Opens", &opens);
-    manifest.set("Class-Path", &class_path.join(" "));
+    manifest.set("class-path", &class_path[0]);
+    manifest.set_only_section(SECTION, "Class-Path", &class_path.join(" "));
     let mut jar = classes.clone();
     jar.add(manifest::PATH, manifest.to_blob());
     jar.add(PLAN, Blob::of(plan.0.clone()));

@@ -19,8 +19,8 @@ use crate::launch::{Launch, option};
 
 const APP_OPTION: &str = "-Dio.pandora.app=";
 
-/// Tells the launcher that the JVM runs a start jar.
-pub const START_OPTION: &str = "-Dio.pandora.start";
+/// Changes when older trainings must no longer be found.
+const FORMAT: &str = "2";
 
 /// In a training, the file that names its start jar's folder. The digit is its format's version.
 const START: &str = "start-1";
@@ -43,6 +43,12 @@ pub struct Store {
     jar: PathBuf,
 }
 
+pub struct StartJar {
+    pub file: PathBuf,
+    /// The jars that its manifest names.
+    pub class_path: Vec<PathBuf>,
+}
+
 /// How to start from a training.
 pub struct Trained {
     pub options: Vec<OsString>,
@@ -50,11 +56,21 @@ pub struct Trained {
     pub has_damaged_archive: bool,
 }
 
+/// Tells the launcher that the JVM runs a start jar, and for which Java release that was made.
+pub fn start_option(archiver: &Archiver) -> OsString {
+    option("-Dio.pandora.start=", archiver.release.to_string())
+}
+
 impl Trained {
-    fn add_archive(&mut self, options: Vec<OsString>, start_jar: Option<PathBuf>) {
+    fn add_archive(
+        &mut self,
+        options: Vec<OsString>,
+        start_jar: Option<PathBuf>,
+        archiver: &Archiver,
+    ) {
         self.options.extend(options);
         if let Some(jar) = start_jar {
-            self.options.push(START_OPTION.into());
+            self.options.push(start_option(archiver));
             self.launcher = jar;
         }
     }
@@ -86,13 +102,13 @@ impl Store {
         let needs_start = folder.join(START).exists();
         if !has_archive_for(&folder, launch, &archiver)
             || (needs_start && !launch.request.allows_jvm_loader())
-            || (needs_start && archiver.would_bypass_agent(&launch.request.jvm_options))
+            || (needs_start && class_archive::expects_agent(&launch.request.jvm_options))
         {
             return Some(trained);
         }
         let start = self.whole_start_jar(&folder);
         if checksum::matches(&folder) && (start.is_some() || !needs_start) {
-            trained.add_archive(archiver.using(&folder), start);
+            trained.add_archive(archiver.using(&folder), start, &archiver);
         } else {
             trained.has_damaged_archive = true;
         }
@@ -111,12 +127,18 @@ impl Store {
         Ok(Trained { options, launcher: self.launcher(launch)?, has_damaged_archive: false })
     }
 
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub fn app_option(&self) -> OsString {
         option(APP_OPTION, &self.jar)
     }
 
     fn folder_for(&self, launch: &Launch, archiver: &Archiver) -> Result<PathBuf> {
-        let mut facts = archiver.jdk_identity.clone();
+        // A class archive names its jars by their paths, so it serves only where it was made.
+        let place = real_path(output::parent_of(&self.home))?;
+        let mut facts = format!("{FORMAT} {} {}", place.display(), archiver.jdk_identity);
         let mut trees = vec![launch.tree.clone()];
         if launch.is_unpacked {
             let parts = app::PARTS.iter().map(|(_, beside)| self.jar.with_file_name(beside));
@@ -153,7 +175,7 @@ impl Store {
         archiver: &Archiver,
         classes: &Tree,
         plan: &Plan,
-    ) -> Result<Option<PathBuf>> {
+    ) -> Result<Option<StartJar>> {
         let mut jars = vec![real_path(self.launcher(launch)?)?];
         for source in plan.paths() {
             if source.is_dir() {
@@ -172,7 +194,7 @@ impl Store {
         let content = output::zip_in_memory(&tree)?.bytes()?;
         let path = self.home.join(LAUNCHERS).join(hash_of_file(&content)?).join(START_JAR);
         write_class_path_jar(&path, &content)?;
-        Ok(Some(path))
+        Ok(Some(StartJar { file: path, class_path: jars }))
     }
 
     /// Removes what [`Self::start_jar`] left for a training that was then not kept.
@@ -222,7 +244,11 @@ impl Store {
         let write = |ending: &str, using| {
             let mut trained = self.without_archive(&folder, launch)?;
             if has_archive_for(&folder, launch, archiver) {
-                trained.add_archive(class_archive::if_whole(using), start_jar.map(Path::to_owned));
+                trained.add_archive(
+                    class_archive::if_whole(using),
+                    start_jar.map(Path::to_owned),
+                    archiver,
+                );
             }
             self.write_argument_file(trained, launch, ending)
         };
@@ -300,7 +326,7 @@ fn close_to_writers(draft: &Path) -> Result<()> {
     Ok(files::set_mode(draft, 0o755)?)
 }
 
-/// In a copy of an unpacked folder, the argument file would start the original.
+/// In a copy of an unpacked folder, the argument file depends on the original.
 pub fn remove_if_copied(unpacked: &Path) -> Result<()> {
     let home = unpacked.join(FOLDER);
     let own = quoted(option(APP_OPTION, real_path(unpacked.join("app.jar"))?).as_encoded_bytes());

@@ -37,8 +37,14 @@ pub fn drafts<'a, 'b>(_mode: u32) -> Builder<'a, 'b> {
     Builder::new()
 }
 
-pub fn create_folder(folder: &Path, _mode: u32) -> io::Result<()> {
-    std::fs::create_dir_all(folder)
+/// A mode with no rights for others makes the folder private. Any other inherits its parent's rights.
+pub fn create_folder(folder: &Path, mode: u32) -> io::Result<()> {
+    if mode & 0o077 != 0 || folder.is_dir() {
+        return std::fs::create_dir_all(folder);
+    }
+    folder.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    let created = super::access::create_private_folder(folder);
+    if folder.is_dir() { Ok(()) } else { created }
 }
 
 pub fn set_mode(_: &Path, _mode: u32) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! Windows. Its items are those of `unix`, which says what each is for.
 
+mod access;
 pub mod files;
 pub mod locks;
 pub mod places;

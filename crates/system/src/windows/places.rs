@@ -1,8 +1,9 @@
-//! The user's folders. They lie in the user's profile, which Windows closes to others, so no owner
-//! is checked.
+//! The user's folders, and who else can change one.
 
 use std::path::{Path, PathBuf};
 use std::{env, io};
+
+use super::access;
 
 pub const CLASS_PATH_SEPARATOR: u8 = b';';
 
@@ -22,10 +23,10 @@ pub fn user() -> String {
     env::var("USERNAME").unwrap_or_default()
 }
 
-pub fn foreign_owner(_: &Path) -> io::Result<Option<u32>> {
-    Ok(None)
+pub fn foreign_owner(path: &Path) -> io::Result<Option<String>> {
+    Ok(access::strangers_at(path)?.owner)
 }
 
-pub fn is_writable_by_others(_: &Path) -> io::Result<bool> {
-    Ok(false)
+pub fn is_writable_by_others(folder: &Path) -> io::Result<bool> {
+    Ok(!access::strangers_at(folder)?.writers.is_empty())
 }

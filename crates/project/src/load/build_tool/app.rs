@@ -141,7 +141,7 @@ impl Loader<'_> {
             it.scope.is_packed() || it.scope != Scope::Test && self.facts.syntax == Syntax::Pom
         };
         for node in graph.nodes.iter().filter(is_offered) {
-            known.extend(packed.jar_of(node)?.map(|jar| &jar.name));
+            known.extend(packed.copies_of(node)?.into_iter().map(|jar| &jar.name));
         }
         let mut contents = packed.contents.clone();
         contents.jars.retain(|jar| !known.contains(&&jar.name));

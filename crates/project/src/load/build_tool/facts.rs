@@ -45,6 +45,12 @@ pub struct NextStep {
     pub properties: Vec<String>,
     /// The project's main artifact, if it is packaged.
     pub artifact: Option<PathBuf>,
+    /// The command line names this goal, and no phase runs it.
+    #[serde(default)]
+    pub is_typed: bool,
+    /// The goals and phases of the command line.
+    #[serde(default)]
+    pub typed_goals: Vec<String>,
     pub isolation: Isolation,
 }
 

@@ -36,18 +36,18 @@ impl Packed {
         })
     }
 
-    /// A plugin may rename a jar, so this goes by the content.
-    pub fn jar_of(&self, node: &Node) -> Result<Option<&Jar>> {
+    /// A plugin may rename a jar, or pack it under two names, so this goes by the content.
+    pub fn copies_of(&self, node: &Node) -> Result<Vec<&Jar>> {
         let Some(file) = node.code().filter(|it| it.is_file()).cloned().map(Blob::File) else {
-            return Ok(None);
+            return Ok(Vec::new());
         };
-        let size = file.size()?;
+        let (size, mut copies) = (file.size()?, Vec::new());
         for jar in &self.contents.jars {
             if jar.blob.size()? == size && jar.blob.fingerprint()? == file.fingerprint()? {
-                return Ok(Some(jar));
+                copies.push(jar);
             }
         }
-        Ok(None)
+        Ok(copies)
     }
 
     /// Spring Boot's launcher would start such a WAR with none of its plugins.

@@ -70,7 +70,7 @@ impl<'a> Shipping<'a> {
             // Spring Boot drops an empty starter, but not what that stands for.
             let is_starter = jar.contents()?.manifest.get(JAR_TYPE) == Some("dependencies-starter");
             let is_wanted = wanted.iter().any(|it| it.coordinates == node.coordinates);
-            if !is_starter && !is_wanted && packed.jar_of(node)?.is_none() {
+            if !is_starter && !is_wanted && packed.copies_of(node)?.is_empty() {
                 left_out.push(node.coordinates.clone());
             }
         }

@@ -189,7 +189,7 @@ impl Tables<'_> {
         let mut files = Files { classes: table.list("classes")?, jars: self.jars(table)? };
         let mut dependencies = Vec::new();
         for text in table.list("dependencies")? {
-            if text.value.ends_with(plugin::FILE_SUFFIX) && !text.value.contains(':') {
+            if plugin::stem_of(&text.value).is_some() && !text.value.contains(':') {
                 files.jars.push(JarInput::Pattern(text));
                 continue;
             }

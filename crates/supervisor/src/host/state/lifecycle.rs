@@ -12,7 +12,7 @@ use pandora_sar::sar::Sar;
 use pandora_sar::snapshot::Snapshots;
 use pandora_sar::{Error, Result};
 
-use super::{Host, leaks, restore};
+use super::{Host, leaks, reloaded, restore};
 use crate::child::ChildJvm;
 use crate::host::change::{Change, Deployment};
 use crate::host::copies::Copies;
@@ -47,14 +47,25 @@ impl Host {
     pub fn start(folder: HostFolder, setup: &HostSetup, events: &dyn Events) -> Result<Self> {
         let patience = jvm::time_to_drain(setup.stop_seconds);
         let roster = setup.state.map(|folder| Roster::open(folder, patience)).transpose()?;
-        let record = roster.as_ref().map(Roster::read).transpose()?.unwrap_or_default();
+        let mut record = roster.as_ref().map(Roster::read).transpose()?.unwrap_or_default();
         let real_path = setup.location.canonicalize().unwrap_or_else(|_| setup.location.to_owned());
         let files = Snapshots(folder.path()).sar(setup.location)?;
         let pin = Pin::of(setup.jvm_options)?;
         pin.iter().try_for_each(|pin| pin.check(&files))?;
         let sar = Sar::read(&files)?;
         let identity = SarIdentity::of(&files, &real_path)?;
-        let plugins = in_starting_order(&sar.plugins, &sar.origin)?;
+        let plugins = match &roster {
+            // A pinned host runs no other content.
+            Some(roster) if pin.is_none() => {
+                let from = (roster, &Snapshots(folder.path()));
+                reloaded::plugins_to_start(&sar, &mut record.reloaded, from, events)?
+            }
+            _ => {
+                record.reloaded.clear();
+                sar.plugins.clone()
+            }
+        };
+        let plugins = in_starting_order(&plugins, &sar.origin)?;
         let is_new = |app: &&Deployment| record.apps.iter().all(|had| had.name != app.name);
         let new_apps = Vec::from_iter(setup.apps.iter().filter(is_new));
         let mut needs = Vec::from_iter(plugins.iter().map(|plugin| plugin.jvm.clone()));
@@ -86,6 +97,7 @@ impl Host {
             copies,
             roster,
             dormant: Vec::new(),
+            reloaded: record.reloaded.clone(),
             jdk,
             describe: setup.describe,
             plugins: Vec::new(),
@@ -93,6 +105,9 @@ impl Host {
             stopped: Vec::new(),
             serial: 0,
         };
+        if !host.reloaded.is_empty() {
+            host.publish_identity(&host.sar_of(&plugins))?;
+        }
         let copies = plugins.iter().map(|plugin| host.copy_plugin(plugin));
         let mut copies = copies.collect::<Result<Vec<_>>>()?;
         host.start_plugins(&mut copies, setup.timeout_seconds)?;

@@ -5,6 +5,7 @@ mod deploy;
 mod leaks;
 mod lifecycle;
 mod reload;
+mod reloaded;
 mod restore;
 
 use std::collections::BTreeSet;
@@ -25,7 +26,7 @@ use super::change::Deployment;
 use super::copies::Copies;
 use super::folder::HostFolder;
 use super::jvm::HostJvm;
-use super::roster::Roster;
+use super::roster::{Reloaded, Roster};
 use super::step::{StepError, StepResult};
 use crate::identity::SarIdentity;
 use crate::pin::Pin;
@@ -41,6 +42,7 @@ pub struct Host {
     roster: Option<Roster>,
     /// The apps of the roster that failed to start again. They stay in it until they are undeployed.
     dormant: Vec<Deployment>,
+    reloaded: Vec<Reloaded>,
     jdk: Jdk,
     describe: fn(&Finding) -> String,
     location: PathBuf,

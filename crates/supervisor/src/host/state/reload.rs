@@ -9,10 +9,11 @@ use pandora_sar::sar::Sar;
 use pandora_sar::snapshot::Snapshots;
 use pandora_sar::{Result, selection};
 
-use super::{Guest, Host, Running};
+use super::{Guest, Host, Running, reloaded};
 use crate::Events;
 use crate::host::change::ChangeOptions;
 use crate::host::plugins::{dependents, files_at, in_starting_order, plugin_in};
+use crate::host::roster::Reloaded;
 use crate::host::step::{StepError, StepResult};
 
 /// A reload that has passed its checks. Nothing has been stopped or started for it yet.
@@ -47,6 +48,7 @@ impl Host {
         }
         let plugin = plugin_in(files, name)?;
         let mut plan = self.plan_reload(&plugin, options, events)?;
+        let kept = from.map(|_| self.keep_for_next_start(&plugin)).transpose()?.flatten();
 
         // The new plugins start beside the old if they may, so that their failure costs nothing.
         if !options.stop_first
@@ -70,8 +72,20 @@ impl Host {
         }
         self.plugins = renewed(&plan.all_plugins, &plan.new_plugins, Running::<Plugin>::name);
         self.apps = renewed(&self.apps, &plan.new_apps, Running::<Guest>::name);
+        self.reloaded.retain(|it| it.name != name);
+        self.reloaded.extend(kept);
         events.note(&plan.summary(&plugin));
         published
+    }
+
+    /// `None` if the host has no state folder.
+    fn keep_for_next_start(&self, plugin: &Plugin) -> Result<Option<Reloaded>> {
+        let Some(roster) = &self.roster else { return Ok(None) };
+        Ok(Some(Reloaded {
+            name: plugin.name.clone(),
+            file: roster.keep_zipped(&plugin.to_tree()?)?,
+            replaces: reloaded::key_in(&self.first_sar, &plugin.name)?,
+        }))
     }
 
     fn plan_reload(

@@ -40,7 +40,8 @@ impl Host {
         let Some(roster) = &self.roster else { return Ok(()) };
         let running = self.apps.iter().filter_map(|app| app.unit.recorded.as_ref());
         let apps = running.chain(&self.dormant).cloned().collect();
-        let written = roster.write(&Record { apps, plugins: self.plugin_versions() });
+        let (plugins, reloaded) = (self.plugin_versions(), self.reloaded.clone());
+        let written = roster.write(&Record { apps, plugins, reloaded });
         written.map_err(|error| error.with_hint("the next start of the host will lack this change"))
     }
 

@@ -37,7 +37,7 @@ final class TrainedAssembly {
       AppClassLoader app = assembly.assemble(request, active, Collections.emptyList());
       objection = objection != null ? objection : objectionOf(app, request);
       if (objection == null) {
-        reply.put("plan", SharedSources.choose(app).plan());
+        reply.put("plan", SharedSources.choose(app).plan(app));
       }
       reply.put(OBJECTION, objection);
       return app;

@@ -37,8 +37,8 @@ public final class SarLauncher {
         JarMode.run(mode, fileOf(launcher), args);
         return;
       }
-      boolean isFromStartJar = System.clearProperty("io.pandora.start") != null;
-      TrainedStart trained = isFromStartJar ? new TrainedStart(launcher) : null;
+      String trainedOn = System.clearProperty("io.pandora.start");
+      TrainedStart trained = trainedOn != null ? new TrainedStart(launcher, trainedOn) : null;
       Installation installed = install(launcher);
       boolean isInDevelopment = useCompilersFolder(installed);
       call = ContainerCall.forPackagedApp(installed, launcher);
@@ -116,7 +116,8 @@ public final class SarLauncher {
       Installation.offerLocation(trainedSar);
     }
     Installation installed =
-        Installation.ofJar(trainedApp == null ? fileOf(launcher) : new File(trainedApp));
+        Installation.ofJar(
+            trainedApp == null ? fileOf(launcher) : TrainedApp.insteadOf(new File(trainedApp)));
     if (trainedApp != null) {
       installed.checkManifestOf(fileOf(launcher));
     }
@@ -150,9 +151,10 @@ public final class SarLauncher {
   private static String makeLoaders(
       Installation installed, ContainerCall call, TrainedStart trained) throws Refusal {
     ClassLoader system = ClassLoader.getSystemClassLoader();
-    if (trained != null && system == SarLauncher.class.getClassLoader()) {
+    if (trained != null && trained.hasJvmLoader()) {
       return trained.makeLoaders(installed, call);
     }
+    String objection = trained == null ? null : trained.stepBack(call);
     // By name, which spares every other launch the loading of that class.
     if (system.getClass().getName().equals("io.pandora.launcher.SystemLoader")) {
       ((SystemLoader) system).becomeAppLoader(call);
@@ -160,7 +162,7 @@ public final class SarLauncher {
       call.send(system);
       call.makeAppCurrent();
     }
-    return trained == null ? null : "the JVM has another system loader";
+    return objection;
   }
 
   /** For the JUnit listener; see {@code PlainLaunch.enter}. */

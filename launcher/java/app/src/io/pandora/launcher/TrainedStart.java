@@ -6,29 +6,55 @@ import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Collections;
 import java.util.function.BiFunction;
 
 /**
- * A start from a training's start jar, where the JVM's own loader may define the app's classes. If
- * it must not, the JVM is made to look as in any other start. docs/startup.md has the design.
+ * A start from a training's start jar, where the JVM's own loader may define the app's classes.
+ * Either way, the system loader shows only what it shows in any other start. docs/startup.md has
+ * the design.
  */
 final class TrainedStart {
   private static final String SETTING = "pandora.jvm-loader";
   private static final String VARIABLE = "PANDORA_JVM_LOADER";
   private static final String TOO_OLD = "the sar's container is too old";
 
+  /** Null if this JVM cannot have taken the class archive, so that there is nothing to hide. */
   private final BiFunction<String, Object[], Object> jvmLoader;
 
-  /** Hides the jars that the start jar has put on the JVM's class path. */
-  @SuppressWarnings("unchecked") // The protocol fixes the type.
-  TrainedStart(URL launcher) throws Refusal {
+  private final boolean isOfThisJava;
+
+  /** {@code trainedOn} is the Java release of the training. No other's internals are touched. */
+  TrainedStart(URL launcher, String trainedOn) throws Refusal {
+    isOfThisJava = trainedOn.equals(Integer.toString(MainMethod.javaVersion()));
+    boolean isJvms = ClassLoader.getSystemClassLoader() == TrainedStart.class.getClassLoader();
+    jvmLoader = isOfThisJava && isJvms ? takeJvmLoader(launcher) : null;
+  }
+
+  boolean hasJvmLoader() {
+    return jvmLoader != null;
+  }
+
+  /** For a start with no JVM loader. It hides the start jar, and returns why. */
+  String stepBack(ContainerCall call) throws Refusal {
+    File startJar = new File(System.getProperty("java.class.path"));
     try {
-      jvmLoader =
-          (BiFunction<String, Object[], Object>)
-              Class.forName("io.pandora.start.JvmLoader")
-                  .asSubclass(BiFunction.class)
-                  .getConstructor(URL.class)
-                  .newInstance(launcher);
+      call.hide(Collections.singletonList(ClassPathUrls.of(startJar.getCanonicalFile())));
+    } catch (IOException e) {
+      throw new Refusal("cannot read " + startJar + ": " + e.getMessage());
+    }
+    return report(
+        isOfThisJava ? "the JVM has another system loader" : "the training is of another JDK");
+  }
+
+  @SuppressWarnings("unchecked") // The protocol fixes the type.
+  private static BiFunction<String, Object[], Object> takeJvmLoader(URL launcher) throws Refusal {
+    try {
+      return (BiFunction<String, Object[], Object>)
+          Class.forName("io.pandora.start.JvmLoader")
+              .asSubclass(BiFunction.class)
+              .getConstructor(URL.class)
+              .newInstance(launcher);
     } catch (ReflectiveOperationException | LinkageError e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       throw new Refusal(
@@ -40,7 +66,10 @@ final class TrainedStart {
 
   /** Sends the call. Returns null if the JVM's own loader is now the app's, or else why not. */
   String makeLoaders(Installation installed, ContainerCall call) throws Refusal {
-    String objection = send(installed, call);
+    return report(send(installed, call));
+  }
+
+  private static String report(String objection) {
     if (!System.getProperty("pandora.verbose", "false").equals("false")) {
       String verdict =
           objection == null ? "defines the app's classes" : "is not used: " + objection;
@@ -51,28 +80,15 @@ final class TrainedStart {
 
   private String send(Installation installed, ContainerCall call) throws Refusal {
     String objection = objection(installed);
+    objection = objection != null ? objection : (String) jvmLoader.apply("objection", null);
     if (objection == null) {
       call.offerJvmLoader(jvmLoader);
-    } else {
-      // Before the call, since an older container asks the JVM for the system loader.
-      standAside();
     }
-    call.send((ClassLoader) jvmLoader.apply("view", null));
-    if (objection == null) {
-      objection = call.objectionToJvmLoader();
-      if (objection == null) {
-        System.setProperty("java.class.path", call.appClassPath());
-        return null;
-      }
-      standAside();
-    }
-    call.makeAppCurrent();
+    call.send(ClassLoader.getSystemClassLoader());
+    objection = objection != null ? objection : call.objectionToJvmLoader();
+    call.makeAppCurrent(
+        objection == null ? (ClassLoader) jvmLoader.apply("loader", null) : call.appLoader());
     return objection;
-  }
-
-  /** Leaves the JVM's own loader out of the app's sight. */
-  private void standAside() {
-    Object unused = jvmLoader.apply("stand-aside", null);
   }
 
   private static String objection(Installation installed) throws Refusal {

@@ -9,6 +9,7 @@ final class WarmUp implements Runnable {
   static final String[] CLASSES = {
     "io.pandora.launcher.Archive",
     "io.pandora.launcher.PrivateFolder",
+    "io.pandora.launcher.NetworkLibrary",
     "io.pandora.launcher.CacheLock",
     "java.nio.channels.FileChannel",
     "java.nio.channels.FileLock",

@@ -163,6 +163,10 @@ final class BuildNotes {
     return all;
   }
 
+  boolean hasPlugins() {
+    return values.containsKey("plugins");
+  }
+
   /** Running with less isolation than the POM asks for must not go unnoticed. */
   void warnIfStale() throws Refusal {
     // A launch may rewrite the notes, but only the goal writes the facts.
@@ -174,7 +178,7 @@ final class BuildNotes {
       return;
     }
     try {
-      boolean hadPlugins = facts != null || values.containsKey("plugins");
+      boolean hadPlugins = facts != null || hasPlugins();
       if (hadPlugins || text(new FileInputStream(pom)).contains("<isolate>")) {
         System.err.println(
             "pandora: warning: the goal pandora:prepare has not run since "

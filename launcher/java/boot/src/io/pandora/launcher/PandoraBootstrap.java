@@ -63,7 +63,20 @@ public final class PandoraBootstrap {
   static boolean isInContainer() {
     ClassLoader loader = PandoraBootstrap.class.getClassLoader();
     // Only a build tool's launch has this class on the boot class path.
-    return loader == null || loader.getClass().getName().startsWith("io.pandora.");
+    return loader == null || isOurs(loader) || seesContainer();
+  }
+
+  private static boolean isOurs(ClassLoader loader) {
+    return loader.getClass().getName().startsWith("io.pandora.");
+  }
+
+  /** In a trained start and under Tomcat, another loader than ours defines the app's classes. */
+  private static boolean seesContainer() {
+    try {
+      return isOurs(Class.forName("io.pandora.api.Pandora").getClassLoader());
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
   }
 
   private static String uptime() {

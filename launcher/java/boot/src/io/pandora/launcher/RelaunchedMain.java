@@ -2,6 +2,7 @@ package io.pandora.launcher;
 
 import java.io.File;
 import java.net.MalformedURLException;
+import java.net.URL;
 import java.util.Set;
 
 /** The thread on which {@code main} runs a second time, inside the container. */
@@ -23,17 +24,15 @@ final class RelaunchedMain extends Thread {
    * thread does what the {@code java} command does after {@code main}: it waits, and exits.
    */
   static void relaunch(String[] args) {
-    if (RelaunchedMain.class.getClassLoader() != ClassLoader.getSystemClassLoader()) {
-      System.err.println(
-          "pandora: warning: running without isolation, because another launcher loaded the app."
-              + " Start it with `java -cp`, or package it with Pandora.");
-      return;
-    }
     Thread outer = Thread.currentThread();
     Set<Thread> earlier = Thread.getAllStackTraces().keySet();
     RelaunchedMain inner;
     try {
       Class<?> mainClass = caller();
+      if (RelaunchedMain.class.getClassLoader() != ClassLoader.getSystemClassLoader()) {
+        refuseIfAnyIsIsolated(mainClass);
+        return;
+      }
       PlainLaunch launch = PlainLaunch.ofApp(mainClass.getName(), placeOf(mainClass));
       ContainerCall call = launch.makeLoaders();
       MainMethod main = MainMethod.find(launch.installed, call.appLoader());
@@ -82,6 +81,21 @@ final class RelaunchedMain extends Thread {
   private static boolean isJdk(StackTraceElement frame) {
     String name = frame.getClassName();
     return name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.");
+  }
+
+  /** For an app that another launcher has loaded, such as Maven's {@code exec:java}. */
+  private static void refuseIfAnyIsIsolated(Class<?> mainClass) throws Refusal {
+    URL source = mainClass.getProtectionDomain().getCodeSource().getLocation();
+    boolean isBuilds =
+        source.getProtocol().equals("file") && BuildNotes.of(placeOf(mainClass)).hasPlugins();
+    if (isBuilds || Installation.setting("pandora.location", "PANDORA_LOCATION") != null) {
+      throw new Refusal(
+          "another launcher has loaded the app, so it would run with no isolation.\n"
+              + "Start it with `java -cp` or `mvn pandora:run`, or package it with Pandora.");
+    }
+    System.err.println(
+        "pandora: warning: running without isolation, because another launcher loaded the app."
+            + " Start it with `java -cp`, or package it with Pandora.");
   }
 
   private static File placeOf(Class<?> type) throws Refusal {

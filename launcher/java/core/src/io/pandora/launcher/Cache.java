@@ -55,6 +55,9 @@ final class Cache implements Consumer<File> {
 
   int filesWritten;
 
+  /** In bytes. */
+  long limit = CacheLimit.DEFAULT;
+
   /** Whether a file that is there already must equal the archive's in every byte. */
   boolean isExact;
 
@@ -98,6 +101,7 @@ final class Cache implements Consumer<File> {
     if (!chosenByUser) {
       PrivateFolder.checkPrivate(folder.getCanonicalFile());
     }
+    NetworkLibrary.prepareChannelsWithoutIt();
     lock = CacheLock.enter(new File(versioned, "lock"));
     root = versioned;
   }
@@ -184,7 +188,7 @@ final class Cache implements Consumer<File> {
 
   /** These are read before there is a container to check them. */
   private static boolean isReadByLauncher(String name) {
-    return name.endsWith("lib/pandora-container.jar") || name.endsWith(".jar.plugin");
+    return name.endsWith("lib/pandora-container.jar") || Installation.isPluginFile(name);
   }
 
   /** Whether only a jar can hold the app's classes here. Any other such file is refused. */
@@ -301,7 +305,7 @@ final class Cache implements Consumer<File> {
       heldUntilExit = lock;
       heldUntilExit.leave();
       if (filesWritten > 0) {
-        CachePruner.pruneIfQuiet(root, lock);
+        CachePruner.pruneIfQuiet(root, lock, limit);
       }
     }
   }
@@ -312,7 +316,7 @@ final class Cache implements Consumer<File> {
       return false;
     }
     // The first round also frees what belongs to no archive.
-    boolean hasFreed = CachePruner.halve(root, lock) || !hasMadeRoom;
+    boolean hasFreed = CachePruner.halve(root, lock, limit) || !hasMadeRoom;
     hasMadeRoom = true;
     unpacked.clear();
     return hasFreed;

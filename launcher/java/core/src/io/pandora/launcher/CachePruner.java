@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +23,6 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class CachePruner {
   private static final long KEEP_MILLIS = TimeUnit.DAYS.toMillis(14);
-  private static final long DEFAULT_LIMIT = 10L << 30;
 
   /** A launch that needs room waits this many pauses for others to finish unpacking. */
   private static final int PAUSES = 200;
@@ -61,11 +59,11 @@ final class CachePruner {
   }
 
   /** Removes what is unused and is old or over the limit, unless another launch is at work. */
-  static void pruneIfQuiet(File root, CacheLock lock) {
+  static void pruneIfQuiet(File root, CacheLock lock, long limit) {
     try (FileLock gate = lock.tryCloseGate()) {
       if (gate != null) {
         CachePruner pruner = new CachePruner(root, lock);
-        pruner.removeItemsPast(limit());
+        pruner.removeItemsPast(limit);
         if (pruner.knowsAllJars()) {
           pruner.removeLeftovers();
         }
@@ -76,14 +74,14 @@ final class CachePruner {
   }
 
   /** For a launch inside the gate that has run out of room. Returns whether any item went. */
-  static boolean halve(File root, CacheLock lock) {
+  static boolean halve(File root, CacheLock lock, long limit) {
     try {
       lock.leave();
       for (int i = 0; i < PAUSES; i++) {
         try (FileLock gate = lock.tryCloseGate()) {
           if (gate != null) {
             CachePruner pruner = new CachePruner(root, lock);
-            boolean hasRemoved = pruner.removeItemsPast(Math.min(limit(), pruner.size() / 2));
+            boolean hasRemoved = pruner.removeItemsPast(Math.min(limit, pruner.size() / 2));
             pruner.removeLeftovers();
             return hasRemoved;
           }
@@ -98,26 +96,11 @@ final class CachePruner {
     }
   }
 
-  private static long limit() {
-    String text = Installation.setting("pandora.cache.limit", "PANDORA_CACHE_LIMIT");
-    long limit = text == null ? DEFAULT_LIMIT : parseSize(text);
-    if (limit < 0) {
-      System.err.println(
-          "pandora: warning: the cache's limit, "
-              + text
-              + ", is no size such as 500m or 4g; using 10g");
-    }
-    return limit < 0 ? DEFAULT_LIMIT : limit;
-  }
-
-  /** Takes bytes, or a number and k, m or g, as the JVM's options do. Negative if it is neither. */
-  static long parseSize(String text) {
-    String size = text.trim().toLowerCase(Locale.ROOT);
-    int unit = size.isEmpty() ? 0 : "kmg".indexOf(size.charAt(size.length() - 1)) + 1;
+  /** Negative if it is no number. */
+  private static long parseSize(String text) {
     try {
-      long number = Long.parseLong(unit == 0 ? size : size.substring(0, size.length() - 1));
-      return Math.multiplyExact(number, 1L << (10 * unit));
-    } catch (NumberFormatException | ArithmeticException e) {
+      return Long.parseLong(text.trim());
+    } catch (NumberFormatException damaged) {
       return -1;
     }
   }

@@ -202,9 +202,14 @@ final class ContainerCall {
 
   /** Puts the app's loader and class path where libraries look for the JVM's own. */
   void makeAppCurrent() {
+    makeAppCurrent(appLoader());
+  }
+
+  /** The same, for an app whose code meets another loader than the container's. */
+  void makeAppCurrent(ClassLoader visibleLoader) {
     System.setProperty("java.class.path", appClassPath());
-    Thread.currentThread().setContextClassLoader(appLoader());
-    CommonPoolThreads.install(appLoader());
+    Thread.currentThread().setContextClassLoader(visibleLoader);
+    CommonPoolThreads.install(visibleLoader);
   }
 
   void startPlugins() throws Refusal {

@@ -26,7 +26,11 @@ final class Installation {
   private static final String DIGEST_VARIABLE = "PANDORA_DIGEST";
   private static final String APP_DESCRIPTOR = "PANDORA-INF/conf/app.properties";
   private static final String[] READ_BY_THE_JVM = {
-    "Add-Opens", "Add-Exports", "Launcher-Agent-Class"
+    "Add-Opens",
+    "Add-Exports",
+    "Enable-Native-Access",
+    "Enable-Final-Field-Mutation",
+    "Launcher-Agent-Class"
   };
   private static final String REBUILD = "Copy or build it again.";
 
@@ -93,9 +97,12 @@ final class Installation {
   private static Installation prepare(File jar, List<File> artifacts, String locationSetting)
       throws Refusal {
     String origin = artifacts == null ? jar.getPath() : "the class path";
-    warnOfEmptyPin();
+    refuseEmptyPin();
+    String limit = setting(CacheLimit.PROPERTY, CacheLimit.VARIABLE);
+    long limitBytes = limit == null ? CacheLimit.DEFAULT : CacheLimit.parse(limit);
     StringBuilder failures = new StringBuilder();
     for (Cache cache : Cache.candidates(setting("pandora.cache", "PANDORA_CACHE"))) {
+      cache.limit = limitBytes;
       IOException failure;
       do {
         try {
@@ -140,15 +147,14 @@ final class Installation {
   }
 
   /** That is what a template gives for a variable that it lacks. */
-  private static void warnOfEmptyPin() {
+  private static void refuseEmptyPin() throws Refusal {
     if (setting(DIGEST, DIGEST_VARIABLE) == null
         && (System.getProperty(DIGEST) != null || System.getenv(DIGEST_VARIABLE) != null)) {
-      System.err.println(
-          "pandora: warning: -D"
-              + DIGEST
-              + " or "
-              + DIGEST_VARIABLE
-              + " is empty, so nothing is pinned.");
+      throw new Refusal(
+          String.format(
+              "-D%s or %s is empty, so nothing would be pinned.\n"
+                  + "Set it to the digest that `pandora verify` prints, or remove it.",
+              DIGEST, DIGEST_VARIABLE));
     }
   }
 
@@ -190,6 +196,9 @@ final class Installation {
       throw new Refusal(jar + " has no Start-Class in its manifest. " + REBUILD);
     }
     mainClass = named.trim();
+    if (MainMethod.javaVersion() == 8 && attributes.getValue("Pandora-Prefers-IPv4") != null) {
+      System.setProperty("java.net.preferIPv4Stack", "true");
+    }
   }
 
   private void readExplodedApp() throws Refusal, IOException {
@@ -377,10 +386,14 @@ final class Installation {
     sar.addFolder("plugins/", new File(folder, "plugins"), SAR_DEPTH);
   }
 
-  /** Replaces each plugins/NAME.jar.plugin by a folder of that name. */
+  static boolean isPluginFile(String name) {
+    return name.endsWith(".plugin.jar") || name.endsWith(".jar.plugin");
+  }
+
+  /** Replaces each plugins/NAME.plugin.jar by a folder of that name. */
   private void unpackPluginFiles(Tree sar) throws Refusal, IOException {
     for (String name : new ArrayList<>(sar.files.keySet())) {
-      if (name.endsWith(".jar.plugin")
+      if (isPluginFile(name)
           && name.startsWith("plugins/")
           && name.lastIndexOf('/') == "plugins".length()) {
         File file = sar.files.remove(name);

@@ -56,6 +56,9 @@ final class PrivateFolder {
   /** Makes a folder that only this user can enter. */
   static void create(File folder) throws IOException {
     create(folder, "rwx------");
+    if (!UNIX) {
+      WindowsAccess.close(folder.toPath());
+    }
   }
 
   /** Makes a folder inside the cache. Whatever the umask, no other user can change it. */
@@ -127,6 +130,11 @@ final class PrivateFolder {
     if (UNIX) {
       checkOwner(folder.toPath(), LinkOption.NOFOLLOW_LINKS);
       checkOwner(folder.toPath());
+      return;
+    }
+    String owner = WindowsAccess.foreignOwner(folder.toPath());
+    if (owner != null) {
+      throw belongsTo(owner, folder.toPath());
     }
   }
 
@@ -136,14 +144,20 @@ final class PrivateFolder {
     if (!owner.equals("0")
         && !owner.equals(user)
         && !Files.getOwner(path, options).getName().equals(user)) {
-      throw new IOException("not trusted: " + path + " belongs to another user (" + owner + ")");
+      throw belongsTo(owner, path);
     }
+  }
+
+  private static IOException belongsTo(String owner, Path path) {
+    return new IOException("not trusted: " + path + " belongs to another user (" + owner + ")");
   }
 
   static void checkPrivate(File folder) throws IOException {
     checkOwner(folder);
+    Path path = folder.toPath();
     if (UNIX
-        && ((Integer) Files.getAttribute(folder.toPath(), "unix:mode") & WRITABLE_BY_OTHERS) != 0) {
+        ? ((Integer) Files.getAttribute(path, "unix:mode") & WRITABLE_BY_OTHERS) != 0
+        : WindowsAccess.isWritableByOthers(path)) {
       throw new IOException("not trusted: other users can write to " + folder + "; delete it");
     }
   }

@@ -7,10 +7,23 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 
@@ -20,6 +33,8 @@ import java.util.zip.ZipEntry;
  */
 final class SarPin {
   private static final String[] FOLDERS = {"lib/", "plugins/"};
+
+  private static final int MAX_ENTRIES = 100_000;
 
   private final String digest;
   private final String setting;
@@ -54,34 +69,70 @@ final class SarPin {
 
   /** {@code read} is what the launch has taken from the folder. */
   void checkFolder(File folder, Tree read) throws Refusal {
-    Map<String, File> files = new TreeMap<>(read.files);
     Listing listing = new Listing();
+    Set<File> hashed = new HashSet<>();
     try {
       for (String name : FOLDERS) {
-        addFiles(name, new File(folder, name), files);
+        Path top = new File(folder, name).toPath();
+        for (Path file : Files.exists(top) ? filesUnder(top) : Collections.<Path>emptyList()) {
+          // A URI has the name's bytes, which a string loses unless the locale is UTF-8.
+          listing.add(name + top.toUri().relativize(file.toUri()).getPath(), hashOf(open(file)));
+          hashed.add(file.toFile());
+        }
       }
-      for (Map.Entry<String, File> file : files.entrySet()) {
-        listing.add(file.getKey(), hashOf(file.getValue()));
+      for (Map.Entry<String, File> file : read.files.entrySet()) {
+        // The launch cannot open a file whose name the locale has spoilt.
+        if (!hashed.contains(file.getValue()) && PrivateFolder.canSpell(file.getKey())) {
+          listing.add(file.getKey(), hashOf(file.getValue()));
+        }
       }
+    } catch (FileSystemLoopException e) {
+      throw new Refusal(e.getFile() + " is a link to a folder above it.\nRemove that link.");
     } catch (IOException e) {
       throw new Refusal("cannot check the digest of " + read.origin + ": " + e.getMessage());
     }
     check(read.origin, listing);
   }
 
-  private static void addFiles(String prefix, File folder, Map<String, File> files) {
-    File[] children = folder.listFiles();
-    for (File child : children == null ? new File[0] : children) {
-      String name = child.getName();
-      if (Archive.isLitter(name)) {
-        continue;
-      }
-      if (child.isDirectory()) {
-        addFiles(prefix + name + "/", child, files);
-      } else if (child.isFile()) {
-        files.put(prefix + name, child);
-      }
-    }
+  /** A channel would load the {@link NetworkLibrary}, so it serves only where a file will not. */
+  private static InputStream open(Path path) throws IOException {
+    File file = path.toFile();
+    boolean isSpelt = PrivateFolder.canSpell(file.getPath()) && file.toPath().equals(path);
+    return isSpelt ? new FileInputStream(file) : Files.newInputStream(path);
+  }
+
+  private static List<Path> filesUnder(Path top) throws IOException {
+    List<Path> files = new ArrayList<>();
+    Files.walkFileTree(
+        top,
+        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<Path>() {
+          private int entries;
+
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes unused)
+              throws IOException {
+            return counts(folder) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes kind) throws IOException {
+            if (counts(file) && kind.isRegularFile()) {
+              files.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          /** Links with no loop can still multiply a few folders into billions. */
+          private boolean counts(Path entry) throws IOException {
+            if (++entries > MAX_ENTRIES) {
+              throw new IOException(top + " has over " + MAX_ENTRIES + " files and folders");
+            }
+            return !Archive.isLitter(entry.getFileName().toString());
+          }
+        });
+    return files;
   }
 
   private void check(String sar, Listing listing) throws Refusal {
@@ -111,9 +162,13 @@ final class SarPin {
     if (!file.isFile()) {
       throw new IOException(file + " is no regular file");
     }
+    return hashOf(new FileInputStream(file));
+  }
+
+  private static String hashOf(InputStream content) throws IOException {
     Sha256 hash = new Sha256();
     byte[] buffer = new byte[1 << 16];
-    try (InputStream in = new FileInputStream(file)) {
+    try (InputStream in = content) {
       for (int count; (count = in.read(buffer)) >= 0; ) {
         hash.write(buffer, 0, count);
       }

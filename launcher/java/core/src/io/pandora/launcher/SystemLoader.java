@@ -6,7 +6,9 @@ import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Collections;
 import java.util.Enumeration;
+import java.util.List;
 
 /**
  * Named in {@code -Djava.system.class.loader}, it is both the system loader and the app's. The JVM
@@ -159,6 +161,25 @@ public final class SystemLoader extends URLClassLoader {
           return findClass(name);
         }
       }
+    }
+
+    @Override
+    public URL getResource(String name) {
+      if (!hidesClassPath) {
+        return super.getResource(name);
+      }
+      URL jdks = getParent().getParent().getResource(name);
+      return jdks != null ? jdks : findResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+      if (!hidesClassPath) {
+        return super.getResources(name);
+      }
+      List<URL> urls = Collections.list(getParent().getParent().getResources(name));
+      urls.addAll(Collections.list(findResources(name)));
+      return Collections.enumeration(urls);
     }
 
     void add(URL url) {

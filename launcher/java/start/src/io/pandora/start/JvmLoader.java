@@ -29,6 +29,23 @@ import java.util.jar.Manifest;
 public final class JvmLoader implements BiFunction<String, Object[], Object> {
   private static final String PLAN = "META-INF/pandora-plan";
 
+  /** The section of the manifest that has the class path which only HotSpot reads. */
+  private static final String SECTION = "pandora-plan";
+
+  /**
+   * Options with which an agent runs or is expected. The Rust module {@code class_archive} has the
+   * same.
+   */
+  private static final String[] AGENTS = {
+    "-javaagent:",
+    "-agentlib:",
+    "-agentpath:",
+    "-Xrun",
+    "java.instrument",
+    "+EnableDynamicAgentLoading",
+    "jdk.attach.allowAttachSelf"
+  };
+
   private final File folder;
   private final String plan;
 
@@ -43,7 +60,7 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
   /** Found on first use. Two threads may each find it. */
   private volatile Map<String, Object> packages;
 
-  /** Takes the app's jars off the JVM's class path, and leaves the launcher and the agents. */
+  /** Puts a view in place of the system loader, which shows none of the archived classes. */
   public JvmLoader(URL launcher)
       throws ReflectiveOperationException, IOException, URISyntaxException {
     URL own = JvmLoader.class.getProtectionDomain().getCodeSource().getLocation();
@@ -51,7 +68,7 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
     folder = file.getParentFile();
     try (JarFile jar = new JarFile(file, false)) {
       plan = textOf(jar.getInputStream(jar.getEntry(PLAN)));
-      classPath = jar.getManifest().getMainAttributes().getValue("Class-Path").split(" ", -1);
+      classPath = jar.getManifest().getAttributes(SECTION).getValue("Class-Path").split(" ", -1);
       internals = new Internals(JvmLoader.class.getClassLoader(), jar, launcher);
     }
     view = new LauncherView(internals);
@@ -67,6 +84,7 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
             int.class,
             ProtectionDomain.class);
     internals.replaceClassPath();
+    internals.setSystemLoader(view);
   }
 
   private static String textOf(InputStream in) throws IOException {
@@ -92,13 +110,10 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
     switch (step) {
       case "loader":
         return internals.loader;
-      case "view":
-        return view;
       case "plan":
         return plan;
-      case "stand-aside":
-        internals.setSystemLoader(view);
-        return null;
+      case "objection":
+        return objection();
       case "url":
         return new File(folder, classPath[(Integer) with[0] + 1])
             .getCanonicalFile()
@@ -128,6 +143,19 @@ public final class JvmLoader implements BiFunction<String, Object[], Object> {
       default:
         throw new UnsupportedOperationException(step);
     }
+  }
+
+  /** An agent shares the JVM's own loader, and misses the classes that it has loaded ahead. */
+  private String objection() throws ReflectiveOperationException {
+    Method options = internals.method(Class.forName("jdk.internal.misc.VM"), "getRuntimeArguments");
+    for (String option : (String[]) call(options, null)) {
+      for (String agent : AGENTS) {
+        if (option.contains(agent)) {
+          return "the JVM's options have an agent, or expect one";
+        }
+      }
+    }
+    return null;
   }
 
   /** The domain that the JVM gives the archived classes of a jar, with another code source. */

@@ -6,8 +6,8 @@ import java.net.URL;
 import java.util.Enumeration;
 
 /**
- * The JVM's own loader as an untrained start has it: the JDK, the launcher and the agents. To the
- * container, this is the system loader. It shows none of the app's classes, not even those that the
+ * The JVM's own loader as an untrained start has it: the JDK, the launcher and the agents. This is
+ * the system loader of a trained start. It shows none of the app's classes, not even those that the
  * JVM has in its archive, and defines none itself.
  */
 final class LauncherView extends ClassLoader {

@@ -3,6 +3,8 @@ package io.pandora.container.model;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -70,6 +72,21 @@ public final class Java9 {
   /** The JVM calls a stack walker's function from native code, which pins a virtual thread. */
   public static <T> T underNativeFrame(Supplier<T> work) {
     return StackWalker.getInstance().walk(unused -> work.get());
+  }
+
+  /** Reads a private field of the JDK, as the launcher's {@code JdkFields} does. */
+  public static Object readStatic(Class<?> owner, String name, Class<?> type)
+      throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Object opened =
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                Lookup.class,
+                Lookup.class.getDeclaredConstructor(Class.class));
+    Lookup lookup = (Lookup) ((Constructor<?>) opened).newInstance(owner);
+    return lookup.findStaticVarHandle(owner, name, type).get();
   }
 
   public static List<Class<?>> stack() {

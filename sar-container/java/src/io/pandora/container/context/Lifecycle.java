@@ -17,8 +17,8 @@ import java.util.List;
 
 /**
  * Starts the activators of an app's own plugins in order, each with its plugin's view on the
- * thread, and stops them in reverse at exit or when one fails. A stop does not wait for a start: an
- * activator that it overtakes is stopped as soon as it returns.
+ * thread, and stops them in reverse when one fails, or at exit after the app's shutdown hooks. A
+ * stop does not wait for a start: an activator that it overtakes is stopped as soon as it returns.
  */
 public final class Lifecycle implements Runnable {
   private final AppClassLoader app;
@@ -31,6 +31,9 @@ public final class Lifecycle implements Runnable {
 
   private final List<Activation> starting = new ArrayList<>();
   private boolean hasStoppedAll;
+
+  /** Null in a host, and until a plugin has an activator. */
+  private ExitOrder exitOrder;
 
   public Lifecycle(AppClassLoader app, StartListener listener) {
     this.app = app;
@@ -72,6 +75,9 @@ public final class Lifecycle implements Runnable {
     if (className == null) {
       return false;
     }
+    if (!app.options.isHost && exitOrder == null) {
+      stopAtExit();
+    }
     Activation activation = new Activation(loader, className);
     begin(activation);
     try {
@@ -100,15 +106,11 @@ public final class Lifecycle implements Runnable {
           activation.describe("start", failure)
               + "\nFix the plugin or its settings, or use a sar with another version of it.");
     }
-    int count = push(activation);
-    if (count == 0) {
+    if (!push(activation)) {
       // The interrupt was meant for the start.
       Thread.interrupted();
       deactivate(activation);
       throw overtaken(loader);
-    }
-    if (count == 1 && !app.options.isHost) {
-      stopAtExit();
     }
   }
 
@@ -117,8 +119,6 @@ public final class Lifecycle implements Runnable {
   }
 
   private void stopAtExit() {
-    // Not a subclass of Thread, which the verifier would load even where no plugin has an
-    // activator.
     Runnable stop =
         new Runnable() {
           @Override
@@ -126,7 +126,7 @@ public final class Lifecycle implements Runnable {
             stopAll();
           }
         };
-    Runtime.getRuntime().addShutdownHook(new Thread(stop, "pandora-shutdown"));
+    exitOrder = new ExitOrder(stop);
   }
 
   private synchronized void begin(Activation activation) {
@@ -142,14 +142,14 @@ public final class Lifecycle implements Runnable {
     return activation.deferred;
   }
 
-  /** Returns how many have started now, or 0 if a stop has overtaken this one. */
-  private synchronized int push(Activation activation) {
+  /** Returns false if a stop has overtaken this one. */
+  private synchronized boolean push(Activation activation) {
     if (activation.isOvertaken) {
-      return 0;
+      return false;
     }
     activation.loader.state = "started";
     started.add(activation);
-    return started.size();
+    return true;
   }
 
   /** Takes out this plugin's, or with null, the latest of any. */

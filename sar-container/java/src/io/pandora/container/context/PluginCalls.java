@@ -111,8 +111,7 @@ public final class PluginCalls {
       return isJdks ? Redirect.replaceStatic(Redirects.class) : null;
     }
     if (owner.equals(LOADER) && method.is(GET_SYSTEM_LOADER, TO_LOADER)) {
-      boolean differs = loader.isOpen() || loader.app.isOnJvmLoader();
-      return differs ? Redirect.replaceStatic(Redirects.class) : null;
+      return loader.isOpen() ? Redirect.replaceStatic(Redirects.class) : null;
     }
     Class<?> base = null;
     if (method.is(GET_LOADER, TO_LOADER) || method.is(SET_LOADER, "(Ljava/lang/ClassLoader;)V")) {

@@ -49,10 +49,9 @@ public final class Redirects {
         : loader.getParent();
   }
 
-  /** A strict plugin comes here only where the JVM's own loader would show it the app. */
+  /** Only an open plugin comes here. */
   public static ClassLoader getSystemClassLoader(Class<?> stub) {
-    ModuleClassLoader plugin = pluginOf(stub);
-    return plugin.isOpen() ? SystemView.of(plugin) : Platform.SYSTEM;
+    return SystemView.of(pluginOf(stub));
   }
 
   public static URL getSystemResource(String name, Class<?> stub) {

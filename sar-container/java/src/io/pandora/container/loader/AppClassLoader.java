@@ -90,11 +90,6 @@ public class AppClassLoader extends IsolatedLoader {
     providers.clear();
   }
 
-  /** Whether the JVM's own loader defines the app's classes. */
-  public boolean isOnJvmLoader() {
-    return false;
-  }
-
   public boolean isGuest() {
     return guestName != null;
   }
@@ -184,6 +179,10 @@ public class AppClassLoader extends IsolatedLoader {
   public Class<?> lookUp(String name) throws ClassNotFoundException {
     Class<?> found = workarounds.linksToAppsRuntime(name) ? copyOfRunners(name) : null;
     found = found != null ? found : super.lookUp(name);
+    if (found == null && definer != null && options.isDevelopment && name.indexOf('/') < 0) {
+      // A library has generated it beside one of the app's classes, and asks the context loader.
+      found = definer.apply(name);
+    }
     return found != null ? found : generatedByPlugin(name);
   }
 

@@ -74,11 +74,6 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
     jvm.connect(this, resources, resources, new OwnSources());
   }
 
-  @Override
-  public boolean isOnJvmLoader() {
-    return true;
-  }
-
   /** The class of this name, or the exception that says why there is none. */
   @Override
   public Object apply(String name) {

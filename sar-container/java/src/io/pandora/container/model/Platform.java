@@ -63,9 +63,10 @@ public final class Platform {
 
   /**
    * The loader that holds the launcher and the agents. Where the system loader is the app's, that
-   * is its parent, or a view that the container has for a parent.
+   * is its parent.
    */
   private static ClassLoader systemLoader() {
+    // An earlier launcher makes its view the system loader only after this has run.
     ClassLoader above = Platform.class.getClassLoader().getParent();
     if (above != null && above.getClass().getName().equals("io.pandora.start.LauncherView")) {
       return above;

@@ -9,7 +9,6 @@ import java.util.TreeSet;
 /** A plugin's folder and what its conf/plugin.properties says. */
 public final class Plugin implements PluginInfo, Comparable<Plugin> {
   private static final int DEFAULT_PRIORITY = 100;
-  private static final String FILE_SUFFIX = ".jar.plugin";
 
   public final Tree tree;
   public final Descriptor descriptor;
@@ -23,7 +22,8 @@ public final class Plugin implements PluginInfo, Comparable<Plugin> {
   private Plugin(Tree tree, String folder) {
     this.tree = tree;
     this.descriptor = Descriptor.read(tree, "conf/plugin.properties");
-    int end = folder.length() - (folder.endsWith(FILE_SUFFIX) ? FILE_SUFFIX.length() : 0);
+    boolean wasFile = folder.endsWith(".plugin.jar") || folder.endsWith(".jar.plugin");
+    int end = folder.length() - (wasFile ? ".plugin.jar".length() : 0);
     this.name = descriptor.text("name", folder.substring(0, end));
     this.priority = descriptor.number("priority", DEFAULT_PRIORITY);
   }
@@ -33,9 +33,12 @@ public final class Plugin implements PluginInfo, Comparable<Plugin> {
     Tree folders = sar.folder("plugins");
     Map<String, Plugin> plugins = new HashMap<>();
     for (String file : folders.files.keySet()) {
-      if (file.endsWith(".jar")) {
-        String fix = " is ignored. If it is a plugin, name it NAME" + FILE_SUFFIX;
-        System.err.println("pandora: warning: " + folders.label(file) + fix);
+      if (file.endsWith(".jar") && !file.startsWith(".")) {
+        String fix =
+            file.endsWith(".plugin.jar")
+                ? "This app's launcher predates that name. Name the file NAME.jar.plugin."
+                : "Name a plugin NAME.plugin.jar, and remove any other jar.";
+        throw new Refusal(folders.label(file) + " would be ignored.\n" + fix);
       }
     }
     for (String folder : new TreeSet<>(folders.folders.keySet())) {

@@ -71,6 +71,7 @@ public final class ClassPath {
         unlisted.add(name);
       }
     }
+    boolean hasList = !names.isEmpty();
     names.addAll(unlisted);
     Map<String, JarIndex> indexes = JarIndex.readAll(tree.file(indexName));
     for (String name : names) {
@@ -80,6 +81,10 @@ public final class ClassPath {
         path.add(new JarSource(name, jar, index));
       } else if (jar != null) {
         path.addScanned(name, jar, lib.label(name));
+      }
+      // Folder 0 has the jars of pandora.lib, which are meant to come last.
+      if (unlisted.contains(name) && !name.startsWith("0/")) {
+        AddedJars.refuseIfHidden(path.jars, hasList, lib.label(name));
       }
     }
     return path;

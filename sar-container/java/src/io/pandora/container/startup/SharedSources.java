@@ -1,6 +1,7 @@
 package io.pandora.container.startup;
 
 import io.pandora.container.loader.AppClassLoader;
+import io.pandora.container.loader.ModuleClassLoader;
 import io.pandora.container.model.Platform;
 import io.pandora.container.source.Source;
 import java.io.IOException;
@@ -20,6 +21,8 @@ import java.util.Set;
  * package in common with an export, the API or a source that is not shared.
  */
 public final class SharedSources {
+  private static final int FIRST_JAVA_TO_LOAD_AHEAD = 25;
+
   /** In class path order. */
   public final List<Source> sources = new ArrayList<>();
 
@@ -49,8 +52,12 @@ public final class SharedSources {
       shared.objection = "the training is of another JDK";
       return shared;
     }
+    if (!plan.startsWith(firstLine(app))) {
+      shared.objection = "the plugins have changed since the training";
+      return shared;
+    }
     Iterator<Source> present = app.classPath.sources.iterator();
-    for (int start = header().length(), end;
+    for (int start = plan.indexOf('\n') + 1, end;
         (end = plan.indexOf('\n', start)) >= 0;
         start = end + 1) {
       String[] fields = plan.substring(start, end).split("\t", -1);
@@ -80,7 +87,22 @@ public final class SharedSources {
 
   private static String header() {
     String jdk = System.getProperty("java.vm.vendor") + " " + System.getProperty("java.vm.version");
-    return "pandora-plan 1\t" + Platform.JAVA + "\t" + jdk + "\n";
+    return "pandora-plan 2\t" + Platform.JAVA + "\t" + jdk + "\t";
+  }
+
+  /**
+   * From Java 25 the JVM loads the archived classes before {@code main}, where an agent misses
+   * them. The training has seen that no plugin attaches one, which says nothing of other plugins.
+   */
+  private static String firstLine(AppClassLoader app) {
+    long plugins = 0;
+    for (ModuleClassLoader plugin : app.exports.plugins) {
+      for (Source jar : plugin.classPath.sources) {
+        plugins +=
+            Platform.JAVA < FIRST_JAVA_TO_LOAD_AHEAD ? 0 : jar.name.hashCode() * jar.file.length();
+      }
+    }
+    return header() + Long.toHexString(plugins) + "\n";
   }
 
   private Source firstContested(AppClassLoader app) throws IOException {
@@ -100,8 +122,8 @@ public final class SharedSources {
     return null;
   }
 
-  public String plan() throws IOException {
-    StringBuilder plan = new StringBuilder(header());
+  public String plan(AppClassLoader app) throws IOException {
+    StringBuilder plan = new StringBuilder(firstLine(app));
     for (Source source : sources) {
       plan.append(Long.toHexString(source.contentStamp())).append('\t').append(source.name);
       plan.append('\t').append(source.file.getAbsolutePath()).append('\n');

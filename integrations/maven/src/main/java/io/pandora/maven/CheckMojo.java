@@ -32,6 +32,23 @@ public final class CheckMojo extends PandoraMojo {
     }
     String suffix = (classifier == null ? "." : "-" + classifier + ".") + project.getPackaging();
     File jar = built(project.getBuild().getFinalName() + suffix);
-    call("check", classes(), jar);
+    call("check", classes(), classifier == null && !isIsolated(jar) ? attachedOr(jar) : jar);
+  }
+
+  /** With a classifier in Spring Boot's plugin, the project's own jar stays plain. */
+  private File attachedOr(File own) throws IOException {
+    File[] beside = built("").listFiles();
+    for (File jar : beside == null ? new File[0] : beside) {
+      if (jar.getName().startsWith(project.getBuild().getFinalName() + "-") && isIsolated(jar)) {
+        return jar;
+      }
+    }
+    return own;
+  }
+
+  private static boolean isIsolated(File jar) throws IOException {
+    return jar.getName().endsWith(".jar")
+        && jar.isFile()
+        && RepackageMojo.holds(jar, "PANDORA-INF/");
   }
 }

@@ -99,6 +99,8 @@ final class LaterSteps extends BuildListener {
     facts.add("execution", execution);
     facts.add("properties", Json.arrayOf(properties));
     facts.addProperty("artifact", artifact == null ? null : artifact.getPath());
+    facts.addProperty("is-typed", next.getSource() == MojoExecution.Source.CLI);
+    facts.add("typed-goals", Json.arrayOf(step.getSession().getGoals()));
     facts.add("isolation", event.get("isolation"));
     return facts;
   }

@@ -86,11 +86,15 @@ public final class RepackageMojo extends BuildMojo {
     File packed = type.equals("war") ? own : jarOfSpringBoot(own);
     File original = built(name + ".jar.original");
     File plain = type.equals("jar") && isPlain(own) ? own : original;
-    if (classifier == null && plain.equals(own)) {
+    if (classifier == null && plain.equals(own) && packed == null) {
       Files.copy(own.toPath(), original.toPath(), StandardCopyOption.REPLACE_EXISTING);
     }
     if (packed != null && packed.isFile()) {
       isolateInPlace(packed);
+      if (classifier == null && !packed.equals(own)) {
+        // Spring Boot's classifier keeps the plain jar for other modules to depend on.
+        return;
+      }
       if (!packed.getCanonicalFile().equals(target.getCanonicalFile())) {
         Files.copy(packed.toPath(), target.toPath(), StandardCopyOption.REPLACE_EXISTING);
       }
@@ -148,7 +152,7 @@ public final class RepackageMojo extends BuildMojo {
     return jar.isFile() && !holds(jar, "BOOT-INF/classes/");
   }
 
-  private static boolean holds(File jar, String folder) throws IOException {
+  static boolean holds(File jar, String folder) throws IOException {
     try (ZipFile zip = new ZipFile(jar)) {
       return zip.getEntry(folder) != null;
     }

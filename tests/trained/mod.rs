@@ -1,5 +1,7 @@
 //! A trained start on the JVM's own loader: when it is taken, and that it never runs old code.
 
+mod as_untrained;
+
 use crate::support::jars::{self, text};
 use crate::support::jdks::{self, Jdk};
 use crate::support::process::{Outcome, Run};
@@ -67,6 +69,10 @@ fn built() -> Sandbox {
     sandbox
 }
 
+fn trained_jdks() -> impl Iterator<Item = &'static Jdk> {
+    jdks::all().iter().filter(|it| it.version == 25 || training::is_wanted_on(it))
+}
+
 fn run(sandbox: &Sandbox, jdk: &Jdk, words: &str) -> Outcome {
     sandbox.pandora_with(jdk, &format!("run {words}"))
 }
@@ -80,14 +86,14 @@ fn assert_falls_back(outcome: &Outcome, stdout: &str, reason: &str) {
 
 #[test]
 fn the_archive_is_used_until_a_jar_an_export_or_the_jdk_changes() {
-    for jdk in jdks::all().iter().filter(|it| it.version == 25 || training::is_wanted_on(it)) {
+    for jdk in trained_jdks() {
         let sandbox = built();
         let file = training::argument_file(&sandbox.train_command(jdk, "app.jar").run());
         let by_file = |jdk: &Jdk, options: &str| {
             sandbox.java_command(jdk, &format!("-Dpandora.verbose {options} {file}")).run()
         };
         let started = by_file(jdk, "");
-        assert!(started.stdout == "aa.\n" && started.stderr.contains(ON_JVM_LOADER), "{started:?}");
+        assert!(started.stdout == "a-.\n" && started.stderr.contains(ON_JVM_LOADER), "{started:?}");
         let log = run(&sandbox, jdk, "app.jar -J-XX:+UseSerialGC -J-verbose:class").ok();
         for class in ["app.Main", "own.Word"] {
             assert!(log.contains(&format!(" {class} source: shared objects file")), "{log}");
@@ -104,17 +110,23 @@ fn the_archive_is_used_until_a_jar_an_export_or_the_jdk_changes() {
         // A later sar exports a class that the app has too, and the JVM has archived.
         compile_word(&sandbox, "plugin", 'x');
         sandbox.pandora("sar -o later.sar").ok();
-        assert_falls_back(&by_file(jdk, "-Dpandora.location=later.sar"), "x-.\n", "own.jar");
+        assert_falls_back(
+            &by_file(jdk, "-Dpandora.location=later.sar"),
+            "x-.\n",
+            "since the training",
+        );
 
         fs_err::remove_dir_all(sandbox.path("plugin/own")).unwrap();
         compile(&sandbox, "plugin", "p/Api.java", &API.replace("\".\"", "\",\""));
         sandbox.pandora("build").ok();
         let started = by_file(jdk, "");
-        assert!(started.stdout == "aa,\n" && started.stderr.contains(ON_JVM_LOADER), "{started:?}");
+        assert_eq!(started.stdout, "a-,\n");
+        // A changed plugin may attach an agent, which would miss what Java 25 loads ahead.
+        assert!(jdk.version >= 25 || started.stderr.contains(ON_JVM_LOADER), "{started:?}");
 
         compile_word(&sandbox, "own", 'b');
         sandbox.pandora("build").ok();
-        assert_falls_back(&by_file(jdk, ""), "b-,\n", "own.jar has changed");
+        assert_falls_back(&by_file(jdk, ""), "b-,\n", "changed");
     }
 }
 
@@ -124,7 +136,7 @@ fn an_unpacked_file_that_keeps_its_size_and_time_is_seen_to_change() {
     sandbox.pandora("unpack app.jar -o out").ok();
     let file = training::argument_file(&sandbox.train_command(jdk, "out").run());
     let start = || sandbox.java(&format!("-Dpandora.verbose {file}"));
-    assert_eq!(start().stdout, "aa.\n");
+    assert_eq!(start().stdout, "a-.\n");
 
     let class = sandbox.path("out/classes/app/Main.class");
     let time = class.metadata().unwrap().modified().unwrap();
@@ -142,7 +154,9 @@ fn a_training_that_cannot_take_the_path_keeps_the_other_and_says_why() {
     let (sandbox, jdk) = (built(), jdks::default());
     let train = |words: &str| sandbox.train_command(jdk, "app.jar").args(words.split(' ')).run();
     assert_falls_back(&train("-J-Dpandora.jvm-loader=false"), "a-.\n", "is false");
-    assert_falls_back(&train("-- cast"), "aa.\na-.\n", "status 1");
+    let failed = train("-- cast");
+    assert_eq!((failed.status, &*failed.stdout), (1, "a-.\n"), "the app must run only once");
+    assert!(failed.stderr.contains("train with -J-Dpandora.jvm-loader=false"), "{failed:?}");
     assert_eq!(run(&sandbox, jdk, "app.jar -- cast").ok(), "a-.\n");
 
     let restarter = jars::class("org.springframework.boot.devtools.restart.Restarter");
@@ -182,7 +196,7 @@ fn an_agent_sees_each_class_of_an_app_that_was_trained_for_one() {
         let options = "--add-modules=java.instrument -javaagent:agent.jar";
         let trained =
             sandbox.train_command(jdk, "app.jar").arg("-J--add-modules=java.instrument").run();
-        assert_falls_back(&trained, "a-.\n", "an agent would miss");
+        assert_falls_back(&trained, "a-.\n", "have an agent, or expect one");
         let file = training::named_file(&trained).unwrap();
         assert_eq!(sandbox.java_command(jdk, options).arg(file).run().ok(), "seen a-.\n");
     }
@@ -206,7 +220,7 @@ public class Main {
     compile(&sandbox, "plugin", "p/Api.java", API);
     compile(&sandbox, "app", "app/Main.java", MAIN);
     sandbox.pandora_on(CONFIG, "build").ok();
-    for jdk in jdks::all().iter().filter(|it| it.version == 25 || training::is_wanted_on(it)) {
+    for jdk in trained_jdks() {
         let cache = sandbox.path(format!("José's cache=1 #{}", jdk.version));
         let pandora = |words: &str| {
             let mut command = sandbox.command(PANDORA);
