@@ -107,7 +107,7 @@ fn a_property_that_the_app_sets_too_late_for_java_8_is_a_warning() {
         let _ = fs_err::remove_dir_all(sandbox.path("app"));
         compile_main(&sandbox, "app", &[], &body.replace('@', "\"java.net.preferIPv4Stack\""));
         sandbox.pandora_on(APP, "build").ok();
-        for jdk in jdks::all().iter().filter(|it| it.version <= 11) {
+        for jdk in crate::support::jdks::all().iter().filter(|it| it.version <= 11) {
             let found = kinds(&json(sandbox.pandora_with(jdk, "check app.jar --format json"), 0));
             let expected = (is_set && jdk.version == 8).then_some("warning late-property");
             assert_eq!(found, Vec::from_iter(expected), "{body}");
