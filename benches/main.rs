@@ -2,8 +2,10 @@
 //! method. `cargo bench -- NAME...` runs only the named parts.
 
 mod boundary;
+mod builds;
 mod chart;
 mod cold;
+mod lookups;
 mod measure;
 mod release;
 mod scale;
@@ -32,6 +34,7 @@ fn main() {
     let needs = [
         ("hello", &["calls", "cold", "scale"][..]),
         ("service", &["boundary", "cold", "diff", "doctor"]),
+        ("plugged", &[]),
         ("shop", &[]),
         ("spark", &["build", "check", "release-check"]),
     ];
@@ -55,7 +58,11 @@ fn main() {
         (may_compare && wanted("release-service")).then(|| release::service(jdk));
         wanted("scale").then(|| scale::untouched_plugins(jdk));
         wanted("calls").then(|| scale::calls(jdk));
+        wanted("lookups").then(|| lookups::compare(jdk));
     }
+    wanted("maven").then(builds::maven);
+    wanted("reactor").then(builds::reactor);
+    wanted("gradle").then(builds::gradle);
     wanted("build").then(tools::build);
     wanted("check").then(tools::check);
     (may_compare && wanted("release-check")).then(release::check);

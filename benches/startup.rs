@@ -16,7 +16,7 @@ pub struct Workload {
     rounds: usize,
 }
 
-pub const WORKLOADS: [Workload; 4] = [
+pub const WORKLOADS: [Workload; 5] = [
     Workload {
         name: "hello",
         main: "hello.Main",
@@ -26,6 +26,14 @@ pub const WORKLOADS: [Workload; 4] = [
     },
     Workload {
         name: "service",
+        main: "service.Main",
+        exported: "org.h2.Driver",
+        opens: &[],
+        rounds: 7,
+    },
+    // The service again, with all its classes and jars in the plugin.
+    Workload {
+        name: "plugged",
         main: "service.Main",
         exported: "org.h2.Driver",
         opens: &[],
@@ -77,7 +85,7 @@ impl<'a> Setting<'a> {
         flags.extend(
             workload.opens.iter().map(|it| format!("--add-opens=java.base/{it}=ALL-UNNAMED")),
         );
-        let goal = if ["service", "shop"].contains(&workload.name) {
+        let goal = if ["service", "plugged", "shop"].contains(&workload.name) {
             Goal::Answer(port)
         } else {
             Goal::Line("answer")
@@ -170,6 +178,9 @@ pub fn compare(workload: &Workload, jdk: &Path, length: Length) -> Table {
         fs_err::remove_dir_all(folder.join("empty")).unwrap();
         sample
     };
+    let mut verify = setting.command(Path::new(PANDORA), "cache");
+    let pin =
+        format!("-Dpandora.digest={}", measure::quietly(verify.args(["verify", "app.jar"])).trim());
     let cached = ["cache/v1/jars", "cache/v1/archives"];
     let mut contenders: Vec<Contender> = vec![
         ("flat", Box::new(|| java(&flat, &["out"]))),
@@ -192,6 +203,7 @@ pub fn compare(workload: &Workload, jdk: &Path, length: Length) -> Table {
         ("SOFAArk", Box::new(|| java(&["-jar", "ark.jar"], &["ark.jar"]))),
         ("Pandora, empty cache", Box::new(cold)),
         ("Pandora", Box::new(|| java(&["-jar", "app.jar"], &cached))),
+        ("Pandora, pinned", Box::new(|| java(&[&pin, "-jar", "app.jar"], &cached))),
         (
             "Pandora, trained",
             Box::new(|| time(setting.pandora("run"), &[cached[0], "cache/v1/training"])),

@@ -13,7 +13,7 @@ use crate::manifest::{self, Manifest};
 use crate::plugin::{JvmNeeds, Plugin};
 use crate::properties::Properties;
 use crate::sar::Sar;
-use crate::{Error, Result, added_jars, index, output};
+use crate::{Error, Result, added_jars, class_tampering, index, output};
 
 pub const DESCRIPTOR: &str = "PANDORA-INF/conf/app.properties";
 pub const BUNDLED: &str = "PANDORA-INF/sar/";
@@ -21,6 +21,9 @@ pub(crate) const RECORD: &str = "PANDORA-INF/conf/files-1.sha256";
 
 pub const LAUNCHER: &str = "io.pandora.launcher.SarLauncher";
 const UNPACKED: &str = "Pandora-Unpacked";
+
+/// Whether a launch may load classes ahead of their use.
+const PRELOAD: &str = "Pandora-Preload";
 
 /// How the record of the files names what stands in front of the zip.
 pub(crate) const SCRIPT: &str = "the launch script";
@@ -216,7 +219,7 @@ impl App {
 
     pub fn to_unpacked(&self) -> Result<Tree> {
         let fat = self.to_fat_jar()?;
-        let mut manifest = self.manifest()?;
+        let mut manifest = manifest_of(&fat)?;
         manifest.set(UNPACKED, "1");
         let mut jar = self.launcher.clone();
         jar.add(manifest::PATH, manifest.to_blob());
@@ -237,6 +240,9 @@ impl App {
         if !opens.is_empty() {
             manifest.set("Add-Opens", &Vec::from_iter(opens).join(" "));
         }
+        // Asked at each writing, since `unpack` may have brought other plugins.
+        manifest
+            .set(PRELOAD, &class_tampering::is_absent(self, &self.bundled.plugins)?.to_string());
         if self.jvm.native_access {
             manifest.set("Enable-Native-Access", "ALL-UNNAMED");
         }

@@ -7,6 +7,7 @@ pub mod archive;
 pub mod blob;
 mod bytes;
 pub mod claim;
+pub mod class_tampering;
 pub mod container;
 mod deployable;
 pub mod digest;

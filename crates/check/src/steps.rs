@@ -57,6 +57,11 @@ fn report(
     let failed = version_tests::failed(deployment, &linked.calls);
     findings.extend(failed.iter().map(|it| advice::of_version_test(deployment, it)));
     findings.extend(linked.findings.iter().filter_map(|found| advice::finding(deployment, found)));
+    // A proxy from Spring's AOT step names inherited methods that do not exist, and never calls them.
+    let is_in_proxy = |it: &Finding| it.path.last().is_some_and(|at| at.class.contains("CGLIB$$"));
+    findings.retain(|it| {
+        it.kind != Kind::Link(pandora_linkage::Kind::NoSuchMethod) || !is_in_proxy(it)
+    });
     findings.extend(overlaps::warnings(deployment)?);
     findings.extend(annotations::warnings(deployment)?);
     findings.extend(natives::warnings(deployment, &linked.native_loads, unpackers));

@@ -77,8 +77,7 @@ pub fn own_classes<'a>(app: &'a App, lookup: &Lookup<'a>) -> Vec<&'a str> {
     if let Some(Source::Jar(index)) = path.first(&names::class_file(&app.main_class)) {
         files.extend(path.jars[index].1.classes(path.java));
     }
-    // A proxy that Spring's AOT step has generated holds calls that nothing makes.
-    files.retain(|file| names::is_plain_class(file) && !file.contains("CGLIB$$"));
+    files.retain(|file| names::is_plain_class(file));
     files.sort_unstable();
     files
 }

@@ -1,6 +1,5 @@
 //! Runs an app once, and keeps what makes later starts fast. docs/startup.md has the design.
 
-mod attaching;
 mod checksum;
 mod class_archive;
 mod probe;
@@ -14,8 +13,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
-use pandora_sar::{Error, Result};
+use pandora_sar::sar::Sar;
+use pandora_sar::{Error, Result, class_tampering, selection};
 use pandora_system::processes;
 
 use self::class_archive::{ARCHIVE, Archiver};
@@ -150,7 +151,10 @@ impl Trainer<'_> {
         if let Some(objection) = self.objection() {
             return Ok(Err(objection.to_owned()));
         }
-        if let Some(code) = attaching::find(self.launch)? {
+        let app = App::open(&self.launch.jar)?;
+        let sar = self.launch.sar.as_ref().map(Sar::read).transpose()?;
+        let plugins = selection::select(&app, sar.as_ref())?.plugins;
+        if let Some(code) = class_tampering::attaching_code(&app, &plugins)? {
             return Ok(Err(format!("{code} can attach an agent")));
         }
         let launcher = self.store.launcher(self.launch)?;

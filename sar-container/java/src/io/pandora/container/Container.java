@@ -13,8 +13,10 @@ import io.pandora.container.model.LaunchOptions;
 import io.pandora.container.model.Plugin;
 import io.pandora.container.model.Refusal;
 import io.pandora.container.model.Tree;
+import io.pandora.container.startup.Preloader;
 import io.pandora.container.startup.Verbose;
 import io.pandora.internal.Registry;
+import java.io.File;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -94,6 +96,15 @@ public final class Container
             : assembly.assemble(request, active, Collections.emptyList());
     app.exports.refuseTies();
     Registry.setPlugins(active);
+    if (options.preloads
+        && request.definer == null
+        && request.ahead.isEmpty()
+        && options.hotClassesToRead != null) {
+      File order = new File(options.hotClassesToRead, Preloader.FILE);
+      if (order.length() >= Preloader.MIN_BYTES) {
+        Preloader.start(order, app);
+      }
+    }
     Lifecycle lifecycle = new Lifecycle(app, listener);
     Server server = options.isHost ? new Server(app, lifecycle, listener) : null;
     running = server != null ? server : app;

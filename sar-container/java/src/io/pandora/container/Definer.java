@@ -48,7 +48,7 @@ final class Definer implements DefineHook {
     byte[] bytes = mayRedirect ? Rewriting.apply(original, loader, domain) : original;
     Class<?> defined = loader.defineFrom(name, hit, bytes, domain);
     if (recorder != null) {
-      recorder.add(hit, original);
+      recorder.add(loader, name, hit, original);
     }
     if (linker != null) {
       linker.add(defined);

@@ -10,6 +10,7 @@ final class WarmUp implements Runnable {
     "model.Selection",
     "model.Plugin",
     "model.Platform",
+    "model.Memo",
     "loader.PackagedLoader",
     "source.HotClasses",
     "source.ClassPath",

@@ -90,6 +90,9 @@ public final class SarLauncher {
     call.timeFrom(STARTED);
     if (probe == null) {
       chooseHotClasses(installed.cache, call);
+      if (mayPreload(installed)) {
+        call.preload();
+      }
     } else {
       call.askForPlan();
     }
@@ -133,15 +136,31 @@ public final class SarLauncher {
       call.recordTraining(new File(trainingOutput));
     } else if (trained != null) {
       call.readHotClasses(new File(trained));
-    } else if (cache.hotClasses != null && !cache.isExact) {
+    } else if (cache.hotClasses != null) {
       // A warm launch writes nothing, and of several cold ones, only one can make the folder.
       boolean isCold = unpackedByRun || cache.filesWritten > 0;
       if (isCold && PrivateFolder.claim(cache.hotClasses)) {
         call.recordHotClasses(cache.hotClasses);
+      } else if (cache.isExact) {
+        call.readAppsHotClasses(cache.hotClasses);
       } else {
         call.readHotClasses(cache.hotClasses);
       }
     }
+  }
+
+  /**
+   * The build has looked for code that attaches an agent or defines a class. It has not seen a sar
+   * on the server, nor any jar that is added at launch.
+   */
+  private static boolean mayPreload(Installation installed) throws Refusal {
+    return "true".equals(installed.manifest.getValue("Pandora-Preload"))
+        && Runtime.getRuntime().availableProcessors() > 1
+        && !"false".equalsIgnoreCase(Installation.setting("pandora.preload", "PANDORA_PRELOAD"))
+        && installed.location == null
+        && Installation.extraJars().isEmpty()
+        && installed.manifest.getValue("Pandora-Launcher-Agent") == null
+        && System.getProperty("jdk.attach.allowAttachSelf") == null;
   }
 
   /**

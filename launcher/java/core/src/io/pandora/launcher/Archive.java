@@ -1,12 +1,15 @@
 package io.pandora.launcher;
 
 import java.io.Closeable;
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -36,7 +39,7 @@ final class Archive implements Closeable {
 
   private final File file;
   private final JarFile zip;
-  private boolean isSar;
+  boolean isSar;
 
   /** The sentence that ends each refusal. */
   private final String fix;
@@ -228,6 +231,26 @@ final class Archive implements Closeable {
     }
     if (left != 0 || crc.getValue() != entry.getCrc()) {
       throw damaged(entry.getName() + " does not match its size and checksum");
+    }
+  }
+
+  /** Whether the file has the entry's content. The size and the CRC alone can be forged. */
+  boolean isSame(ZipEntry entry, File copy) throws IOException {
+    byte[] ours = new byte[(int) Math.min(entry.getSize(), 1 << 16)];
+    byte[] theirs = new byte[ours.length];
+    try (DataInputStream original = new DataInputStream(zip.getInputStream(entry));
+        DataInputStream other = new DataInputStream(new FileInputStream(copy))) {
+      for (long left = entry.getSize(); left > 0; left -= ours.length) {
+        int count = (int) Math.min(left, ours.length);
+        original.readFully(ours, 0, count);
+        other.readFully(theirs, 0, count);
+        if (!Arrays.equals(ours, theirs)) {
+          return false;
+        }
+      }
+      return other.read() < 0;
+    } catch (EOFException cutMeanwhile) {
+      return false;
     }
   }
 

@@ -58,7 +58,7 @@ final class Cache implements Consumer<File> {
   /** In bytes. */
   long limit = CacheLimit.DEFAULT;
 
-  /** Whether a file that is there already must equal the archive's in every byte. */
+  /** Whether a sar's file that is there already must equal the archive's in every byte. */
   boolean isExact;
 
   private Cache(File folder, boolean chosenByUser) {
@@ -275,9 +275,14 @@ final class Cache implements Consumer<File> {
   private void extract(Archive archive, ZipEntry entry, File target) throws Refusal, IOException {
     if (!hasSize(target, entry.getSize())
         || target.equals(damaged)
-        || (isExact && !SarPin.isSame(archive, entry, target))) {
+        || (isPinned(archive, entry) && !archive.isSame(entry, target))) {
       write(archive, entry, target);
     }
+  }
+
+  /** A pin is for a sar, and not for the app's own classes and jars. */
+  private boolean isPinned(Archive archive, ZipEntry entry) {
+    return isExact && (archive.isSar || !entry.getName().startsWith("BOOT-INF/"));
   }
 
   private void write(Archive archive, ZipEntry entry, File target) throws Refusal, IOException {

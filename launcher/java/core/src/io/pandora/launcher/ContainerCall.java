@@ -99,6 +99,16 @@ final class ContainerCall {
     request.put("hotClasses", folder);
   }
 
+  /** The same for the app's own jars alone, where the plugins are pinned. */
+  void readAppsHotClasses(File folder) {
+    request.put("appsHotClasses", folder);
+  }
+
+  /** Has a thread load the hot classes ahead of their use. */
+  void preload() {
+    request.put("preload", true);
+  }
+
   /** Records the classes that this launch loads, for later ones. */
   void recordHotClasses(File folder) {
     request.put("record", folder);

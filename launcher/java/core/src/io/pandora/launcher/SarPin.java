@@ -146,11 +146,6 @@ final class SarPin {
     }
   }
 
-  /** Whether a cached copy is the entry. Other content may have the same size and CRC. */
-  static boolean isSame(Archive archive, ZipEntry entry, File copy) throws Refusal, IOException {
-    return hashOf(archive, entry).equals(hashOf(copy));
-  }
-
   private static String hashOf(Archive archive, ZipEntry entry) throws Refusal, IOException {
     Sha256 hash = new Sha256();
     archive.copy(entry, hash);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -87,6 +88,14 @@ public final class Java9 {
                 Lookup.class.getDeclaredConstructor(Class.class));
     Lookup lookup = (Lookup) ((Constructor<?>) opened).newInstance(owner);
     return lookup.findStaticVarHandle(owner, name, type).get();
+  }
+
+  /** It reads no further up the stack than it must. Null if there is none. */
+  public static Class<?> nearestCaller(Predicate<Class<?>> isWanted) {
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(frames -> frames.filter(it -> isWanted.test(it.getDeclaringClass())).findFirst())
+        .map(StackWalker.StackFrame::getDeclaringClass)
+        .orElse(null);
   }
 
   public static List<Class<?>> stack() {

@@ -1,14 +1,17 @@
 package io.pandora.container.context;
 
 import io.pandora.container.loader.AppClassLoader;
+import io.pandora.container.loader.AppCopies;
 import io.pandora.container.loader.Callers;
 import io.pandora.container.loader.GeneratedClasses;
+import io.pandora.container.loader.IsolatedLoader;
+import io.pandora.container.loader.JvmBackedLoader;
 import io.pandora.container.loader.ModuleClassLoader;
 import io.pandora.container.loader.ServiceFile;
+import io.pandora.container.model.Memo;
 import io.pandora.container.model.Names;
 import io.pandora.container.model.Platform;
 import io.pandora.container.source.Hit;
-import io.pandora.container.source.Hits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -54,6 +57,8 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
   /** In a host, the plugins whose classes the JVM may remember as this view's answers. */
   final Set<ClassLoader> lenders = ConcurrentHashMap.newKeySet();
 
+  private final Memo<Class<?>> classes = new Memo<>(IsolatedLoader.MAX_CLASSES);
+
   ContextView(ModuleClassLoader plugin, ClassLoader under) {
     super(new URL[0], under == Platform.SYSTEM ? plugin.app.visibleLoader : under);
     this.plugin = plugin;
@@ -65,9 +70,20 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    Class<?> found = lookUp(name);
-    if (plugin.options.confinesGuests && found.getClassLoader() instanceof ModuleClassLoader) {
-      lenders.add(found.getClassLoader());
+    Class<?> found = classes.get(name);
+    if (found != null) {
+      return found;
+    }
+    found = lookUp(name);
+    ClassLoader owner = found.getClassLoader();
+    boolean isPlugins = owner instanceof ModuleClassLoader;
+    if (plugin.options.confinesGuests) {
+      if (isPlugins) {
+        lenders.add(owner);
+      }
+    } else if (isPlugins || owner == app.visibleLoader || Platform.isJdkOrContainer(owner)) {
+      // Not one of another loader, which may be a script's that is compiled again.
+      classes.put(name, found);
     }
     return found;
   }
@@ -124,12 +140,44 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
 
   @Override
   public URL getResource(String name) {
+    Hit agreed = firstForAnyCaller(name);
+    if (agreed != null) {
+      return agreed.url();
+    }
     try {
       Enumeration<URL> all = getResources(name);
       return all.hasMoreElements() ? all.nextElement() : null;
     } catch (IOException e) {
       return null;
     }
+  }
+
+  /** The usual case, which needs no look at the stack. Null if the caller may matter. */
+  private Hit firstForAnyCaller(String name) {
+    if (!isPlainLookup(name) || !plugin.platform.resources(name).jdk.isEmpty()) {
+      return null;
+    }
+    List<Hit> own = plugin.remembered(name, /* wantsAll= */ false);
+    List<Hit> apps = app.remembered(name, /* wantsAll= */ false);
+    if (apps.isEmpty()) {
+      return own.isEmpty() ? null : own.get(0);
+    }
+    Hit first = apps.get(0);
+    boolean isAgreed =
+        own.isEmpty()
+            ? !plugin.isOpen() && !app.isContested(name) && !app.copiesOf(plugin).hides(first)
+            : own.get(0).source == first.source && first.source.owner() == app;
+    return isAgreed ? first : null;
+  }
+
+  /** Whether only the app lies behind this view, and no rule filters the file. */
+  private boolean isPlainLookup(String name) {
+    return getParent() == app.visibleLoader
+        && (app.visibleLoader == app || app instanceof JvmBackedLoader)
+        && !Names.isClass(name)
+        && !plugin.hidesResource(name)
+        && ServiceFile.named(name, plugin.workarounds) == null
+        && plugin.workarounds.readerOfClassList(name) == null;
   }
 
   @Override
@@ -144,6 +192,9 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
 
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
+    if (isPlainLookup(name) && !app.isContested(name) && seesAllOfApps(name)) {
+      return getParent().getResources(name);
+    }
     Map<String, URL> urls = new LinkedHashMap<>();
     ServiceFile service = ServiceFile.named(name, plugin.workarounds);
     boolean keptApart = plugin.hidesResource(name);
@@ -163,6 +214,27 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
     return Collections.enumeration(urls.values());
   }
 
+  /** For a name that no plugin has. */
+  private boolean seesAllOfApps(String name) {
+    List<Hit> apps = app.remembered(name, /* wantsAll= */ true);
+    if (plugin.isOpen()) {
+      // Its own lookup leaves out what is hidden, and puts the main class's jar first.
+      List<Hit> own = plugin.remembered(name, /* wantsAll= */ true);
+      boolean isSame = own.size() == apps.size();
+      for (int i = 0; isSame && i < own.size(); i++) {
+        isSame = own.get(i).source == apps.get(i).source;
+      }
+      return isSame;
+    }
+    AppCopies copies = app.copiesOf(plugin);
+    for (Hit hit : apps) {
+      if (copies.hides(hit)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private void addFromApp(Map<String, URL> urls, String name, ServiceFile service)
       throws IOException {
     List<URL> theirs = resourcesBehind(name);
@@ -177,7 +249,7 @@ public final class ContextView extends URLClassLoader implements GeneratedClasse
     boolean judged =
         app == plugin.app
             && (plugin.isOpen() || (service != null && service.namesAnInterface(plugin, plugin)));
-    for (Hit hit : app.resources(name, Hits.all()).list) {
+    for (Hit hit : app.remembered(name, /* wantsAll= */ true)) {
       if (judged || app.copiesOf(plugin).hides(hit)) {
         hidden.add(hit.url().toString());
       }

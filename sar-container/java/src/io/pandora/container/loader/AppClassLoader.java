@@ -100,6 +100,11 @@ public class AppClassLoader extends IsolatedLoader {
   }
 
   @Override
+  boolean isDefinedHere(Class<?> type) {
+    return type.getClassLoader() == visibleLoader;
+  }
+
+  @Override
   AppClassLoader app() {
     return this;
   }
@@ -280,24 +285,52 @@ public class AppClassLoader extends IsolatedLoader {
    * files. Not its own service files: their providers would be loaded through this loader.
    */
   @Override
-  Hits resourcesForCaller(String name, Hits hits) {
-    String key = JarIndex.keyOf(name);
-    boolean contested = false;
-    for (ModuleClassLoader plugin : exports.plugins) {
-      contested = contested || !plugin.classPath.jarsWithKey(key).isEmpty();
-    }
-    ClassLoader caller = contested && !Names.isClass(name) ? Callers.nearest() : null;
+  List<Hit> resourcesForCaller(String name, boolean wantsAll) {
+    ClassLoader caller = mayDependOnCaller(name) ? Callers.nearest() : null;
     if (!(caller instanceof ModuleClassLoader)) {
-      return resources(name, hits);
+      return remembered(name, wantsAll);
     }
     ModuleClassLoader asker = (ModuleClassLoader) caller;
     if (asker.isOpen() && asker.app == this && ServiceFile.named(name, workarounds) == null) {
-      return asker.resources(name, hits);
+      return asker.remembered(name, wantsAll);
     }
-    for (Hit hit : resources(name, Hits.all()).list) {
-      hits.add(copiesOf(asker).hides(hit) ? null : hit);
+    List<Hit> hits = new ArrayList<>();
+    for (Hit hit : remembered(name, /* wantsAll= */ true)) {
+      if (!copiesOf(asker).hides(hit)) {
+        hits.add(hit);
+      }
     }
     return hits;
+  }
+
+  /** A look at the stack costs more than the lookup. */
+  private boolean mayDependOnCaller(String name) {
+    if (!isContested(name) || Names.isClass(name)) {
+      return false;
+    }
+    // In a host, the caller may be a plugin that this app does not have.
+    if (ServiceFile.named(name, workarounds) == null || options.isHost) {
+      return true;
+    }
+    for (Hit hit : remembered(name, /* wantsAll= */ true)) {
+      for (ModuleClassLoader plugin : exports.plugins) {
+        if (copiesOf(plugin).hides(hit)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether some plugin may have a file of this name. */
+  public boolean isContested(String name) {
+    String key = JarIndex.keyOf(name);
+    for (ModuleClassLoader plugin : exports.plugins) {
+      if (!plugin.classPath.jarsWithKey(key).isEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override

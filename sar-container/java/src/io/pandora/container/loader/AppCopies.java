@@ -30,9 +30,16 @@ public final class AppCopies {
     if (!mayBeCopy(hit.source)) {
       return false;
     }
+    Set<String> copied = copiedPackages((JarSource) hit.source);
+    if (copied.isEmpty()) {
+      return isHiddenByBuild(hit.source);
+    }
     String folder = Names.folderOf(hit.name);
-    return hidesWhole(hit.source)
-        || (!folder.isEmpty() && copiedPackages((JarSource) hit.source).contains(folder));
+    return hidesWhole(hit.source) || (!folder.isEmpty() && copied.contains(folder));
+  }
+
+  private boolean isHiddenByBuild(Source source) {
+    return plugin.isOpen() && plugin.open.hiddenJars.contains(source.fileName());
   }
 
   /** A jar is a copy as a whole if the build said so, or the plugin holds most of its packages. */
@@ -40,7 +47,7 @@ public final class AppCopies {
     if (!mayBeCopy(source)) {
       return false;
     }
-    if (plugin.isOpen() && plugin.open.hiddenJars.contains(source.fileName())) {
+    if (isHiddenByBuild(source)) {
       return true;
     }
     JarSource jar = (JarSource) source;

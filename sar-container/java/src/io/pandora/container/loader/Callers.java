@@ -4,6 +4,7 @@ import io.pandora.container.model.Java9;
 import io.pandora.container.model.Platform;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Who is asking. The JVM remembers a loader's answers for classes, so no loader may vary those. */
 public final class Callers {
@@ -11,23 +12,23 @@ public final class Callers {
 
   /** The loader of the nearest caller outside the JDK and the container, or null. */
   public static ClassLoader nearest() {
-    for (Class<?> caller : stack()) {
-      if (!Platform.isJdkOrContainer(caller.getClassLoader())) {
-        return caller.getClassLoader();
-      }
-    }
-    return null;
+    Class<?> caller = nearest(/* takesLoaders= */ true);
+    return caller == null ? null : caller.getClassLoader();
   }
 
   /** The nearest caller outside the JDK and the container that is no class loader, or null. */
   public static Class<?> nearestOutsideLoaders() {
-    for (Class<?> caller : stack()) {
-      if (!Platform.isJdkOrContainer(caller.getClassLoader())
-          && !ClassLoader.class.isAssignableFrom(caller)) {
-        return caller;
-      }
-    }
-    return null;
+    return nearest(/* takesLoaders= */ false);
+  }
+
+  private static Class<?> nearest(boolean takesLoaders) {
+    Predicate<Class<?>> isOutside =
+        caller ->
+            !Platform.isJdkOrContainer(caller.getClassLoader())
+                && (takesLoaders || !ClassLoader.class.isAssignableFrom(caller));
+    return Platform.JAVA > 8
+        ? Java9.nearestCaller(isOutside)
+        : stack().stream().filter(isOutside).findFirst().orElse(null);
   }
 
   /** The classes on this thread's stack, innermost first. */

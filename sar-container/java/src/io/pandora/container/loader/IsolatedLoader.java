@@ -1,9 +1,11 @@
 package io.pandora.container.loader;
 
 import io.pandora.container.model.LaunchOptions;
+import io.pandora.container.model.Memo;
 import io.pandora.container.model.Names;
 import io.pandora.container.model.Platform;
 import io.pandora.container.source.ClassPath;
+import io.pandora.container.source.FoundResource;
 import io.pandora.container.source.Hit;
 import io.pandora.container.source.Hits;
 import io.pandora.container.source.Pinning;
@@ -40,6 +42,11 @@ public abstract class IsolatedLoader extends URLClassLoader {
     registerAsParallelCapable();
   }
 
+  /** How many answers a loader remembers. It remembers no miss. */
+  public static final int MAX_CLASSES = 4096;
+
+  private static final int MAX_RESOURCES = 256;
+
   public final Assembly assembly;
   public final LaunchOptions options;
   public final Platform platform;
@@ -53,6 +60,11 @@ public abstract class IsolatedLoader extends URLClassLoader {
 
   private final ConcurrentMap<Class<?>, Object> attachments = new ConcurrentHashMap<>();
 
+  /** The JVM remembers another loader's class only if it has asked for that class itself. */
+  private final Memo<Class<?>> foreignClasses = new Memo<>(MAX_CLASSES);
+
+  private final Memo<FoundResource> foundResources = new Memo<>(MAX_RESOURCES);
+
   IsolatedLoader(ClassLoader parent, Assembly assembly, ClassPath classPath) {
     super(new URL[0], parent);
     this.assembly = assembly;
@@ -60,7 +72,9 @@ public abstract class IsolatedLoader extends URLClassLoader {
     this.platform = assembly.platform;
     this.workarounds = assembly.workarounds;
     this.classPath = classPath;
-    classPath.assignTo(this, assembly.hotClasses);
+    classPath.assignTo(
+        this,
+        options.hasPinnedPlugins && this instanceof ModuleClassLoader ? null : assembly.hotClasses);
   }
 
   /** The loader that defines what was found. */
@@ -147,15 +161,33 @@ public abstract class IsolatedLoader extends URLClassLoader {
 
   /** Loads a class by all the rules. Null on a miss; it throws only if a jar cannot be read. */
   Class<?> lookUp(String name) throws ClassNotFoundException {
-    Class<?> found = answersCanChange() ? null : findLoadedClass(name);
-    if (found != null || name.indexOf('/') >= 0) {
-      return found;
+    if (answersCanChange()) {
+      return search(name);
+    }
+    Class<?> found = foreignClasses.get(name);
+    found = found != null ? found : findLoadedClass(name);
+    if (found == null) {
+      found = search(name);
+      if (found != null && !isDefinedHere(found)) {
+        foreignClasses.put(name, found);
+      }
+    }
+    return found;
+  }
+
+  boolean isDefinedHere(Class<?> type) {
+    return type.getClassLoader() == this;
+  }
+
+  private Class<?> search(String name) throws ClassNotFoundException {
+    if (name.indexOf('/') >= 0) {
+      return null;
     }
     if (isRedirectTarget(name) && rewritesCalls()) {
       return Platform.loadOrNull(Platform.CONTAINER, name);
     }
     String classFile = Names.classFile(name);
-    found = platform.jdkOrApiClass(name, classFile);
+    Class<?> found = platform.jdkOrApiClass(name, classFile);
     if (found != null) {
       return found;
     }
@@ -184,6 +216,15 @@ public abstract class IsolatedLoader extends URLClassLoader {
     }
     String hint = name.indexOf('/') < 0 ? hint(name) : null;
     throw new ClassNotFoundException(hint == null ? name : name + " (" + hint + ")");
+  }
+
+  /** Defines the class, if it comes from this loader's own jars. */
+  public final void defineIfOwn(String name) throws IOException {
+    String classFile = Names.classFile(name);
+    Hit hit = loaded(name) == null ? locate(classFile) : null;
+    if (hit != null && ownerOf(hit) == this && platform.jdkOrApiClass(name, classFile) == null) {
+      define(name, hit);
+    }
   }
 
   Class<?> define(String name, Hit hit) throws IOException {
@@ -307,9 +348,24 @@ public abstract class IsolatedLoader extends URLClassLoader {
     return hits;
   }
 
+  /** As {@link #resources}, from memory if it can. The list may have more than the first. */
+  public final List<Hit> remembered(String name, boolean wantsAll) {
+    FoundResource known = foundResources.get(name);
+    if (known != null && known.answers(wantsAll)) {
+      return known.hits;
+    }
+    Hits hits = resources(name, wantsAll ? Hits.all() : Hits.first());
+    // A reload changes what a host's loaders see, and a compiler what a developer's do.
+    boolean lasts = !options.confinesGuests && !options.isDevelopment;
+    if (lasts && !hits.list.isEmpty() && !Names.isClass(name)) {
+      foundResources.put(name, new FoundResource(name, hits, app().classPath));
+    }
+    return hits.list;
+  }
+
   /** The resources that code outside the container is given. */
-  Hits resourcesForCaller(String name, Hits hits) {
-    return resources(name, hits);
+  List<Hit> resourcesForCaller(String name, boolean wantsAll) {
+    return remembered(name, wantsAll);
   }
 
   @Override
@@ -325,8 +381,8 @@ public abstract class IsolatedLoader extends URLClassLoader {
   @Override
   public final Enumeration<URL> getResources(String name) {
     Platform.Resources outside = platform.resources(name);
-    List<URL> urls = new ArrayList<>(outside.jdk);
-    urls.addAll(Collections.list(findResources(name)));
+    List<URL> urls = urlsOf(name);
+    urls.addAll(0, outside.jdk);
     urls.addAll(outside.agents);
     return Collections.enumeration(urls);
   }
@@ -339,7 +395,7 @@ public abstract class IsolatedLoader extends URLClassLoader {
       if (!outside.jdk.isEmpty()) {
         return outside.jdk.get(0).openStream();
       }
-      List<Hit> hits = resourcesForCaller(name, Hits.first()).list;
+      List<Hit> hits = resourcesForCaller(name, /* wantsAll= */ false);
       if (!hits.isEmpty()) {
         return hits.get(0).open();
       }
@@ -351,17 +407,22 @@ public abstract class IsolatedLoader extends URLClassLoader {
 
   @Override
   public final URL findResource(String name) {
-    List<Hit> hits = resourcesForCaller(name, Hits.first()).list;
+    List<Hit> hits = resourcesForCaller(name, /* wantsAll= */ false);
     return hits.isEmpty() ? null : hits.get(0).url();
   }
 
   @Override
   public final Enumeration<URL> findResources(String name) {
-    List<URL> urls = new ArrayList<>();
-    for (Hit hit : resourcesForCaller(name, Hits.all()).list) {
+    return Collections.enumeration(urlsOf(name));
+  }
+
+  final List<URL> urlsOf(String name) {
+    List<Hit> hits = resourcesForCaller(name, /* wantsAll= */ true);
+    List<URL> urls = new ArrayList<>(hits.size());
+    for (Hit hit : hits) {
       urls.add(hit.url());
     }
-    return Collections.enumeration(urls);
+    return urls;
   }
 
   @Override

@@ -17,6 +17,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -40,6 +42,8 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
   private final Map<Source, URL> jars = new HashMap<>();
 
   private final Map<Source, ProtectionDomain> domains = new HashMap<>();
+
+  private final ConcurrentMap<String, Boolean> exportsAsked = new ConcurrentHashMap<>();
 
   /** Which classes of the shared sources the JVM may archive. Null unless this is a training. */
   private Predicate<byte[]> archivable;
@@ -88,12 +92,26 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
     try {
       Class<?> found = findClass(name);
       ClassLoader owner = found.getClassLoader();
-      if (owner instanceof ModuleClassLoader && ((ModuleClassLoader) owner).isOpen()) {
-        borrowPackageOf(found);
+      if (owner instanceof ModuleClassLoader) {
+        noteExport(found, (ModuleClassLoader) owner);
       }
       return found;
     } catch (ClassNotFoundException miss) {
       return miss;
+    }
+  }
+
+  /**
+   * The JVM asks for a class once. Code that asks by name may do so all the time, so the second
+   * time, the JVM is made to ask too, and answers that code by itself from then on.
+   */
+  private void noteExport(Class<?> exported, ModuleClassLoader owner)
+      throws ClassNotFoundException {
+    Boolean isFirstRepeat = exportsAsked.putIfAbsent(exported.getName(), true);
+    if (isFirstRepeat == null && owner.isOpen()) {
+      borrowPackageOf(exported);
+    } else if (isFirstRepeat != null && exportsAsked.replace(exported.getName(), true, false)) {
+      Class.forName(exported.getName(), /* initialize= */ false, jvm.loader);
     }
   }
 
@@ -164,15 +182,13 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
   private final class Resources implements BiFunction<String, Boolean, List<URL>>, Supplier<URL[]> {
     @Override
     public List<URL> apply(String name, Boolean isFirstEnough) {
-      Platform.Resources outside = platform.resources(name);
-      List<URL> urls =
-          new ArrayList<>(Platform.isApi(name) ? outside.jdk : Collections.emptyList());
-      if (!isFirstEnough) {
-        urls.addAll(Collections.list(findResources(name)));
-      } else if (urls.isEmpty()) {
-        URL first = findResource(name);
-        urls.addAll(first == null ? Collections.emptyList() : Collections.singletonList(first));
+      URL first = isFirstEnough && !Platform.isApi(name) ? findResource(name) : null;
+      if (first != null) {
+        return Collections.singletonList(first);
       }
+      Platform.Resources outside = platform.resources(name);
+      List<URL> urls = isFirstEnough && !Platform.isApi(name) ? new ArrayList<>() : urlsOf(name);
+      urls.addAll(0, Platform.isApi(name) ? outside.jdk : Collections.emptyList());
       if (name.isEmpty() && workarounds.isScanningRoots()) {
         addExportedRoots(urls);
       }

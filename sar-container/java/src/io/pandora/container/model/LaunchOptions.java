@@ -32,6 +32,12 @@ public final class LaunchOptions {
   /** The folder of hot classes that an earlier launch wrote, or null. */
   public final File hotClassesToRead;
 
+  /** Hot classes are checked by their CRC alone, so a pinned plugin takes none. */
+  public final boolean hasPinnedPlugins;
+
+  /** Whether the hot classes may be loaded ahead of their use. */
+  public final boolean preloads;
+
   /** The folder in which this launch writes the classes that it loads, or null. */
   public final File hotClassesToWrite;
 
@@ -58,7 +64,9 @@ public final class LaunchOptions {
     confinesGuests = request.containsKey("guests");
     stopSeconds = (Long) request.getOrDefault("stopSeconds", DEFAULT_STOP_SECONDS);
     hiddenClassPath = (List<URL>) request.get("origin");
-    hotClassesToRead = (File) request.get("hotClasses");
+    hasPinnedPlugins = request.containsKey("appsHotClasses");
+    hotClassesToRead = (File) request.get(hasPinnedPlugins ? "appsHotClasses" : "hotClasses");
+    preloads = request.containsKey("preload");
     File training = (File) request.get("train");
     isTraining = training != null;
     hotClassesToWrite = isTraining ? training : (File) request.get("record");

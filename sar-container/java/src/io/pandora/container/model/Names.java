@@ -67,6 +67,11 @@ public final class Names {
 
   /** One star stays within a folder and two cross folders. Takes time linear in each argument. */
   private static boolean matchesGlob(String glob, String name) {
+    if (!glob.isEmpty()
+        && Character.isLetter(glob.charAt(0))
+        && !name.regionMatches(0, glob, 0, 1)) {
+      return false;
+    }
     // reached[i]: the glob so far can match the first i characters.
     boolean[] reached = new boolean[name.length() + 1];
     reached[0] = true;

@@ -34,12 +34,15 @@ public final class Platform {
   private static final ClassLoader JDK_LOADER = jdkLoader();
   private static final String API = "io/pandora/api/";
 
+  private static final int MAX_REMEMBERED = 128;
+
   private static final BootProbe BOOT = new BootProbe();
   private static final Set<String> ABOVE_BOOT = JAVA > 8 ? Java9.packagesAboveBoot() : null;
 
   /** The class path that the JVM was started with, which no loader of ours may show. */
   private final Set<String> origin = new HashSet<>();
 
+  private final Memo<Boolean> notInJdk = new Memo<>(MAX_REMEMBERED);
   private URLClassLoader java8Agents;
   private volatile Set<String> allJdkPackages;
   private volatile boolean bootPathExtended;
@@ -155,6 +158,9 @@ public final class Platform {
             found.agents.add(url);
           }
         }
+        if (found.jdk.isEmpty()) {
+          notInJdk.put(name, true);
+        }
       }
       if (name.startsWith(API)) {
         found.jdk.addAll(Collections.list(((URLClassLoader) CONTAINER).findResources(name)));
@@ -169,6 +175,9 @@ public final class Platform {
    * From Java 9, a miss searches every module and is then remembered, so needless ones are spared.
    */
   private boolean jdkMayHold(String name) {
+    if (notInJdk.get(name) != null) {
+      return false;
+    }
     Set<String> packages = allJdkPackages;
     if (packages == null) {
       // What -Xbootclasspath/a adds shows only by a folder's root or a jar's manifest.

@@ -117,6 +117,11 @@ public final class Tree {
     return classStamps.keySet();
   }
 
+  /** Of one of the {@link #classFolderNames}. */
+  public long sizeInClassFolder(String name) {
+    return classStamps.get(name) >>> Integer.SIZE;
+  }
+
   public StoredFile inClassFolder(String name) {
     return new StoredFile(new File(file("classes"), name), classStamps.get(name), repair);
   }

@@ -216,6 +216,10 @@ public final class ClassPath {
     return mixed;
   }
 
+  List<FolderSource> folders() {
+    return classes != null ? Collections.singletonList(classes) : otherFolders;
+  }
+
   public Hit first(String name) {
     List<? extends Source> candidates = candidates(name);
     boolean askClasses = classes != null && (candidates.isEmpty() || isAlsoInClasses(name));

@@ -61,7 +61,7 @@ public final class FilteredHits {
     Hit whole =
         new Hit(jar, "") {
           @Override
-          public URL url() {
+          URL makeUrl() {
             return Source.toUrl("jar", jar.url() + "!/");
           }
 
@@ -134,7 +134,12 @@ public final class FilteredHits {
     }
 
     @Override
-    public final URL url() {
+    final void checkFile() {
+      whole.checkFile();
+    }
+
+    @Override
+    final URL makeUrl() {
       URL plain = whole.url();
       URLStreamHandler handler =
           new URLStreamHandler() {

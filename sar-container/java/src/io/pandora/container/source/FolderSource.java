@@ -98,27 +98,57 @@ final class FolderSource extends Source {
     if (odd && resourceUrl(name) == null) {
       return null;
     }
-    return new Hit(this, name) {
-      @Override
-      public URL url() {
-        checkResource(name, entry);
-        return resourceUrl(name);
-      }
+    return new FileHit(name, entry);
+  }
 
-      @Override
-      public InputStream open() throws IOException {
-        checkResource(name, entry);
-        // A folder's stream lists its files.
-        return entry.isDirectory()
-            ? url().openStream()
-            : new BufferedInputStream(new FileInputStream(entry));
-      }
+  /** Whether it is a copy of a jar's classes, and not the user's own folder. */
+  boolean isCached() {
+    return !expected.isEmpty();
+  }
 
-      @Override
-      public byte[] bytes() throws IOException {
-        return app == null ? Streams.read(entry) : app.inClassFolder(name).read();
+  private final class FileHit extends Hit {
+    private final File entry;
+
+    /** Made on first use, which a class never has. */
+    private volatile RecentCheck check;
+
+    FileHit(String name, File entry) {
+      super(FolderSource.this, name);
+      this.entry = entry;
+    }
+
+    @Override
+    URL makeUrl() {
+      return resourceUrl(name);
+    }
+
+    @Override
+    void checkFile() {
+      if (check == null) {
+        check = new RecentCheck();
       }
-    };
+      if (isCached() && !check.holds()) {
+        checkResource(name);
+        check.renew();
+      }
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+      if (isSmallAndCached(name)) {
+        return openInMemory();
+      }
+      checkFile();
+      // A folder's stream lists its files.
+      return entry.isDirectory()
+          ? url().openStream()
+          : new BufferedInputStream(new FileInputStream(entry));
+    }
+
+    @Override
+    public byte[] bytes() throws IOException {
+      return app == null ? Streams.read(entry) : app.inClassFolder(name).read();
+    }
   }
 
   /** A packaged app's names are those of its jar, whatever the disk would accept. */
@@ -163,9 +193,12 @@ final class FolderSource extends Source {
     return expectedFolders.contains(name);
   }
 
-  private void checkResource(String name, File entry) {
-    boolean isSmall = expected.contains(name) && entry.length() <= MAX_BYTES_CHECKED_AGAIN;
-    if ((isSmall || !checked.containsKey(name)) && check(name)) {
+  private boolean isSmallAndCached(String name) {
+    return expected.contains(name) && app.sizeInClassFolder(name) <= MAX_BYTES_CHECKED_AGAIN;
+  }
+
+  private void checkResource(String name) {
+    if ((isSmallAndCached(name) || !checked.containsKey(name)) && check(name)) {
       checked.put(name, true);
     }
   }

@@ -30,8 +30,8 @@ public final class Hits {
     if (hit == null || isFull()) {
       return;
     }
-    for (Hit known : list) {
-      if (known.source == hit.source) {
+    for (int i = 0; i < list.size(); i++) {
+      if (list.get(i).source == hit.source) {
         return;
       }
     }

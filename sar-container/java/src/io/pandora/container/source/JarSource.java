@@ -5,7 +5,6 @@ import io.pandora.container.model.Names;
 import io.pandora.container.model.Platform;
 import io.pandora.container.model.StoredFile;
 import io.pandora.container.model.Streams;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,6 +40,9 @@ public final class JarSource extends Source {
   private volatile boolean hasWrongCrcs;
 
   private HotClasses hotClasses;
+
+  /** Made on first use, which most jars never have. */
+  private volatile RecentCheck presence;
 
   JarSource(String name, StoredFile stored, JarIndex index) {
     super(name, stored.file);
@@ -175,6 +177,13 @@ public final class JarSource extends Source {
     return url;
   }
 
+  private RecentCheck presence() {
+    if (presence == null) {
+      presence = new RecentCheck();
+    }
+    return presence;
+  }
+
   private final class JarHit extends Hit {
     private JarEntry entry;
 
@@ -184,11 +193,18 @@ public final class JarSource extends Source {
     }
 
     @Override
-    public URL url() {
+    void checkFile() {
       // The JDK opens a URL's jar by its path, where a cleaner may have left nothing.
-      if (stored.isChecked() && !file.exists()) {
-        stored.check();
+      if (stored.isChecked() && !presence().holds()) {
+        if (!file.exists()) {
+          stored.check();
+        }
+        presence.renew();
       }
+    }
+
+    @Override
+    URL makeUrl() {
       boolean versioned = Platform.JAVA > 8 && Java9.isMultiRelease(jar());
       return toUrl(
           "jar",
@@ -199,7 +215,7 @@ public final class JarSource extends Source {
     @Override
     public InputStream open() throws IOException {
       boolean isLarge = entry.getSize() > MAX_BYTES_READ_AT_ONCE;
-      return isLarge ? url().openStream() : new ByteArrayInputStream(bytes());
+      return isLarge ? url().openStream() : openInMemory();
     }
 
     @Override

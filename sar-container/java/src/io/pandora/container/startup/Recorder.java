@@ -1,5 +1,7 @@
 package io.pandora.container.startup;
 
+import io.pandora.container.loader.IsolatedLoader;
+import io.pandora.container.loader.ModuleClassLoader;
 import io.pandora.container.model.StoredFile;
 import io.pandora.container.source.Hit;
 import io.pandora.container.source.HotClasses;
@@ -9,10 +11,12 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 
 /**
- * Writes {@link HotClasses}. It buffers nothing, so a launch may end in any way. Readers check each
- * class, so a cut file, or one that is still growing, does no harm.
+ * Writes {@link HotClasses}, and their order for the {@link Preloader}. It buffers nothing, so a
+ * launch may end in any way. Readers check each class, so a cut file, or one that is still growing,
+ * does no harm.
  */
 public final class Recorder {
   private static final long MAX_BYTES = 256L << 20;
@@ -23,12 +27,14 @@ public final class Recorder {
   private final long started = System.nanoTime();
   private OutputStream data;
   private OutputStream index;
+  private OutputStream order;
   private long offset;
 
   public Recorder(File folder) {
     try {
       data = create(new File(folder, HotClasses.DATA));
       index = create(new File(folder, HotClasses.INDEX));
+      order = create(new File(folder, Preloader.FILE));
     } catch (IOException noRoom) {
       offset = MAX_BYTES;
     }
@@ -42,7 +48,7 @@ public final class Recorder {
     return out;
   }
 
-  public synchronized void add(Hit hit, byte[] bytes) {
+  public synchronized void add(IsolatedLoader loader, String name, Hit hit, byte[] bytes) {
     if (hit.source instanceof JarSource
         && offset < MAX_BYTES
         && System.nanoTime() - started < MAX_NANOS) {
@@ -52,6 +58,9 @@ public final class Recorder {
         index.write(
             ByteBuffer.allocate(HotClasses.RECORD_BYTES).putLong(key).putLong(offset).array());
         offset += bytes.length;
+        String plugin =
+            loader instanceof ModuleClassLoader ? ((ModuleClassLoader) loader).plugin.name() : "";
+        order.write(plugin.concat("\t").concat(name).concat("\n").getBytes(StandardCharsets.UTF_8));
       } catch (IOException noRoom) {
         offset = MAX_BYTES;
       }
