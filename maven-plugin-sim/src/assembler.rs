@@ -17,6 +17,7 @@ use pandora_sar::archive::Tree;
 use pandora_sar::jar::{Jar, NEWEST_JAVA};
 use pandora_sar::lookup::{ClassPath, Lookup};
 use pandora_sar::plugin::Plugin;
+use pandora_sar::results::Results;
 use pandora_sar::sar::Sar;
 use pandora_sar::war::add_server;
 use pandora_sar::{Error, Result, container, selection, versions};
@@ -29,6 +30,7 @@ use crate::{manifest, multi_release, named, overrides, sbom, war};
 pub struct Assembler {
     pub jars: JarCache,
     pub runtime: Runtime,
+    pub results: Results,
     open_jdk: fn(Option<&Path>) -> Result<Jdk>,
     jdks: RefCell<HashMap<Option<PathBuf>, Rc<Jdk>>>,
     facts: FactCache,
@@ -74,9 +76,13 @@ pub struct Unplanned {
 }
 
 impl Assembler {
-    pub fn new(runtime: Runtime, open_jdk: fn(Option<&Path>) -> Result<Jdk>) -> Self {
+    pub fn new(
+        runtime: Runtime,
+        results: Results,
+        open_jdk: fn(Option<&Path>) -> Result<Jdk>,
+    ) -> Self {
         let (jars, jdks, facts) = Default::default();
-        Self { jars, runtime, open_jdk, jdks, facts }
+        Self { jars, runtime, results, open_jdk, jdks, facts }
     }
 
     /// With no `home`, the JDK that a launch would start.
@@ -231,7 +237,12 @@ impl Assembler {
     }
 
     fn class_facts<'a>(&'a self, model: &'a AppModel) -> Result<ClassFacts<'a>> {
-        Ok(ClassFacts { jdk: self.jdk_of(model)?, modules: &model.modules, cache: &self.facts })
+        Ok(ClassFacts {
+            jdk: self.jdk_of(model)?,
+            modules: &model.modules,
+            cache: &self.facts,
+            results: &self.results,
+        })
     }
 
     /// The JDK is opened only if something is isolated.

@@ -26,6 +26,7 @@ pub mod output;
 pub mod plugin;
 pub mod properties;
 pub mod resources;
+pub mod results;
 pub mod sar;
 pub mod selection;
 pub mod service_file;

@@ -94,7 +94,7 @@ impl Zip {
         Ok(Self { label: label.to_owned(), entries, has_foreign_names, archive, prelude })
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         self.archive.get_ref()
     }
 

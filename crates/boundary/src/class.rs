@@ -1,9 +1,11 @@
 //! What the plan needs to know of one class. The bytes are not kept.
 
 use pandora_linkage::classfile::{Access, ClassFile, Constant, Name};
+use serde::{Deserialize, Serialize};
 
 use crate::id::{Id, set_of};
 
+#[derive(Serialize, Deserialize)]
 pub struct Class {
     pub id: Id,
     /// With slashes.
@@ -32,6 +34,7 @@ pub struct Class {
 }
 
 /// A declared field or method.
+#[derive(Serialize, Deserialize)]
 pub struct Member {
     pub key: Id,
     pub access: Access,
@@ -45,12 +48,13 @@ pub struct Member {
 }
 
 /// A reference to a field or method.
+#[derive(Serialize, Deserialize)]
 pub struct Use {
     pub owner: Id,
     pub key: Id,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Span(u32, u32);
 
 /// No loader but the JDK's may define these, so they can never differ.

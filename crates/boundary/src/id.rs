@@ -4,10 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use pandora_linkage::classfile::Name;
 use rustc_hash::FxHasher;
+use serde::{Deserialize, Serialize};
 
 /// A class or a package by its name with slashes, or a member by its name and descriptor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Id(#[serde(with = "postcard::fixint::le")] u64);
 
 impl Id {
     pub fn of(name: &str) -> Self {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use pandora_linkage::classfile::{ClassFile, Name, Op, java_signature};
+use pandora_sar::results::Slot;
 use pandora_sar::{names, service_file, versions};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -20,6 +21,11 @@ pub trait Entries: Send + Sync {
     fn names(&self) -> Vec<&str>;
 
     fn read(&self, name: &str) -> Option<Vec<u8>>;
+
+    /// Where the facts of its classes are kept between builds, if they are.
+    fn slot(&self) -> Option<Slot> {
+        None
+    }
 }
 
 pub trait JdkClasses: Sync {
@@ -83,20 +89,30 @@ impl Jar {
         self.packages.values().flatten().copied()
     }
 
-    /// A class file that cannot be read is left to the link check, which reports it if it is used.
     pub(crate) fn classes(&self) -> &[Class] {
         if self.classes.get().is_none() {
-            let held = FxHashSet::from_iter(self.class_ids());
-            let mut files = self.entries.names();
-            files.retain(|file| class_in(file).is_some_and(|it| held.contains(&Id::of(it))));
-            let read = |file: &&str| {
-                let class = Class::read(&ClassFile::parse(&self.entries.read(file)?).ok()?);
-                held.contains(&class.id).then_some(class)
-            };
+            let slot = self.entries.slot();
+            let classes = slot.as_ref().and_then(Slot::read).unwrap_or_else(|| {
+                let classes = self.read_classes();
+                slot.inspect(|it| it.write(&classes));
+                classes
+            });
             // Not inside `get_or_init`: a waiting worker could pick up a task for this same jar.
-            let _ = self.classes.set(files.par_iter().filter_map(read).collect());
+            let _ = self.classes.set(classes);
         }
         self.classes.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// A class file that cannot be read is left to the link check, which reports it if it is used.
+    fn read_classes(&self) -> Vec<Class> {
+        let own = FxHashSet::from_iter(self.class_ids());
+        let mut files = self.entries.names();
+        files.retain(|file| class_in(file).is_some_and(|it| own.contains(&Id::of(it))));
+        let read = |file: &&str| {
+            let class = Class::read(&ClassFile::parse(&self.entries.read(file)?).ok()?);
+            own.contains(&class.id).then_some(class)
+        };
+        files.par_iter().filter_map(read).collect()
     }
 
     /// Whether its code names a class of the other's that it does not hold itself.

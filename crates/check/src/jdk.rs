@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pandora_linkage::jimage::JImage;
 use pandora_sar::blob::Bytes;
 use pandora_sar::jar::Contents;
-use pandora_sar::{Error, Result};
+use pandora_sar::{Error, Result, results};
 
 /// Java 8's boot class path. Its extensions are in `ext/`.
 const BOOT_JARS: [&str; 5] = ["rt.jar", "jsse.jar", "jce.jar", "charsets.jar", "jfr.jar"];
@@ -13,7 +13,11 @@ const BOOT_JARS: [&str; 5] = ["rt.jar", "jsse.jar", "jce.jar", "charsets.jar", "
 /// Before this release, the JDK's packages are open by default.
 const FIRST_CLOSED_JAVA: u16 = 16;
 
-pub struct Jdk(Classes);
+pub struct Jdk {
+    classes: Classes,
+    /// Tells this JDK from others, and from itself before an update.
+    pub stamp: String,
+}
 
 enum Classes {
     Image(Box<JImage<'static>>),
@@ -27,22 +31,23 @@ impl Jdk {
 
     /// `class_file` is a JDK's `lib/modules`, or the `rt.jar` of Java 8.
     pub fn open(class_file: &Path) -> Result<Self> {
-        match class_file.parent() {
-            Some(lib) if class_file.ends_with("rt.jar") => Self::from_jars(lib),
-            _ => Self::from_image(class_file),
-        }
+        let classes = match class_file.parent() {
+            Some(lib) if class_file.ends_with("rt.jar") => Self::in_jars(lib)?,
+            _ => Self::in_image(class_file)?,
+        };
+        Ok(Self { classes, stamp: results::stamp_of(class_file)? })
     }
 
-    fn from_image(path: &Path) -> Result<Self> {
+    fn in_image(path: &Path) -> Result<Classes> {
         // A command opens one JDK and needs it to the end.
         let bytes: &'static Bytes = Box::leak(Box::new(Bytes::map(path)?));
         let image = JImage::parse(bytes).map_err(|error| {
             Error::new(format!("{}: {error}", path.display()), Self::HOW_TO_NAME)
         })?;
-        Ok(Self(Classes::Image(Box::new(image))))
+        Ok(Classes::Image(Box::new(image)))
     }
 
-    fn from_jars(lib: &Path) -> Result<Self> {
+    fn in_jars(lib: &Path) -> Result<Classes> {
         let extensions = lib.join("ext").read_dir().into_iter().flatten().flatten();
         let mut extensions: Vec<PathBuf> = extensions.map(|entry| entry.path()).collect();
         extensions.sort();
@@ -50,11 +55,11 @@ impl Jdk {
         let jars =
             jars.filter(|jar| jar.is_file() && jar.extension().is_some_and(|it| it == "jar"));
         let open = |jar: PathBuf| Contents::open(Bytes::map(&jar)?, &jar.display().to_string());
-        Ok(Self(Classes::Java8(jars.map(open).collect::<Result<_>>()?)))
+        Ok(Classes::Java8(jars.map(open).collect::<Result<_>>()?))
     }
 
     pub fn release(&self) -> u16 {
-        match &self.0 {
+        match &self.classes {
             Classes::Image(image) => image.java_release(),
             Classes::Java8(_) => 8,
         }
@@ -62,7 +67,7 @@ impl Jdk {
 
     /// The name has slashes and no `.class`.
     pub fn class(&self, name: &str) -> Option<Result<&[u8]>> {
-        match &self.0 {
+        match &self.classes {
             Classes::Image(image) => image.class(name).map(|class| Ok(class.bytes)),
             Classes::Java8(jars) => {
                 let file = format!("{name}.class");
@@ -72,14 +77,14 @@ impl Jdk {
     }
 
     pub(crate) fn module_of(&self, package: &str) -> Option<&str> {
-        match &self.0 {
+        match &self.classes {
             Classes::Image(image) => image.module_of(package),
             Classes::Java8(_) => None,
         }
     }
 
     pub(crate) fn exports(&self, package: &str) -> bool {
-        match &self.0 {
+        match &self.classes {
             Classes::Image(image) => image.exports(package),
             Classes::Java8(_) => true,
         }

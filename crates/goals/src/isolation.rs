@@ -39,9 +39,12 @@ pub fn jvm_options(module: &Module, app: &Unplanned) -> Result<Vec<String>> {
     }
     if needs_container {
         write_launcher(module)?;
+        // With its class archive, the JVM warns of the system loader on stdout. After Java 17 only
+        // -Xlog would silence that, and a test task may run on Java 8, which refuses -Xlog.
+        let jdk = module.assembler.jdk(Some(&module.facts.project.jdk));
+        let keeps_archive = jdk.is_ok_and(|it| it.release() <= 17);
         options.extend([
-            // With a class archive, the JVM would warn of the system loader on stdout.
-            "-Xshare:off".to_owned(),
+            if keeps_archive { "-XX:-PrintWarnings" } else { "-Xshare:off" }.to_owned(),
             format!("-Xbootclasspath/a:{WORK}/{LAUNCHER}"),
             format!("-Dio.pandora.launch={WORK}/{LAUNCHER}"),
             "-Djava.system.class.loader=io.pandora.launcher.SystemLoader".to_owned(),

@@ -16,6 +16,8 @@ use pandora_project::version_source::VersionSources;
 use pandora_project::{AppModel, Resolver};
 use pandora_report::sarif;
 use pandora_sar::app::App;
+use pandora_sar::blob::Bytes;
+use pandora_sar::results::Slot;
 use pandora_sar::sar::Sar;
 use pandora_sar::{Error, Result, selection};
 use pandora_supervisor::environment;
@@ -45,6 +47,11 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
         model.checks = Checks { is_strict: true, ..checks.clone() };
         Doctor::new(&assembler, &Terminal).diagnose(&model, resolver)
     };
+    let slot = slot_of_verdict(args, &gate, &assembler);
+    if let Some((printed, has_errors)) = slot.as_ref().and_then(Slot::read::<(String, bool)>) {
+        terminal::print(&printed)?;
+        return Ok(if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS });
+    }
     let (app, mended, mut diagnosis) = match &args.jar {
         Some(jar) if !args.fix => {
             let app = Apps::new(args.tomcat.as_deref()).open(jar, location.as_ref())?;
@@ -101,9 +108,17 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
             // Errors come last, where a terminal leaves them in sight.
             let all = groups::of(report.of(Severity::Warning).chain(report.of(Severity::Error)));
             let findings = String::from_iter(all.iter().map(text::group));
-            terminal::print(&format!("{findings}{}\n", text::summary(&report)))?;
+            let printed = format!("{findings}{}\n", text::summary(&report));
+            terminal::print(&printed)?;
+            // A WAR's server and an unpacked app's files are outside the jar that was hashed.
+            let is_whole = !app.main_class.is_empty() && !App::is_unpacked(&app.launcher)?;
+            if let Some(slot) = slot.filter(|_| is_whole) {
+                slot.write(&(printed, report.count(Severity::Error) > 0));
+            }
         }
     }
+    // The process is about to end, and freeing a large app's classes takes time.
+    std::mem::forget(app);
     if !conflicts.is_empty() {
         terminal::note(&format!("--strict fails on {}", count(conflicts.len(), "conflict")));
     }
@@ -112,6 +127,18 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
         Some(reason) => Err(Error::plain(format!("--strict could not judge the app: {reason}"))),
         None => Ok(ExitCode::SUCCESS),
     }
+}
+
+/// For a plain check, whose verdict depends on nothing but the archives and the JDK.
+fn slot_of_verdict(args: &CheckArgs, gate: &Gate, assembler: &Assembler) -> Option<Slot> {
+    let is_plain = !(args.fix || args.accept || args.strict) && gate.baseline.count() == 0;
+    let jar =
+        args.jar.as_ref().filter(|_| is_plain && matches!(args.format, ReportFormat::Text))?;
+    let archives = [jar].into_iter().chain(&args.location).map(|path| Bytes::map(path).ok());
+    let archives: Vec<Bytes> = archives.collect::<Option<_>>()?;
+    let names = format!("check {jar:?} {:?} {}", args.location, gate.jdk.stamp);
+    let inputs = [names.as_bytes()].into_iter().chain(archives.iter().map(|it| &**it));
+    Some(assembler.results.slot(&Vec::from_iter(inputs)))
 }
 
 fn build(

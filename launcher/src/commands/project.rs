@@ -1,5 +1,6 @@
 //! What the commands share to get from a file to its model.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 
 use pandora_build::{Assembler, Runtime};
@@ -7,6 +8,7 @@ use pandora_project::load::toml::{Config, Loader};
 use pandora_project::maven::MavenResolver;
 use pandora_project::resolver::{Cached, LockMode, Locked};
 use pandora_sar::Result;
+use pandora_sar::results::Results;
 use pandora_supervisor::cache::Cache;
 use pandora_supervisor::jdk;
 
@@ -14,9 +16,11 @@ use crate::cli::ProjectArgs;
 use crate::jars;
 use crate::terminal::Terminal;
 
-pub fn assembler() -> Assembler {
+/// It lasts to the end of the process, where freeing all that it has read would only take time.
+pub fn assembler() -> ManuallyDrop<Assembler> {
     let runtime = Runtime { fat_jar: jars::app, class_path: jars::boot, war: jars::war };
-    Assembler::new(runtime, jdk::for_link_check)
+    let results = Results::in_folder(Cache::usual().ok().map(|cache| cache.results()));
+    ManuallyDrop::new(Assembler::new(runtime, results, jdk::for_link_check))
 }
 
 /// With the settings of the Maven project in the working folder, if there is one.

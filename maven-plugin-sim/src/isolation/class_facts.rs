@@ -8,6 +8,7 @@ use pandora_boundary::{self as boundary, Entries, Identity, JdkClasses};
 use pandora_check::Jdk;
 use pandora_sar::archive::Tree;
 use pandora_sar::jar::Jar;
+use pandora_sar::results::{Results, Slot};
 use pandora_sar::{Result, names};
 
 /// It outlives one assembly, since the doctor makes one for each cure that it tries.
@@ -19,6 +20,7 @@ pub struct ClassFacts<'a> {
     /// The modules of this build, by [`Jar::config_name`].
     pub modules: &'a BTreeSet<String>,
     pub cache: &'a FactCache,
+    pub results: &'a Results,
 }
 
 /// The facts of some jars, in their order.
@@ -50,7 +52,12 @@ impl ClassFacts<'_> {
         // One file may be known to one side by its coordinates, and to the other by name alone.
         let (identity, java) = (self.identity(jar), self.jdk.release().into());
         let key = format!("{} {:?} {} {java}", jar.label, jar.coordinates, identity.is_own);
-        let read = || Rc::new(self.read(identity, Box::new(InJar { jar: jar.clone(), java })));
+        let read = || {
+            // A module of this build changes too often for its facts to be worth keeping.
+            let results = if identity.is_own { Results::default() } else { self.results.clone() };
+            let entries = InJar { jar: jar.clone(), java, jdk: self.jdk.stamp.clone(), results };
+            Rc::new(self.read(identity, Box::new(entries)))
+        };
         Ok(self.cache.0.borrow_mut().entry(key).or_insert_with(read).clone())
     }
 
@@ -83,6 +90,8 @@ impl JdkClasses for InJdk<'_> {
 struct InJar {
     jar: Jar,
     java: u32,
+    jdk: String,
+    results: Results,
 }
 
 impl Entries for InJar {
@@ -95,6 +104,11 @@ impl Entries for InJar {
     fn read(&self, name: &str) -> Option<Vec<u8>> {
         let contents = self.jar.contents().ok()?;
         Some(contents.zip.read(contents.find(name, self.java)?).ok()?.to_vec())
+    }
+
+    fn slot(&self) -> Option<Slot> {
+        let bytes = self.jar.contents().ok()?.zip.bytes();
+        Some(self.results.slot(&[b"class facts", self.jdk.as_bytes(), bytes]))
     }
 }
 

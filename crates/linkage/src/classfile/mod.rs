@@ -25,7 +25,18 @@ pub use pool::{Constant, ConstantPool, MemberRef, RefKind, Usage};
 use cursor::{Cursor, Result};
 
 /// The access flags of a class or member.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Access(pub u16);
 
 impl Access {

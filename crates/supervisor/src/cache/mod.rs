@@ -46,6 +46,11 @@ impl Cache {
         self.root().join("graphs")
     }
 
+    /// Where builds and checks keep what they have worked out.
+    pub fn results(&self) -> PathBuf {
+        self.root().join("results")
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -90,6 +90,7 @@ impl Cache {
         };
         let swept = self.sweep(&lock, &expiry)?;
         remove(&self.graphs())?;
+        remove(&self.results())?;
         #[cfg(unix)]
         super::hosts::remove_dead(&self.root.join(super::hosts::FOLDER));
         Ok(swept.archives)

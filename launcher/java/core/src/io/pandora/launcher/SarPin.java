@@ -47,6 +47,8 @@ final class SarPin {
       String fix = "Write sha256:HEX, as `pandora verify` prints it.";
       throw new Refusal(setting + " is \"" + text + "\", which is no digest.\n" + fix);
     }
+    // From Java 24 on, the first hash reads the JDK's security settings through a channel.
+    NetworkLibrary.prepareChannelsWithoutIt();
   }
 
   Refusal lacksSar() {
