@@ -129,7 +129,7 @@ pub fn gradle() {
             format!("implementation 'org.springframework.boot:spring-boot-starter-{it}'\n")
         });
         let script = format!(
-            "plugins {{ id 'java'; id 'org.springframework.boot' version '3.5.16'\n{plugin} }}
+            "plugins {{ id 'java'; id 'org.springframework.boot' version '3.5.7'\n{plugin} }}
              repositories {{ mavenLocal(); mavenCentral() }}
              dependencies {{ implementation platform('org.springframework.boot:spring-boot-dependencies:3.5.16')
                {} runtimeOnly 'com.h2database:h2'

@@ -1,4 +1,4 @@
-//! `PandoraBootstrap` on class paths as IDEs make them. `mojo.rs` has it after a real Maven build.
+//! `PandoraBootstrap` on class paths as IDEs make them. `maven_plugin.rs` has it after a real Maven build.
 
 use crate::support::compiler::Module;
 use crate::support::jars::{self, class, text};

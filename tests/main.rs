@@ -4,7 +4,6 @@ mod adopt;
 mod archives;
 mod bad_input;
 mod bootstrap;
-mod build;
 mod bundles;
 mod cache;
 mod cases;
@@ -15,15 +14,17 @@ mod doctor;
 mod faults;
 mod fuzz;
 mod host;
+mod jvm_loader;
 mod layers;
 mod layout;
 mod lifecycle;
 mod live;
+mod packaging;
 mod released;
 mod server;
-#[expect(unused, reason = "the tests of builds use the rest")]
+mod shortcuts;
+#[expect(unused, reason = "the tests with Maven use the rest")]
 mod support;
 mod tomcat;
-mod train;
-mod trained;
+mod train_command;
 mod trust;

@@ -11,13 +11,15 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use pandora_sar::Result;
 
 use crate::cli::{Cli, Command, DiffArgs, InspectArgs};
 
 fn main() -> ExitCode {
-    let command = Cli::try_parse().unwrap_or_else(|error| cli::with_jvm_tip(error).exit()).command;
+    let matches = cli::with_groups(Cli::command()).try_get_matches();
+    let parsed = matches.and_then(|it| Cli::from_arg_matches(&it));
+    let command = parsed.unwrap_or_else(|error| cli::with_jvm_tip(error).exit()).command;
     // For these, 1 is an answer.
     let is_judge = matches!(
         command,

@@ -1,6 +1,6 @@
 //! All that the commands print.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 pub use pandora_check::text::{count, rows};
@@ -18,7 +18,7 @@ impl Log for Terminal {
     }
 
     fn warning(&self, message: &str) {
-        note(&format!("warning: {message}"));
+        note(&fitted(&format!("warning: {message}")));
     }
 
     fn error(&self, message: &str) {
@@ -37,10 +37,24 @@ impl Events for Terminal {
 }
 
 pub fn error(error: &Error) {
-    note(&format!("error: {}", error.message));
+    note(&fitted(&format!("error: {}", error.message)));
     if let Some(hint) = &error.hint {
-        note(&format!("hint: {hint}"));
+        note(&fitted(&format!("hint: {}", hint.replace('\n', "\n      "))));
     }
+}
+
+/// A terminal gets lines that fit it. A log keeps them whole, so that it can be searched.
+fn fitted(text: &str) -> String {
+    if io::stderr().is_terminal() { wrapped(text, textwrap::termwidth()) } else { text.to_owned() }
+}
+
+/// Paths and coordinates stay in one piece, so that they can be copied.
+fn wrapped(text: &str, width: usize) -> String {
+    let options = textwrap::Options::new(width)
+        .subsequent_indent("      ")
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    Vec::from_iter(text.lines().map(|line| textwrap::fill(line, &options))).join("\n")
 }
 
 pub fn note(line: &str) {
@@ -91,5 +105,14 @@ pub fn size(bytes: u64) -> String {
     match bytes {
         ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
         _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_line_breaks_between_words_and_never_inside_a_path() {
+        let wrapped = super::wrapped("error: no /a/long-path/to/some.jar here\n  why", 20);
+        assert_eq!(wrapped, "error: no\n      /a/long-path/to/some.jar\n      here\n  why");
     }
 }

@@ -185,7 +185,7 @@ impl Assembler {
             &mut plugins,
         )?;
         if plugins.is_empty() {
-            let hint = "add a [plugins.NAME] that is not private";
+            let hint = "add a plugin that is not private";
             return Err(Error::new(format!("{origin} has no shared plugin"), hint));
         }
         named::check_requires(&model.plugins, &plugins)?;

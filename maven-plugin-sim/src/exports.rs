@@ -14,13 +14,15 @@ use crate::bundles;
 pub fn of(plugin: &PluginModel, jars: &[Jar]) -> Result<Exports> {
     let Some(rules) = &plugin.exports else { return by_default(plugin, jars) };
     let contents = jars.iter().map(Jar::contents).collect::<Result<Vec<_>>>()?;
-    let nothing = |rule: &Text, key: &str, held: BTreeSet<String>| -> Error {
+    let nothing = |rule: &Text, key: &str, present: BTreeSet<String>| -> Error {
         let message = format!(
-            "export.{key} {:?} matches nothing in the plugin {}",
-            rule.value, plugin.name.value
+            "{} {:?} matches nothing in the plugin {}",
+            rule.origin.key(&format!("export.{key}")),
+            rule.value,
+            plugin.name.value
         );
         let hint =
-            match closest(rule.value.trim_end_matches(".**"), held.iter().map(String::as_str)) {
+            match closest(rule.value.trim_end_matches(".**"), present.iter().map(String::as_str)) {
                 Some(meant) => format!("did you mean \"{meant}\"?"),
                 None => "remove it, or add the jar that holds it".to_owned(),
             };
@@ -36,11 +38,11 @@ pub fn of(plugin: &PluginModel, jars: &[Jar]) -> Result<Exports> {
             .any(|folder| names::matches_package(&rule.value, folder))
         {
             let wider = format!("{}.**", rule.value);
-            let held = match packages().any(|folder| names::matches_package(&wider, folder)) {
+            let present = match packages().any(|folder| names::matches_package(&wider, folder)) {
                 true => [wider].into(),
                 false => packages().map(|folder| folder.replace('/', ".")).collect(),
             };
-            return Err(nothing(rule, "packages", held));
+            return Err(nothing(rule, "packages", present));
         }
     }
     for rule in &rules.classes {
@@ -48,8 +50,9 @@ pub fn of(plugin: &PluginModel, jars: &[Jar]) -> Result<Exports> {
             .iter()
             .any(|jar| jar.find(&names::class_file(&rule.value), NEWEST_JAVA).is_some())
         {
-            let held = entries().filter(|name| names::is_plain_class(name)).map(names::class_name);
-            return Err(nothing(rule, "classes", held.collect()));
+            let present =
+                entries().filter(|name| names::is_plain_class(name)).map(names::class_name);
+            return Err(nothing(rule, "classes", present.collect()));
         }
     }
     for rule in &rules.resources {
@@ -112,10 +115,11 @@ fn by_default(plugin: &PluginModel, jars: &[Jar]) -> Result<Exports> {
     };
     if exported.is_empty() {
         let message = format!("the plugin {} names no jar to export", plugin.name.value);
-        return Err(plugin
-            .name
-            .origin
-            .error(&message, "say what it exports, with export.packages or export.jars"));
+        let origin = &plugin.name.origin;
+        let [packages, jars] = ["export.packages", "export.jars"].map(|key| origin.key(key));
+        return Err(
+            origin.error(&message, &format!("say what it exports, with {packages} or {jars}"))
+        );
     }
     Ok(Exports {
         jars: exported.iter().map(|jar| jar.name.clone()).collect(),

@@ -115,13 +115,13 @@ impl Gate {
     pub fn refusal(report: &Report, syntax: Syntax) -> Option<Error> {
         let hint = match syntax {
             Syntax::Toml => {
-                "`pandora check` lists all; with --fix it adds exports and imports, and with --accept a baseline"
+                "`pandora check` lists every error.\nWith --fix it adds the missing exports and imports, and with --accept it ignores these errors"
             }
             Syntax::Archive => {
-                "a type that crosses the boundary has one version; try another version, or --no-check"
+                "the app and the isolated library need one version of a type that passes between them.\nTry another version of the library, or pass --no-check"
             }
             Syntax::Pom | Syntax::Gradle => {
-                "to accept a finding, put its key in pandora.baseline beside the build file"
+                "apply a fix from above. If the app never runs that code,\nput the finding's key in the file pandora.baseline, beside the build file"
             }
         };
         let errors @ 1.. = report.count(Severity::Error) else { return None };

@@ -1,6 +1,6 @@
 //! The plugins and classes that a project names must be there once all is assembled.
 
-use pandora_project::origin::{Text, closest};
+use pandora_project::origin::{Origin, Text, closest};
 use pandora_project::plugin_model::PluginModel;
 use pandora_sar::app::App;
 use pandora_sar::jar::NEWEST_JAVA;
@@ -43,12 +43,16 @@ pub fn check_app(app: &App, plugins: &[Plugin], main_class: Option<&Text>) -> Re
 pub fn missing_class(class: &Text, place: &str, path: &ClassPath) -> Error {
     let loose = path.classes.iter().flat_map(|tree| tree.files.keys().map(String::as_str));
     let all = loose.chain(path.jars.iter().flat_map(|(_, contents)| contents.names()));
-    let held: Vec<String> =
+    let present: Vec<String> =
         all.filter(|name| names::is_plain_class(name)).map(names::class_name).collect();
     let simple = |name: &str| name.rsplit('.').next().map(str::to_owned);
-    let moved = held.iter().map(String::as_str).find(|name| simple(name) == simple(&class.value));
-    let hint = match moved.or_else(|| closest(&class.value, held.iter().map(String::as_str))) {
+    let moved =
+        present.iter().map(String::as_str).find(|name| simple(name) == simple(&class.value));
+    let hint = match moved.or_else(|| closest(&class.value, present.iter().map(String::as_str))) {
         Some(meant) => format!("did you mean {meant}?"),
+        None if matches!(class.origin, Origin::Named(_)) => {
+            "correct the name, or add the dependency that has the class".to_owned()
+        }
         None => {
             "compile it first, and list its folder in `classes` or its jar in `jars`".to_owned()
         }

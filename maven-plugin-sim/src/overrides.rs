@@ -89,8 +89,8 @@ impl Patched<'_> {
             if !others.is_empty() {
                 let label = &jar.label;
                 self.maker.log.warning(&format!(
-                    "{label} still holds another version than the override {patch}, which reaches \
-                     neither the app's jars nor a copy merged into another jar"
+                    "{label} still holds another version than the override {patch}\n  \
+                     An override reaches neither the app's jars nor a copy merged into another jar"
                 ));
             }
         }
@@ -99,16 +99,18 @@ impl Patched<'_> {
 
     /// True if Maven has followed a relocation. An error if a jar of another name was meant.
     fn is_met_by_another_name(&self, patch: &Coordinates) -> Result<bool> {
-        self.refuse_near_name(patch, |held| held.artifact == patch.artifact)?;
+        self.refuse_near_name(patch, |present| present.artifact == patch.artifact)?;
         if self.reached.is_empty() {
             return Ok(false);
         }
         let given = match self.maker.resolver.look_up(std::slice::from_ref(patch))?.remove(0) {
             Resolution::Found(given) => given,
             Resolution::NotFound(_) => {
-                let is_mistyped = |held: &Coordinates| {
-                    strsim::damerau_levenshtein(&held.key().to_string(), &patch.key().to_string())
-                        <= MAX_TYPOS
+                let is_mistyped = |present: &Coordinates| {
+                    strsim::damerau_levenshtein(
+                        &present.key().to_string(),
+                        &patch.key().to_string(),
+                    ) <= MAX_TYPOS
                 };
                 return self.refuse_near_name(patch, is_mistyped).map(|()| false);
             }
@@ -160,13 +162,13 @@ fn have_the_same_classes(one: &Jar, other: &Jar) -> Result<bool> {
     Ok(2 * ones.intersection(&others).count() > ones.len().max(others.len()))
 }
 
-const REACH: &str = "an override reaches neither the app's jars nor a copy merged into another \
-                     jar; upgrade that jar, or remove the override";
+const REACH: &str = "an override reaches neither the app's jars nor a copy merged into another jar.\n\
+                Upgrade that jar, or remove the override";
 
 fn allows(patch: &Coordinates, version: &str) -> bool {
     if !patch.version.starts_with(['[', '(']) {
-        let held = patch.with_version(version);
-        return held.floating().version == patch.floating().version;
+        let present = patch.with_version(version);
+        return present.floating().version == patch.floating().version;
     }
     // Of several intervals, as in `[1,2),[3,4)`, one must hold it.
     let mut intervals =
@@ -180,8 +182,8 @@ fn other_versions_in(jar: &Jar, patch: &Coordinates) -> Result<Vec<String>> {
     let merged = jar.contents()?.maven_artifacts().into_iter();
     let merged =
         merged.filter(|[group, artifact, _]| (group, artifact) == (&patch.group, &patch.artifact));
-    let held = merged.map(|[.., version]| version).chain(patches::version_in(jar, patch)?);
-    Ok(held.filter(|version| !allows(patch, version)).collect())
+    let present = merged.map(|[.., version]| version).chain(patches::version_in(jar, patch)?);
+    Ok(present.filter(|version| !allows(patch, version)).collect())
 }
 
 #[cfg(test)]

@@ -59,8 +59,9 @@ impl PluginAssembler<'_> {
         let first = model.inputs.dependencies.first();
         if let (None, Some(first), false) = (&model.exports, first, all_from_maven) {
             self.log.warning(&format!(
-                "the plugin {name} has no `export`, so it exports its dependencies, such as {}, and hides its own jars; \
-                 for the reverse, add export.jars = [{:?}]",
+                "the plugin {name} has no `export`\n  \
+                 So it exports its dependencies, such as {}, and hides its own jars.\n  \
+                 hint: for the reverse, add export.jars = [{:?}]",
                 first.artifact, jars[0].name
             ));
         }
@@ -161,8 +162,8 @@ impl PluginAssembler<'_> {
         let is_missing = |it: &&mut Coordinates| {
             // An isolated library has its name from the app's graph, so only an override moves it.
             let may_move = model.isolate.is_none() || patches.override_of(it).is_some();
-            let is_held = graph.shipped().any(|held| held.coordinates.same_artifact(it));
-            may_move && it.is_on_class_path() && !is_held
+            let is_present = graph.shipped().any(|present| present.coordinates.same_artifact(it));
+            may_move && it.is_on_class_path() && !is_present
         };
         let missing = Vec::from_iter(model.inputs.dependencies.iter_mut().filter(is_missing));
         let as_asked =

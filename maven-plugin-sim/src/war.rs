@@ -36,7 +36,7 @@ pub fn refuse_unscanned(app: &App, flat: &[Jar]) -> Result<()> {
         if let Some(part) = part_for_server(jar)? {
             return Err(Error::new(
                 format!(
-                    "{} has {part}, which the server finds only in WEB-INF/lib, and isolation would move it out",
+                    "{} has {part}, which the server finds only in WEB-INF/lib\n  Isolation would move it out of there",
                     jar.file_name()
                 ),
                 "declare that jar as a dependency of the WAR, and isolate only the library that has the conflict",

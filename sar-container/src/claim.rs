@@ -43,7 +43,7 @@ pub fn remove_abandoned(parent: &Path, is_claim: impl Fn(&str) -> bool) {
     for entry in parent.read_dir().into_iter().flatten().flatten() {
         let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
         if is_folder && is_claim(&entry.file_name().to_string_lossy()) {
-            locks::remove_unless_held(&entry.path());
+            locks::remove_unless_locked(&entry.path());
         }
     }
 }

@@ -48,7 +48,7 @@ pub fn check_runs(lib: &Tree, plugin: &Plugin) -> Result<()> {
     }
     let message = format!(
         "the plugin {} has descriptors of format {}, but the sar's container reads only format \
-         {reads}, and lacks the lookup that the plugin needs",
+         {reads}",
         plugin.name,
         plugin.format()
     );

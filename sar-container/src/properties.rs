@@ -55,12 +55,12 @@ impl Properties {
                 continue;
             }
             let mut line = String::new();
-            let mut piece = first;
-            while (piece.len() - piece.trim_end_matches('\\').len()) % 2 == 1 {
-                line += &piece[..piece.len() - 1];
-                piece = lines.next().unwrap_or("");
+            let mut part = first;
+            while (part.len() - part.trim_end_matches('\\').len()) % 2 == 1 {
+                line += &part[..part.len() - 1];
+                part = lines.next().unwrap_or("");
             }
-            line += piece;
+            line += part;
             let (key, value) = split_pair(&line);
             let pair = unescape(key).zip(unescape(value));
             let (key, value) = pair.ok_or_else(|| {

@@ -4,8 +4,8 @@
 //! The seed fixes what is done. Where a kill lands also depends on the machine.
 
 #[expect(unused, reason = "the other tests use the rest")]
-#[path = "../faults/kit.rs"]
-mod kit;
+#[path = "../faults/fixtures.rs"]
+mod fixtures;
 mod project;
 #[expect(unused, reason = "the other tests use the rest")]
 #[path = "../support/mod.rs"]

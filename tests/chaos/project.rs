@@ -1,6 +1,6 @@
 //! Two versions each of an app and a sar, whose every class and resource says which it is.
 
-use crate::kit::{compile, stored_jar};
+use crate::fixtures::{compile, stored_jar};
 use crate::support::jars;
 use crate::support::sandbox::Sandbox;
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::kit::overwrite;
+use crate::fixtures::overwrite;
 use crate::project::{self, MARK, PARTS, VERSIONS, answer};
 use crate::support::net::{free_port, get};
 use crate::support::process::{Outcome, Run, Running};

@@ -1,6 +1,6 @@
 //! Damage to the cache's files, and cleaners that work under a running app.
 
-use super::kit::{cached, compile, flip, overwrite, stored_jar};
+use super::fixtures::{cached, compile, flip, overwrite, stored_jar};
 use crate::support::jars::{self, text};
 use crate::support::jdks;
 use crate::support::process::{Run, Running};

@@ -5,10 +5,10 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
+use super::fixtures::{cached, flip};
 use super::hosted::{
     HOST, assert_fails, await_end, await_log, command, host, jvm_of, project, ready, said,
 };
-use super::kit::{cached, flip};
 use crate::support::files_under;
 use crate::support::process::Run;
 use crate::support::sandbox::{PANDORA, Sandbox};

@@ -4,7 +4,7 @@
 use std::process::Command;
 use std::sync::LazyLock;
 
-use super::kit::{compile, stored_jar};
+use super::fixtures::{compile, stored_jar};
 use crate::support::jars::{self, Entries};
 use crate::support::net::eventually;
 use crate::support::process::{Outcome, Run, Running};

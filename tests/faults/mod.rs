@@ -2,9 +2,9 @@
 
 mod damage;
 mod files;
+pub mod fixtures;
 mod host;
 mod hosted;
-mod kit;
 mod loaders;
 mod room;
 mod stops;

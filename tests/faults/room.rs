@@ -4,7 +4,7 @@ use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, SystemTime};
 
-use super::kit::cached;
+use super::fixtures::cached;
 use crate::server::sar;
 use crate::support::process::Run;
 use crate::support::sandbox::{PANDORA, PROBE_APP, Sandbox};

@@ -10,7 +10,7 @@ use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
 use crate::support::{boundary, training};
 
-/// How `app.Kit` names, on stderr, the jar that the app got a class from.
+/// How `app.Support` names, on stderr, the jar that the app got a class from.
 const OWN_JAR: &str = "own jar: ";
 
 pub fn judge(case: &Case, flat: &Flat) {

@@ -118,7 +118,9 @@ impl Usage {
             });
             for (place, (syntax, about)) in rows.enumerate() {
                 match title {
-                    "Commands" => usage.offer(&format!("command {syntax}"), ""),
+                    _ if title.starts_with("Commands") => {
+                        usage.offer(&format!("command {syntax}"), "");
+                    }
                     "Arguments" => usage.add_argument(place, syntax, about),
                     _ => usage.add_flag(syntax, about),
                 }

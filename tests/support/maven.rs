@@ -11,7 +11,7 @@ use super::sandbox::{PANDORA, Sandbox};
 use super::{kept_folder, repository};
 
 /// What the tests install. All else is shared with the user's repository, which spares downloads.
-const OWN: [&str; 2] = ["io/pandora", "test/pandora"];
+const OWN: [&str; 3] = ["io/pandora", "test/pandora", "org/example/pandora"];
 
 /// These only make short runs cheaper.
 const JVM_OPTIONS: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";

@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 use crate::class::Member;
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
-use crate::world::Held;
+use crate::world::PlacedClass;
 
 #[derive(Clone, Copy)]
 pub struct Break<'w> {
-    pub user: Held<'w>,
+    pub user: PlacedClass<'w>,
     /// The class that is gone or changed, or that declares the member.
-    pub target: Held<'w>,
+    pub target: PlacedClass<'w>,
     pub member: Option<Id>,
     pub kind: BreakKind,
 }
@@ -30,15 +30,18 @@ pub fn between<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>> {
     let world = after.world;
     let mut breaks = Vec::new();
     for side in [Side::Plugin, Side::App] {
-        let mut pieces = after.live_pieces();
-        pieces.retain(|&at| after.side_of(at) == side);
-        let changed = changed_for(side, before, after, &pieces);
+        let mut parts = after.live_parts();
+        parts.retain(|&at| after.side_of(at) == side);
+        let changed = changed_for(side, before, after, &parts);
         if changed.is_empty() {
             continue;
         }
         let comparison = Comparison { before, after, side, changed: &changed };
-        let classes = pieces.par_iter().flat_map(|&at| {
-            world.pieces[at].classes.par_iter().map(move |&class| Held { piece: Some(at), class })
+        let classes = parts.par_iter().flat_map(|&at| {
+            world.parts[at]
+                .classes
+                .par_iter()
+                .map(move |&class| PlacedClass { part: Some(at), class })
         });
         breaks.par_extend(classes.flat_map_iter(|user| comparison.breaks_of(user)));
     }
@@ -48,12 +51,12 @@ pub fn between<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>> {
 
 /// What the app's copies that now serve the plugin lack among the app's other versions.
 fn in_apps_copies<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>> {
-    let (world, pieces) = (after.world, &after.world.pieces);
+    let (world, parts) = (after.world, &after.world.parts);
     let contested =
-        Vec::from_iter(world.pieces_where(|it| it.is_plugins() && !it.copies.is_empty()));
+        Vec::from_iter(world.parts_where(|it| it.is_plugins() && !it.copies.is_empty()));
     let differing = contested
         .iter()
-        .filter(|(_, it)| it.copies.iter().all(|&at| !pieces[at].jar.is_same_release(it.jar)));
+        .filter(|(_, it)| it.copies.iter().all(|&at| !parts[at].jar.is_same_release(it.jar)));
     let doubtful = FxHashSet::from_iter(differing.flat_map(|(_, it)| &it.classes).map(|it| it.id));
     let gone = contested
         .iter()
@@ -61,9 +64,9 @@ fn in_apps_copies<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>>
     let serving =
         Vec::from_iter(gone.flat_map(|(_, it)| &it.copies).filter(|&&at| world.is_plain_copy(at)));
     let classes = serving.par_iter().flat_map(|&&at| {
-        pieces[at].classes.par_iter().map(move |&class| Held { piece: Some(at), class })
+        parts[at].classes.par_iter().map(move |&class| PlacedClass { part: Some(at), class })
     });
-    let lacking = |user: Held<'w>| {
+    let lacking = |user: PlacedClass<'w>| {
         let (target, member) =
             first_lost(user, &doubtful, (before, Side::Plugin), (after, Side::App))?;
         Some(Break { user, target, member, kind: BreakKind::Lacking })
@@ -73,11 +76,11 @@ fn in_apps_copies<'w>(before: &Layout<'w>, after: &Layout<'w>) -> Vec<Break<'w>>
 
 /// A class among the `doubtful`, or a member of one, that the user finds in one place and not the other.
 pub fn first_lost<'w>(
-    user: Held<'w>,
+    user: PlacedClass<'w>,
     doubtful: &FxHashSet<Id>,
     (had, then): (&Layout<'w>, Side),
     (has, now): (&Layout<'w>, Side),
-) -> Option<(Held<'w>, Option<Id>)> {
+) -> Option<(PlacedClass<'w>, Option<Id>)> {
     let links = user.class.links.iter().filter(|link| doubtful.contains(link));
     let class =
         links.filter(|&&link| has.find(now, link).is_none()).find_map(|&link| had.find(then, link));
@@ -97,7 +100,7 @@ pub fn first_lost<'w>(
 pub fn blame<'w>(
     fault: &Break<'w>,
     before: &Layout<'w>,
-    changed: &dyn Fn(Held<'w>) -> Option<usize>,
+    changed: &dyn Fn(PlacedClass<'w>) -> Option<usize>,
 ) -> Vec<usize> {
     if let Some(library) = changed(fault.target).or(changed(fault.user)) {
         return vec![library];
@@ -109,14 +112,14 @@ pub fn blame<'w>(
 
 /// The classes for which this side now gets another copy or none, and its heirs of those.
 fn changed_for(side: Side, before: &Layout, after: &Layout, live: &[usize]) -> FxHashSet<Id> {
-    let pieces = &after.world.pieces;
+    let parts = &after.world.parts;
     let is_gone = |&at: &usize| after.seen[at] == Seen::Never && before.seen[at] != Seen::Never;
-    let gone = (0..pieces.len()).filter(|at| after.side_of(*at) == side && is_gone(at));
-    let mut changed = FxHashSet::from_iter(gone.flat_map(|at| &pieces[at].classes).map(|it| it.id));
+    let gone = (0..parts.len()).filter(|at| after.side_of(*at) == side && is_gone(at));
+    let mut changed = FxHashSet::from_iter(gone.flat_map(|at| &parts[at].classes).map(|it| it.id));
     let mut known = 0;
     while known < changed.len() {
         known = changed.len();
-        for class in live.iter().flat_map(|&at| &pieces[at].classes) {
+        for class in live.iter().flat_map(|&at| &parts[at].classes) {
             if class.supertypes.iter().any(|name| changed.contains(&Id::of(name))) {
                 changed.insert(class.id);
             }
@@ -133,7 +136,7 @@ struct Comparison<'c, 'w> {
 }
 
 impl<'w> Comparison<'_, 'w> {
-    fn breaks_of(&self, user: Held<'w>) -> Vec<Break<'w>> {
+    fn breaks_of(&self, user: PlacedClass<'w>) -> Vec<Break<'w>> {
         let lacking = |target, member| Break { user, target, member, kind: BreakKind::Lacking };
         let mut breaks = Vec::new();
         for &link in user.class.links.iter().filter(|link| self.changed.contains(link)) {
@@ -167,7 +170,7 @@ impl<'w> Comparison<'_, 'w> {
         breaks
     }
 
-    fn serves_as(&self, user: Held, old: Held, new: Held) -> bool {
+    fn serves_as(&self, user: PlacedClass, old: PlacedClass, new: PlacedClass) -> bool {
         let access = new.class.access;
         let is_extended = user.class.supertypes.contains(&new.class.name);
         let is_same_kind = access.is_interface() == old.class.access.is_interface();
@@ -179,7 +182,7 @@ impl<'w> Comparison<'_, 'w> {
         is_same_kind && !is_closed && !(is_extended && access.is_final())
     }
 
-    fn is_usable(&self, old: &Member, (declarer, new): (Held, &Member)) -> bool {
+    fn is_usable(&self, old: &Member, (declarer, new): (PlacedClass, &Member)) -> bool {
         let is_open =
             new.access.is_public() || (new.access.is_protected() && !old.access.is_public());
         let is_near = !self.after.is_across(self.side, declarer);
@@ -187,16 +190,19 @@ impl<'w> Comparison<'_, 'w> {
     }
 }
 
-pub fn unimplemented<'w>(layout: &Layout<'w>, class: Held<'w>) -> Vec<(Held<'w>, Id)> {
+pub fn unimplemented<'w>(
+    layout: &Layout<'w>,
+    class: PlacedClass<'w>,
+) -> Vec<(PlacedClass<'w>, Id)> {
     let lineage = layout.lineage(class);
     let has_body = |key| {
         lineage.iter().any(|it| it.class.member(key).is_some_and(|it| !it.access.is_abstract()))
     };
     let mut open = Vec::new();
-    for &held in &lineage {
+    for &placed in &lineage {
         let methods =
-            held.class.members.iter().filter(|it| it.access.is_abstract() && !it.is_field);
-        open.extend(methods.filter(|it| !has_body(it.key)).map(|it| (held, it.key)));
+            placed.class.members.iter().filter(|it| it.access.is_abstract() && !it.is_field);
+        open.extend(methods.filter(|it| !has_body(it.key)).map(|it| (placed, it.key)));
     }
     open
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
-use crate::world::{Held, Origin, Piece, World};
+use crate::world::{JarPart, Origin, PlacedClass, World};
 use crate::{app_wide, exports};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,21 +51,21 @@ pub struct Crossing<'w> {
     pub strength: Strength,
     pub way: Way,
     /// One side's copy of the type that crosses.
-    pub class: Held<'w>,
+    pub class: PlacedClass<'w>,
     /// The class whose code or declaration shows it.
-    pub user: Held<'w>,
+    pub user: PlacedClass<'w>,
     /// The class on the other side that it goes to, with the member.
-    pub through: Option<(Held<'w>, Option<Id>)>,
+    pub through: Option<(PlacedClass<'w>, Option<Id>)>,
 }
 
 impl Crossing<'_> {
-    pub fn piece(&self) -> usize {
-        self.class.piece.expect("the JDK's classes are never contested")
+    pub fn part(&self) -> usize {
+        self.class.part.expect("the JDK's classes are never contested")
     }
 
     pub fn requires_one_copy(&self, world: &World) -> bool {
         self.strength == Strength::Certain
-            || (self.way == Way::Always && app_wide::is_spring(world.pieces[self.piece()].jar))
+            || (self.way == Way::Always && app_wide::is_spring(world.parts[self.part()].jar))
     }
 }
 
@@ -73,7 +73,7 @@ impl Crossing<'_> {
 pub fn all<'w>(layout: &Layout<'w>) -> Vec<Crossing<'w>> {
     let search = Search::new(layout);
     let mut found = search.in_code();
-    let own = Vec::from_iter(classes_of(layout, |piece| piece.is_own_code()));
+    let own = Vec::from_iter(classes_of(layout, |part| part.is_own_code()));
     found.par_extend(own.par_iter().flat_map_iter(|&class| search.around_own(class)));
     for shown in exports::in_use(layout) {
         search.on_shown(shown, &mut found);
@@ -97,12 +97,12 @@ pub fn in_code<'w>(layout: &Layout<'w>) -> Vec<Crossing<'w>> {
 
 pub fn classes_of<'w>(
     layout: &Layout<'w>,
-    test: impl Fn(&Piece) -> bool,
-) -> impl Iterator<Item = Held<'w>> {
-    let pieces = &layout.world.pieces;
-    let live = layout.live_pieces().into_iter().filter(move |&at| test(&pieces[at]));
+    test: impl Fn(&JarPart) -> bool,
+) -> impl Iterator<Item = PlacedClass<'w>> {
+    let parts = &layout.world.parts;
+    let live = layout.live_parts().into_iter().filter(move |&at| test(&parts[at]));
     live.flat_map(move |at| {
-        pieces[at].classes.iter().map(move |&class| Held { piece: Some(at), class })
+        parts[at].classes.iter().map(move |&class| PlacedClass { part: Some(at), class })
     })
 }
 
@@ -116,16 +116,16 @@ impl<'s, 'w> Search<'s, 'w> {
     fn new(layout: &'s Layout<'w>) -> Self {
         let world = layout.world;
         let contested = world.libraries.iter().filter(|library| library.is_contested());
-        let pieces = contested.flat_map(|it| it.in_plugin.iter().chain(&it.in_app));
+        let parts = contested.flat_map(|it| it.in_plugin.iter().chain(&it.in_app));
         // A member that only the plugin has needs an export at most, and no choice of a copy.
-        let pieces = pieces.map(|&at| &world.pieces[at]);
-        let pieces = pieces.filter(|piece| !piece.is_plugins() || !piece.copies.is_empty());
-        let ids = pieces.flat_map(|piece| &piece.classes).map(|class| class.id);
+        let parts = parts.map(|&at| &world.parts[at]);
+        let parts = parts.filter(|part| !part.is_plugins() || !part.copies.is_empty());
+        let ids = parts.flat_map(|part| &part.classes).map(|class| class.id);
         Self { layout, split: ids.filter(|&id| !layout.agrees_on(id)).collect() }
     }
 
-    fn piece(&self, held: Held) -> Option<&'w Piece<'w>> {
-        held.piece.map(|at| &self.layout.world.pieces[at])
+    fn part(&self, placed: PlacedClass) -> Option<&'w JarPart<'w>> {
+        placed.part.map(|at| &self.layout.world.parts[at])
     }
 
     fn crossing(
@@ -133,11 +133,11 @@ impl<'s, 'w> Search<'s, 'w> {
         strength: Strength,
         way: Way,
         id: Id,
-        user: Held<'w>,
+        user: PlacedClass<'w>,
     ) -> Option<Crossing<'w>> {
-        let &(piece, class) =
+        let &(part, class) =
             self.layout.world.holders(id).first().filter(|_| self.split.contains(&id))?;
-        let class = Held { piece: Some(piece), class };
+        let class = PlacedClass { part: Some(part), class };
         Some(Crossing { strength, way, class, user, through: None })
     }
 
@@ -147,19 +147,19 @@ impl<'s, 'w> Search<'s, 'w> {
     }
 
     /// Most classes end at the first test: they name no split type from outside their own jar.
-    fn in_class(&self, user: Held<'w>) -> Vec<Crossing<'w>> {
+    fn in_class(&self, user: PlacedClass<'w>) -> Vec<Crossing<'w>> {
         let (layout, mut found) = (self.layout, Vec::new());
-        let (Some(at), Some(piece)) = (user.piece, self.piece(user)) else { return found };
+        let (Some(at), Some(part)) = (user.part, self.part(user)) else { return found };
         let side = layout.side_of(at);
         let is_foreign =
             |id: &&Id| layout.world.holders(**id).iter().all(|(holder, _)| *holder != at);
         let named = Vec::from_iter(
             user.class.links.iter().filter(|it| self.split.contains(it)).filter(is_foreign),
         );
-        if named.is_empty() && !piece.is_own_code() {
+        if named.is_empty() && !part.is_own_code() {
             return found;
         }
-        let mut note = |way: Way, id: Id, target: Held<'w>, member: Option<Id>| {
+        let mut note = |way: Way, id: Id, target: PlacedClass<'w>, member: Option<Id>| {
             let strength = self.strength(way, user, id, target);
             let crossing = strength.and_then(|it| self.crossing(it, way, id, user));
             found.extend(crossing.map(|it| Crossing { through: Some((target, member)), ..it }));
@@ -183,15 +183,15 @@ impl<'s, 'w> Search<'s, 'w> {
         for &id in named.into_iter().filter(|_| side == Side::Plugin) {
             let crossing = self.crossing(Strength::Wanted, Way::Optional, id, user);
             found.extend(crossing.filter(|it| {
-                self.piece(it.class)
-                    .is_some_and(|it| it.copies.is_empty() && it.library != piece.library)
+                self.part(it.class)
+                    .is_some_and(|it| it.copies.is_empty() && it.library != part.library)
             }));
         }
         found
     }
 
     /// The members of the other side that a class uses, overrides, or implements by a lambda.
-    fn members_across(&self, user: Held<'w>, side: Side) -> Vec<(Held<'w>, Id)> {
+    fn members_across(&self, user: PlacedClass<'w>, side: Side) -> Vec<(PlacedClass<'w>, Id)> {
         let layout = self.layout;
         let mut members = Vec::new();
         for used in &user.class.uses {
@@ -214,11 +214,17 @@ impl<'s, 'w> Search<'s, 'w> {
     }
 
     /// A library's code is full of paths for optional libraries, so it weighs less than the app's.
-    fn strength(&self, way: Way, user: Held, id: Id, target: Held) -> Option<Strength> {
-        let (from, to) = (self.piece(user)?, self.piece(target)?);
+    fn strength(
+        &self,
+        way: Way,
+        user: PlacedClass,
+        id: Id,
+        target: PlacedClass,
+    ) -> Option<Strength> {
+        let (from, to) = (self.part(user)?, self.part(target)?);
         let is_named = way == Way::Descriptor || user.class.links_to(id);
-        // What the plugin's copy of a library would have met is met in the app's copy now.
-        let is_in_use = to.is_face || !to.copies.is_empty();
+        // The plugin now uses the app's copy of a library, so that copy's classes count too.
+        let is_in_use = to.is_isolated_library || !to.copies.is_empty();
         match (from.is_own_code(), way) {
             (true, Way::Descriptor) => Some(Strength::Certain),
             (true, _) if is_named => Some(Strength::Likely),
@@ -229,10 +235,10 @@ impl<'s, 'w> Search<'s, 'w> {
     }
 
     /// What the plugin meets by reflection on the app's objects.
-    fn around_own(&self, own: Held<'w>) -> Vec<Crossing<'w>> {
+    fn around_own(&self, own: PlacedClass<'w>) -> Vec<Crossing<'w>> {
         let (layout, mut found) = (self.layout, Vec::new());
         for &id in &own.class.annotations {
-            let is_read = || self.is_named_by(id, |piece| piece.is_plugins());
+            let is_read = || self.is_named_by(id, |part| part.is_plugins());
             let strength = if self.split.contains(&id) && is_read() {
                 Strength::Likely
             } else {
@@ -255,12 +261,12 @@ impl<'s, 'w> Search<'s, 'w> {
             own.class.members.iter().filter(|member| member.is_field && !member.access.is_static());
         let mut carried = Vec::from_iter(fields.flat_map(|field| own.class.all_types(field)));
         if own.class.links.iter().any(|link| self.split.contains(link)) {
-            carried.extend(
-                self.piece(own).into_iter().flat_map(|piece| piece.jar.casts_in(own.class)),
-            );
+            carried
+                .extend(self.part(own).into_iter().flat_map(|part| part.jar.casts_in(own.class)));
         }
-        carried
-            .retain(|id| self.split.contains(id) && self.is_named_by(*id, |piece| piece.is_face));
+        carried.retain(|id| {
+            self.split.contains(id) && self.is_named_by(*id, |part| part.is_isolated_library)
+        });
         found.extend(
             carried
                 .iter()
@@ -271,13 +277,13 @@ impl<'s, 'w> Search<'s, 'w> {
 
     /// The annotations of the classes that the app's own code names where it hands the plugin an
     /// object of any type.
-    fn handed_annotations(&self, own: &[Held<'w>], found: &mut Vec<Crossing<'w>>) {
+    fn handed_annotations(&self, own: &[PlacedClass<'w>], found: &mut Vec<Crossing<'w>>) {
         let layout = self.layout;
         let is_read = |it: &Crossing| it.way == Way::Annotation && it.strength == Strength::Likely;
         if !found.iter().any(is_read) {
             return;
         }
-        let hands_over = |user: &&Held<'w>| {
+        let hands_over = |user: &&PlacedClass<'w>| {
             let members =
                 user.class.uses.iter().filter_map(|used| {
                     layout.resolve(layout.find(Side::App, used.owner)?, used.key)
@@ -298,10 +304,10 @@ impl<'s, 'w> Search<'s, 'w> {
         let world = self.layout.world;
         let private = Vec::from_iter(
             world
-                .pieces_where(|it| it.is_plugins() && !app_wide::is_app_wide(it.jar))
+                .parts_where(|it| it.is_plugins() && !app_wide::is_app_wide(it.jar))
                 .filter(|(at, it)| !it.copies.is_empty() && self.layout.seen[*at] == Seen::AtHome),
         );
-        let apps = world.pieces_where(|it| {
+        let apps = world.parts_where(|it| {
             matches!(it.origin, Origin::App(_)) && !it.is_own_code() && it.copies.is_empty()
         });
         let mut found = Vec::new();
@@ -313,7 +319,7 @@ impl<'s, 'w> Search<'s, 'w> {
                     .find(|it| self.split.contains(&it.id) && add_on.jar.names_class(it.id))
                     .map(|it| it.id);
                 let user = add_on.classes.iter().find(|it| id.is_some_and(|id| it.links_to(id)));
-                let user = user.map(|&class| Held { piece: Some(at), class });
+                let user = user.map(|&class| PlacedClass { part: Some(at), class });
                 found.extend(
                     id.zip(user).and_then(|(id, user)| {
                         self.crossing(Strength::Wanted, Way::AddOn, id, user)
@@ -324,13 +330,13 @@ impl<'s, 'w> Search<'s, 'w> {
         found
     }
 
-    fn is_named_by(&self, id: Id, test: impl Fn(&Piece) -> bool) -> bool {
-        let pieces = self.layout.live_pieces().into_iter().map(|at| &self.layout.world.pieces[at]);
-        pieces.filter(|piece| test(piece)).any(|piece| piece.jar.names_class(id))
+    fn is_named_by(&self, id: Id, test: impl Fn(&JarPart) -> bool) -> bool {
+        let parts = self.layout.live_parts().into_iter().map(|at| &self.layout.world.parts[at]);
+        parts.filter(|part| test(part)).any(|part| part.jar.names_class(id))
     }
 
     /// What the app's frameworks meet by reflection on the plugin's objects.
-    fn on_shown(&self, shown: Held<'w>, found: &mut Vec<Crossing<'w>>) {
+    fn on_shown(&self, shown: PlacedClass<'w>, found: &mut Vec<Crossing<'w>>) {
         let is_spring_bean = exports::is_spring_managed(self.layout, shown);
         for above in self.layout.lineage(shown) {
             let class = above.class;
@@ -344,7 +350,7 @@ impl<'s, 'w> Search<'s, 'w> {
             );
             for member in class.members.iter().filter(|it| is_spring_bean && it.is_annotated) {
                 for id in class.all_types(member).filter(|id| self.split.contains(id)) {
-                    let is_injected = self.is_named_by(id, |piece| piece.is_own_code());
+                    let is_injected = self.is_named_by(id, |part| part.is_own_code());
                     let strength = if is_injected { Strength::Likely } else { Strength::Wanted };
                     let through = Some((above, Some(member.key)));
                     found.extend(
@@ -357,20 +363,20 @@ impl<'s, 'w> Search<'s, 'w> {
     }
 
     /// A global registry, say, to which the plugin adds what the app then reads.
-    fn static_state(&self, own: &[Held<'w>], found: &mut Vec<Crossing<'w>>) {
+    fn static_state(&self, own: &[PlacedClass<'w>], found: &mut Vec<Crossing<'w>>) {
         let layout = self.layout;
-        let used_by = |user: Held<'w>, side: Side| {
+        let used_by = |user: PlacedClass<'w>, side: Side| {
             let uses = user.class.uses.iter().filter(|used| self.split.contains(&used.owner));
             uses.filter_map(move |used| {
                 let (declarer, member) =
                     layout.resolve(layout.find(side, used.owner)?, used.key)?;
-                let is_foreign = self.piece(declarer)?.library != self.piece(user)?.library;
+                let is_foreign = self.part(declarer)?.library != self.part(user)?.library;
                 let is_state = member.access.is_static() && declarer.class.has_static_state;
                 (is_foreign && is_state).then_some(declarer.class.id)
             })
         };
         let of_app = FxHashSet::from_iter(own.iter().flat_map(|&class| used_by(class, Side::App)));
-        for user in classes_of(layout, |piece| piece.is_plugins() && !of_app.is_empty()) {
+        for user in classes_of(layout, |part| part.is_plugins() && !of_app.is_empty()) {
             let shared = used_by(user, Side::Plugin).filter(|id| of_app.contains(id));
             found.extend(
                 shared.filter_map(|id| self.crossing(Strength::Wanted, Way::State, id, user)),
@@ -379,37 +385,37 @@ impl<'s, 'w> Search<'s, 'w> {
     }
 
     /// An API that one side implements for the other to find.
-    fn services(&self, own: &[Held<'w>], found: &mut Vec<Crossing<'w>>) {
+    fn services(&self, own: &[PlacedClass<'w>], found: &mut Vec<Crossing<'w>>) {
         let (layout, world) = (self.layout, self.layout.world);
         let is_provider =
-            |piece: &Piece| piece.is_own_code() || (piece.is_plugins() && piece.copies.is_empty());
-        for (at, piece) in
-            world.pieces_where(is_provider).filter(|it| layout.seen[it.0] != Seen::Never)
+            |part: &JarPart| part.is_own_code() || (part.is_plugins() && part.copies.is_empty());
+        for (at, part) in
+            world.parts_where(is_provider).filter(|it| layout.seen[it.0] != Seen::Never)
         {
-            let Some(&class) = piece.classes.first() else { continue };
-            for interface in piece.jar.services() {
-                let user = Held { piece: Some(at), class };
+            let Some(&class) = part.classes.first() else { continue };
+            for interface in part.jar.services() {
+                let user = PlacedClass { part: Some(at), class };
                 let crossing =
                     self.crossing(Strength::Wanted, Way::Service, Id::of(interface), user);
                 let Some(crossing) = crossing else { continue };
-                let api = &world.pieces[crossing.piece()];
-                if api.library == piece.library {
+                let api = &world.parts[crossing.part()];
+                if api.library == part.library {
                     continue;
                 }
                 let is_used =
                     own.iter().any(|it| api.classes.iter().any(|api| it.class.links_to(api.id)));
                 let mut apps =
-                    world.pieces_where(|it| matches!(it.origin, Origin::App(_) | Origin::Own));
+                    world.parts_where(|it| matches!(it.origin, Origin::App(_) | Origin::Own));
                 let is_relied_on =
                     is_used && apps.all(|(_, it)| !it.jar.services().contains(interface));
-                let is_looked_up =
-                    piece.is_own_code() && self.is_named_by(Id::of(interface), |it| it.is_face);
-                match (piece.is_face, is_relied_on) {
+                let is_looked_up = part.is_own_code()
+                    && self.is_named_by(Id::of(interface), |it| it.is_isolated_library);
+                match (part.is_isolated_library, is_relied_on) {
                     _ if is_looked_up => {
                         found.push(Crossing { strength: Strength::Certain, ..crossing })
                     }
                     (true, true) => found.push(Crossing { strength: Strength::Likely, ..crossing }),
-                    (false, false) if piece.is_plugins() => {}
+                    (false, false) if part.is_plugins() => {}
                     _ => found.push(crossing),
                 }
             }

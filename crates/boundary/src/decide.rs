@@ -12,7 +12,7 @@ use crate::one_copy::{self, Extent, Winner};
 use crate::plan::Plan;
 use crate::record::{Decision, Record, Verdict};
 use crate::request::Request;
-use crate::world::{Held, Origin, World};
+use crate::world::{Origin, PlacedClass, World};
 use crate::{app_wide, exports, problems, sharing, wording};
 
 /// Names, with dots, the classes that reachable code fails to link against under a plan. It is also
@@ -49,11 +49,11 @@ pub fn plan(request: &Request, prove: Prover) -> Result<Plan> {
 /// The plugin's copy of a library must not load an add-on that is linked to the app's copy.
 fn hide_add_ons(layout: &mut Layout) {
     let world = layout.world;
-    for add_on in crossing::add_ons(layout).iter().filter_map(|it| it.user.piece) {
+    for add_on in crossing::add_ons(layout).iter().filter_map(|it| it.user.part) {
         let mut users = world
-            .pieces_where(|it| it.is_plugins())
+            .parts_where(|it| it.is_plugins())
             .filter(|(at, _)| layout.seen[*at] != Seen::Never);
-        if !users.any(|(_, it)| it.jar.links_to(world.pieces[add_on].jar)) {
+        if !users.any(|(_, it)| it.jar.links_to(world.parts[add_on].jar)) {
             layout.seen[add_on] = Seen::AtHome;
         }
     }
@@ -85,8 +85,8 @@ impl<'w> Planner<'w, '_> {
     fn open_questions(&self) -> Vec<Vec<Crossing<'w>>> {
         let world = self.layout.world;
         let mut questions = vec![Vec::new(); world.libraries.len()];
-        for crossing in self.standing_crossings().into_iter().chain(crossing::all(&self.layout)) {
-            questions[world.pieces[crossing.piece()].library].push(crossing);
+        for crossing in self.assumed_crossings().into_iter().chain(crossing::all(&self.layout)) {
+            questions[world.parts[crossing.part()].library].push(crossing);
         }
         for crossings in &mut questions {
             crossings.sort_by_key(|it| {
@@ -97,7 +97,7 @@ impl<'w> Planner<'w, '_> {
                 self.record
                     .decisions
                     .iter()
-                    .any(|old| old.covers(it, world.pieces[it.piece()].library))
+                    .any(|old| old.covers(it, world.parts[it.part()].library))
             };
             if crossings.iter().all(is_decided) {
                 crossings.clear();
@@ -109,23 +109,21 @@ impl<'w> Planner<'w, '_> {
     }
 
     /// The libraries that are shared although no type is seen to cross.
-    fn standing_crossings(&self) -> Vec<Crossing<'w>> {
+    fn assumed_crossings(&self) -> Vec<Crossing<'w>> {
         let (layout, mut crossings) = (&self.layout, Vec::new());
-        for (at, piece) in layout.world.pieces_where(|it| it.is_plugins() && !it.copies.is_empty())
-        {
-            let is_standing = match piece.is_merged_in {
-                true => piece
-                    .copies
-                    .iter()
-                    .any(|&it| app_wide::is_app_wide(layout.world.pieces[it].jar)),
-                false => app_wide::is_app_wide(piece.jar) || piece.jar.identity.is_own,
+        for (at, part) in layout.world.parts_where(|it| it.is_plugins() && !it.copies.is_empty()) {
+            let is_always_shared = match part.is_merged_in {
+                true => {
+                    part.copies.iter().any(|&it| app_wide::is_app_wide(layout.world.parts[it].jar))
+                }
+                false => app_wide::is_app_wide(part.jar) || part.jar.identity.is_own,
             };
-            let way = if is_standing { Way::Always } else { Way::SameVersion };
+            let way = if is_always_shared { Way::Always } else { Way::SameVersion };
             let is_wanted =
-                is_standing || sharing::is_alike(layout.world, layout.world.library_of(at));
-            let class = piece.classes.iter().find(|class| !layout.agrees_on(class.id));
+                is_always_shared || sharing::is_alike(layout.world, layout.world.library_of(at));
+            let class = part.classes.iter().find(|class| !layout.agrees_on(class.id));
             if let Some(&class) = class.filter(|_| is_wanted) {
-                let (class, strength) = (Held { piece: Some(at), class }, Strength::Wanted);
+                let (class, strength) = (PlacedClass { part: Some(at), class }, Strength::Wanted);
                 crossings.push(Crossing { strength, way, class, user: class, through: None });
             }
         }
@@ -140,7 +138,7 @@ impl<'w> Planner<'w, '_> {
         }
         let whole = self.try_each(&crossings)?;
         let is_apart = |decision: &Decision| matches!(decision.verdict, Verdict::Apart { .. });
-        // The rest of the family is then asked about again.
+        // The other jars of the family are decided in a later round.
         let count = crossings.len();
         crossings.retain(|it| it.way == Way::Annotation);
         if is_apart(&whole) && (1..count).contains(&crossings.len()) {
@@ -152,13 +150,13 @@ impl<'w> Planner<'w, '_> {
     /// Takes the first attempt that works. The strongest crossing is the first.
     fn try_each(&mut self, crossings: &[Crossing<'w>]) -> Result<Decision<'w>> {
         let (world, crossing) = (self.layout.world, crossings[0]);
-        let library = world.pieces[crossing.piece()].library;
-        let pieces = BTreeSet::from_iter(crossings.iter().map(Crossing::piece));
+        let library = world.parts[crossing.part()].library;
+        let parts = BTreeSet::from_iter(crossings.iter().map(Crossing::part));
         let mut faults: Vec<(Side, Break)> = Vec::new();
         let mut disproved: Vec<Vec<Seen>> = Vec::new();
         let mut verdict = Verdict::Apart { to_declare: Vec::new() };
         for Attempt { winner, extent, bar } in self.attempts(crossings) {
-            let after = one_copy::layout(&self.layout, &pieces, winner, extent);
+            let after = one_copy::layout(&self.layout, &parts, winner, extent);
             let Some(after) = after.filter(|it| !disproved.contains(&it.seen)) else { continue };
             let breaks = breaks::between(&self.layout, &after);
             let fault = match bar {
@@ -174,10 +172,10 @@ impl<'w> Planner<'w, '_> {
             let mut moved = Vec::from_iter(
                 (0..after.seen.len()).filter(|&at| after.seen[at] != self.layout.seen[at]),
             );
-            let is_moved = |to: &Held| to.piece.is_some_and(|at| moved.contains(&at));
+            let is_moved = |to: &PlacedClass| to.part.is_some_and(|at| moved.contains(&at));
             if winner == Winner::PluginIfDeclared {
                 moved.retain(|&at| {
-                    world.pieces[at].is_plugins() && !world.pieces[at].copies.is_empty()
+                    world.parts[at].is_plugins() && !world.parts[at].copies.is_empty()
                 });
                 verdict = Verdict::Apart { to_declare: moved };
             } else if crossings.iter().any(|it| it.way != Way::SameVersion)
@@ -189,14 +187,14 @@ impl<'w> Planner<'w, '_> {
             }
             break;
         }
-        Ok(Decision { library, crossing, pieces, faults, verdict })
+        Ok(Decision { library, crossing, parts, faults, verdict })
     }
 
     /// Every way that is free of doubt comes first, and of those the app's copy.
     fn attempts(&self, crossings: &[Crossing<'w>]) -> Vec<Attempt> {
         let (world, first) = (self.layout.world, crossings[0]);
-        let members = world.library_of(first.piece()).in_plugin.iter().map(|&at| &world.pieces[at]);
-        let is_standing = crossings.iter().any(|it| it.way == Way::Always);
+        let members = world.library_of(first.part()).in_plugin.iter().map(|&at| &world.parts[at]);
+        let is_always_shared = crossings.iter().any(|it| it.way == Way::Always);
         let only_annotations = crossings
             .iter()
             .all(|it| it.way == Way::Annotation || it.strength == Strength::Possible);
@@ -214,15 +212,16 @@ impl<'w> Planner<'w, '_> {
         if may_raise {
             add(Winner::Plugin, Bar::NoBreak, extents);
         }
-        // What a newer version has added, a library seldom links to without using it.
-        let asked = &world.pieces[first.piece()];
-        let is_newer = asked.copies.iter().any(|&at| asked.jar.is_newer_than(world.pieces[at].jar));
+        // A library that links to a newer version's additions most likely uses them.
+        let asked = &world.parts[first.part()];
+        let is_newer = asked.copies.iter().any(|&at| asked.jar.is_newer_than(world.parts[at].jar));
         if is_required && is_newer {
             add(Winner::PluginIfDeclared, Bar::NoBreak, extents);
         }
-        // A library reads annotations by reflection, where no proof of reach holds.
+        // Annotations are read by reflection, so unreachable code proves nothing here.
         let lacks_annotations = first.way == Way::Annotation && is_newer;
-        if (is_likely && !lacks_annotations) || (is_standing && !self.is_bridged(first.piece())) {
+        if (is_likely && !lacks_annotations) || (is_always_shared && !self.is_bridged(first.part()))
+        {
             add(Winner::App, Bar::NoReachableBreak, &[Extent::Family, Extent::Jars]);
         }
         if may_raise {
@@ -235,15 +234,15 @@ impl<'w> Planner<'w, '_> {
     }
 
     /// A plugin's own SLF4J 2 writes to the app's log through a bridge, so no doubt is worth having.
-    fn is_bridged(&self, piece: usize) -> bool {
-        let library = self.layout.world.library_of(piece);
-        library.in_plugin.iter().any(|&at| app_wide::is_bridged(self.layout.world.pieces[at].jar))
+    fn is_bridged(&self, part: usize) -> bool {
+        let library = self.layout.world.library_of(part);
+        library.in_plugin.iter().any(|&at| app_wide::is_bridged(self.layout.world.parts[at].jar))
     }
 
     fn first_reached(&self, breaks: &[Break<'w>], after: &Layout<'w>) -> Result<Option<Break<'w>>> {
-        let pieces = &after.world.pieces;
+        let parts = &after.world.parts;
         let in_own_code =
-            breaks.iter().find(|it| it.user.piece.is_some_and(|at| pieces[at].is_own_code()));
+            breaks.iter().find(|it| it.user.part.is_some_and(|at| parts[at].is_own_code()));
         if breaks.is_empty() || in_own_code.is_some() {
             return Ok(in_own_code.copied());
         }
@@ -252,7 +251,7 @@ impl<'w> Planner<'w, '_> {
         let failing =
             (self.prove)(&wording::plan(&settled, &Record::default()), &entry_points(&settled))?;
         let is_reached = |it: &&Break| {
-            let fails = |held: Held| failing.contains(&held.class.dotted());
+            let fails = |placed: PlacedClass| failing.contains(&placed.class.dotted());
             fails(it.user)
                 && (fails(it.target) || it.member.is_some() || it.kind == BreakKind::Unimplemented)
         };
@@ -262,10 +261,11 @@ impl<'w> Planner<'w, '_> {
 
 /// The plugin's beans, and the app's library classes that use the isolated one.
 fn entry_points(layout: &Layout) -> Vec<String> {
-    let pieces = &layout.world.pieces;
-    let is_face = |id: &Id| layout.world.holders(*id).iter().any(|(at, _)| pieces[*at].is_face);
-    let users = crossing::classes_of(layout, |piece| matches!(piece.origin, Origin::App(_)));
-    let users = users.filter(|user| user.class.links.iter().any(is_face));
+    let parts = &layout.world.parts;
+    let is_isolated_library =
+        |id: &Id| layout.world.holders(*id).iter().any(|(at, _)| parts[*at].is_isolated_library);
+    let users = crossing::classes_of(layout, |part| matches!(part.origin, Origin::App(_)));
+    let users = users.filter(|user| user.class.links.iter().any(is_isolated_library));
     let beans =
         exports::in_use(layout).into_iter().filter(|&it| exports::is_spring_managed(layout, it));
     users.chain(beans).map(|it| it.class.dotted()).collect()

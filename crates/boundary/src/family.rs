@@ -11,15 +11,15 @@ pub(crate) fn are_family(one: &Jar, other: &Jar) -> bool {
     if !one.has_classes() || !other.has_classes() {
         return is_same_version(one, other);
     }
-    // Commons Text and Commons CSV have met at one version, but neither uses the other.
+    // An equal version is not enough: Commons Text and Commons CSV once had the same.
     let is_related = is_same_line(one, other) || are_nested(one, other);
     is_related && (one.links_to(other) || other.links_to(one))
 }
 
 /// The plugin's jars that are the isolated library: its roots, and their families.
-pub fn face(jars: &[&Jar], roots: &[usize]) -> Vec<usize> {
-    let mut face = roots.to_vec();
-    // A starter has no code of its own, and its versions are not those of what it stands for.
+pub fn isolated_library(jars: &[&Jar], roots: &[usize]) -> Vec<usize> {
+    let mut isolated_jars = roots.to_vec();
+    // A starter has no code, and its version differs from that of the library it brings.
     for &starter in roots.iter().filter(|&&root| !jars[root].has_classes()) {
         let stands_for = |at: &usize| {
             let jar = jars[*at];
@@ -28,32 +28,35 @@ pub fn face(jars: &[&Jar], roots: &[usize]) -> Vec<usize> {
                 && !jar.identity.is_own
                 && are_kin(jars[starter], jar)
         };
-        face.extend((0..jars.len()).filter(stands_for));
+        isolated_jars.extend((0..jars.len()).filter(stands_for));
     }
-    face.sort_unstable();
-    face.dedup();
+    isolated_jars.sort_unstable();
+    isolated_jars.dedup();
     let mut next = 0;
-    while let Some(&member) = face.get(next) {
+    while let Some(&member) = isolated_jars.get(next) {
         let joins = |at: &usize| {
-            !face.contains(at) && !is_app_wide(jars[*at]) && are_family(jars[member], jars[*at])
+            !isolated_jars.contains(at)
+                && !is_app_wide(jars[*at])
+                && are_family(jars[member], jars[*at])
         };
-        face.extend(Vec::from_iter((0..jars.len()).filter(joins)));
+        isolated_jars.extend(Vec::from_iter((0..jars.len()).filter(joins)));
         next += 1;
     }
-    face
+    isolated_jars
 }
 
 /// The app's jars that belong with the isolated library: those of the same release, and add-ons
 /// that have classes in its packages, which they could not reach from another loader.
-pub fn siblings(face: &[&Jar], app: &[&Jar]) -> Vec<usize> {
-    let mut members = face.to_vec();
+pub fn siblings(isolated_jars: &[&Jar], app: &[&Jar]) -> Vec<usize> {
+    let mut members = isolated_jars.to_vec();
     let mut moving = Vec::new();
     let mut next = 0;
     while let Some(&member) = members.get(next) {
         for (at, &jar) in app.iter().enumerate() {
             let is_free = !moving.contains(&at) && !jar.identity.is_own && !is_app_wide(jar);
-            let is_twin = face.iter().any(|it| it.is_same_release(jar));
-            let is_other_version = !is_twin && face.iter().any(|it| it.is_same_artifact(jar));
+            let is_twin = isolated_jars.iter().any(|it| it.is_same_release(jar));
+            let is_other_version =
+                !is_twin && isolated_jars.iter().any(|it| it.is_same_artifact(jar));
             if is_free && !is_other_version && (is_twin || belongs_with(member, jar)) {
                 moving.push(at);
                 members.push(jar);
@@ -67,11 +70,12 @@ pub fn siblings(face: &[&Jar], app: &[&Jar]) -> Vec<usize> {
 
 /// The plugin's Spring modules that the app lacks. They join the app's Spring, so that all of it is
 /// in one loader.
-pub fn joining_spring(jars: &[&Jar], face: &[usize], app: &[&Jar]) -> Vec<usize> {
+pub fn joining_spring(jars: &[&Jar], isolated_jars: &[usize], app: &[&Jar]) -> Vec<usize> {
     let has_spring = app.iter().any(|jar| app_wide::is_spring(jar));
     let is_lacking = |jar: &Jar| app.iter().all(|own| jar.packages_copied_in(own).is_empty());
-    let joins =
-        |at: &usize| !face.contains(at) && app_wide::is_spring(jars[*at]) && is_lacking(jars[*at]);
+    let joins = |at: &usize| {
+        !isolated_jars.contains(at) && app_wide::is_spring(jars[*at]) && is_lacking(jars[*at])
+    };
     (0..jars.len()).filter(|at| has_spring && joins(at)).collect()
 }
 
@@ -135,7 +139,7 @@ fn is_same_line(one: &Jar, other: &Jar) -> bool {
 fn are_nested(one: &Jar, other: &Jar) -> bool {
     let (one, other) = (root_package(one), root_package(other));
     let common = one.iter().zip(&other).take_while(|(a, b)| a == b).count();
-    // Two words name an organisation, whose projects have nothing to do with each other.
+    // A prefix such as `org.apache` names an organisation, not one library.
     common > 2 && common == one.len().min(other.len())
 }
 
@@ -208,6 +212,6 @@ mod tests {
         let orm = jar("org.orm:orm:3.5", &["org.orm.Session"], &[]);
         let pool = jar("com.pool:pool:5", &["com.pool.Pool"], &[]);
         let jdbc = jar("org.orm:orm-jdbc:6", &["org.springframework.jdbc.T"], &[]);
-        assert_eq!(face(&[&starter, &orm, &pool, &jdbc], &[0]), [0, 1]);
+        assert_eq!(isolated_library(&[&starter, &orm, &pool, &jdbc], &[0]), [0, 1]);
     }
 }

@@ -11,8 +11,13 @@ pub struct FlatApp<'a> {
     pub kept: &'a [usize],
 }
 
-/// The app's jars that leave. `face` and `roots` are parts of `plugin`.
-pub fn leaving(app: &FlatApp, plugin: &[&Jar], face: &[&Jar], roots: &[&Jar]) -> Vec<usize> {
+/// The app's jars that leave. `isolated_jars` and `roots` are parts of `plugin`.
+pub fn leaving(
+    app: &FlatApp,
+    plugin: &[&Jar],
+    isolated_jars: &[&Jar],
+    roots: &[&Jar],
+) -> Vec<usize> {
     let all = || 0..app.jars.len();
     let old_roots = Vec::from_iter(all().filter(|&at| has_artifact(roots, app.jars[at])));
     // The user may have asked for another version than the app has, and so for another family.
@@ -22,7 +27,8 @@ pub fn leaving(app: &FlatApp, plugin: &[&Jar], face: &[&Jar], roots: &[&Jar]) ->
     };
     let must_leave = |at: usize| {
         let jar = app.jars[at];
-        has_artifact(face, jar) && (is_of_old_release(jar) || has_release(face, jar))
+        has_artifact(isolated_jars, jar)
+            && (is_of_old_release(jar) || has_release(isolated_jars, jar))
     };
     let spelt = app.own.spelt();
     let may_leave = |at: usize| {

@@ -1,8 +1,8 @@
-//! One way to place the pieces, and which class each side then gets for a name.
+//! One way to place the parts, and which class each side then gets for a name.
 
 use crate::class::Member;
 use crate::id::Id;
-use crate::world::{Held, OBJECT, Origin, Piece, World};
+use crate::world::{JarPart, OBJECT, Origin, PlacedClass, World};
 
 /// Far above any real hierarchy. It ends the walk through a circle of supertypes.
 const MOST_SUPERTYPES: usize = 256;
@@ -26,7 +26,7 @@ pub enum Seen {
 #[derive(Clone)]
 pub struct Layout<'w> {
     pub world: &'w World<'w>,
-    /// For each piece.
+    /// For each part.
     pub seen: Vec<Seen>,
 }
 
@@ -34,11 +34,11 @@ impl<'w> Layout<'w> {
     /// Each side keeps its own copies, and only the isolated library is exported. Tests are left out.
     pub fn apart(world: &'w World<'w>) -> Self {
         let exported = &world.request.settings.exported_jars;
-        let seen = (0..world.pieces.len()).map(|at| {
-            let piece = &world.pieces[at];
-            let is_shown = match piece.origin {
+        let seen = (0..world.parts.len()).map(|at| {
+            let part = &world.parts[at];
+            let is_shown = match part.origin {
                 Origin::ForTests => return Seen::Never,
-                Origin::Plugin(jar) => piece.is_face || exported.contains(&jar),
+                Origin::Plugin(jar) => part.is_isolated_library || exported.contains(&jar),
                 _ => !world.library_of(at).is_contested(),
             };
             if is_shown { Seen::ByBoth } else { Seen::AtHome }
@@ -47,34 +47,34 @@ impl<'w> Layout<'w> {
     }
 
     pub fn add_tests(&mut self) {
-        for (at, _) in self.world.pieces_where(|piece| piece.origin == Origin::ForTests) {
+        for (at, _) in self.world.parts_where(|part| part.origin == Origin::ForTests) {
             self.seen[at] = Seen::ByBoth;
         }
     }
 
     /// The app's own code, and that of its tests once they are added.
-    pub fn own_code(&self) -> impl Iterator<Item = (usize, &'w Piece<'w>)> {
-        let own = self.world.pieces_where(|piece| piece.is_own_code() || piece.is_test_code());
+    pub fn own_code(&self) -> impl Iterator<Item = (usize, &'w JarPart<'w>)> {
+        let own = self.world.parts_where(|part| part.is_own_code() || part.is_test_code());
         own.filter(|(at, _)| self.seen[*at] != Seen::Never)
     }
 
-    pub fn side_of(&self, piece: usize) -> Side {
-        if self.world.pieces[piece].is_plugins() { Side::Plugin } else { Side::App }
+    pub fn side_of(&self, part: usize) -> Side {
+        if self.world.parts[part].is_plugins() { Side::Plugin } else { Side::App }
     }
 
-    /// The pieces whose code may run.
-    pub fn live_pieces(&self) -> Vec<usize> {
+    /// The parts whose code may run.
+    pub fn live_parts(&self) -> Vec<usize> {
         (0..self.seen.len()).filter(|&at| self.seen[at] != Seen::Never).collect()
     }
 
-    pub fn find(&self, from: Side, class: Id) -> Option<Held<'w>> {
+    pub fn find(&self, from: Side, class: Id) -> Option<PlacedClass<'w>> {
         let world = self.world;
         let holders = world.holders(class);
         let Some((_, any)) = holders.first() else { return world.in_jdk(class) };
         let first = |side: Side, test: &dyn Fn(usize) -> bool| {
             let mut live = holders.iter().filter(|(at, _)| self.seen[*at] != Seen::Never);
             let found = live.find(|(at, _)| self.side_of(*at) == side && test(*at));
-            found.map(|&(at, class)| Held { piece: Some(at), class })
+            found.map(|&(at, class)| PlacedClass { part: Some(at), class })
         };
         let is_shown = |at: usize| self.seen[at] == Seen::ByBoth;
         if world.imported.contains(&any.package) {
@@ -93,33 +93,33 @@ impl<'w> Layout<'w> {
     }
 
     /// Of a jar that merges several libraries, only the packages that the plugin has too.
-    fn is_hidden_from_plugin(&self, piece: usize, folder: &str) -> bool {
+    fn is_hidden_from_plugin(&self, part: usize, folder: &str) -> bool {
         let world = self.world;
-        let mut copies = world.pieces[piece].copies.iter();
-        copies.any(|&at| world.pieces[at].packages.contains(folder)) || world.is_plain_copy(piece)
+        let mut copies = world.parts[part].copies.iter();
+        copies.any(|&at| world.parts[at].packages.contains(folder)) || world.is_plain_copy(part)
     }
 
     /// Whether the two sides get one class for this name, or both get none.
     pub fn agrees_on(&self, class: Id) -> bool {
-        let piece = |side| self.find(side, class).map(|held| held.piece);
-        piece(Side::App) == piece(Side::Plugin)
+        let part = |side| self.find(side, class).map(|placed| placed.part);
+        part(Side::App) == part(Side::Plugin)
     }
 
     /// Whether code of this side reaches the class through the boundary.
-    pub fn is_across(&self, from: Side, held: Held) -> bool {
-        held.piece.is_some_and(|piece| self.side_of(piece) != from)
+    pub fn is_across(&self, from: Side, placed: PlacedClass) -> bool {
+        placed.part.is_some_and(|part| self.side_of(part) != from)
     }
 
     /// The class and all its supertypes, each found from the loader of the class that names it.
-    pub fn lineage(&self, class: Held<'w>) -> Vec<Held<'w>> {
+    pub fn lineage(&self, class: PlacedClass<'w>) -> Vec<PlacedClass<'w>> {
         let mut lineage = vec![class];
         let mut next = 0;
-        while let Some(&Held { piece, class }) =
+        while let Some(&PlacedClass { part, class }) =
             lineage.get(next).filter(|_| next < MOST_SUPERTYPES)
         {
             for id in class.supertypes.iter().map(|name| Id::of(name)) {
-                let found = match piece {
-                    Some(piece) => self.find(self.side_of(piece), id),
+                let found = match part {
+                    Some(part) => self.find(self.side_of(part), id),
                     None => self.world.in_jdk(id),
                 };
                 lineage.extend(found.filter(|_| lineage.iter().all(|it| it.class.id != id)));
@@ -131,8 +131,12 @@ impl<'w> Layout<'w> {
     }
 
     /// The declaration that a reference to a member of this class leads to.
-    pub fn resolve(&self, owner: Held<'w>, key: Id) -> Option<(Held<'w>, &'w Member)> {
-        let declared = |held: Held<'w>| Some((held, held.class.member(key)?));
+    pub fn resolve(
+        &self,
+        owner: PlacedClass<'w>,
+        key: Id,
+    ) -> Option<(PlacedClass<'w>, &'w Member)> {
+        let declared = |placed: PlacedClass<'w>| Some((placed, placed.class.member(key)?));
         declared(owner).or_else(|| self.lineage(owner).into_iter().find_map(declared))
     }
 }

@@ -7,7 +7,7 @@ use pandora_sar::versions::VersionTest;
 use crate::crossing::{self, Crossing, Way};
 use crate::jar::Jar;
 use crate::layout::{Layout, Seen, Side};
-use crate::world::{Held, Origin, World};
+use crate::world::{Origin, PlacedClass, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Winner {
@@ -31,55 +31,55 @@ impl Winner {
     }
 }
 
-/// The layout in which the winner's copy of these pieces serves both sides, and its copy of all that
+/// The layout in which the winner's copy of these parts serves both sides, and its copy of all that
 /// their types bring along.
 pub fn layout<'w>(
     before: &Layout<'w>,
-    pieces: &BTreeSet<usize>,
+    parts: &BTreeSet<usize>,
     winner: Winner,
     extent: Extent,
 ) -> Option<Layout<'w>> {
     let world = before.world;
     let mut after = before.clone();
-    let mut pending = pieces.clone();
+    let mut pending = parts.clone();
     while !pending.is_empty() {
         let last = after.seen.clone();
-        for piece in pending {
-            let library = world.library_of(piece);
+        for part in pending {
+            let library = world.library_of(part);
             let members = match extent {
                 Extent::Family => [&library.in_plugin[..], &library.in_app].concat(),
-                Extent::Jars => [&[piece][..], &world.pieces[piece].copies].concat(),
+                Extent::Jars => [&[part][..], &world.parts[part].copies].concat(),
             };
             members.into_iter().try_for_each(|at| give_way(&mut after, at, winner))?;
         }
-        let is_new = |it: Held| it.piece.is_some_and(|at| after.seen[at] != before.seen[at]);
+        let is_new = |it: PlacedClass| it.part.is_some_and(|at| after.seen[at] != before.seen[at]);
         let mut brought = if last == after.seen { Vec::new() } else { crossing::in_code(&after) };
         brought
             .retain(|it| it.way == Way::Descriptor && it.through.is_some_and(|(to, _)| is_new(to)));
-        pending = brought.iter().map(Crossing::piece).collect();
+        pending = brought.iter().map(Crossing::part).collect();
     }
     Some(after)
 }
 
-/// `None` if the piece may not go, or may not be shown.
+/// `None` if the part may not go, or may not be shown.
 pub fn give_way(layout: &mut Layout, at: usize, winner: Winner) -> Option<()> {
-    let (world, piece) = (layout.world, &layout.world.pieces[at]);
+    let (world, part) = (layout.world, &layout.world.parts[at]);
     let is_winner = layout.side_of(at) == winner.side();
-    let is_kept = matches!(piece.origin, Origin::Plugin(jar) if world.request.settings.kept_jars.contains(&jar));
-    let is_fixed = || match piece.origin {
+    let is_kept = matches!(part.origin, Origin::Plugin(jar) if world.request.settings.kept_jars.contains(&jar));
+    let is_fixed = || match part.origin {
         Origin::Plugin(_) => layout.seen[at] == Seen::ByBoth || objects_to_apps_version(world, at),
-        Origin::App(jar) if jar >= world.request.app.len() || piece.jar.identity.is_own => true,
+        Origin::App(jar) if jar >= world.request.app.len() || part.jar.identity.is_own => true,
         Origin::App(_) => winner == Winner::Plugin && barrier(world, at).is_some(),
         Origin::Own | Origin::ForTests => true,
     };
-    let loses = !is_winner && !piece.copies.is_empty() && layout.seen[at] != Seen::Never;
+    let loses = !is_winner && !part.copies.is_empty() && layout.seen[at] != Seen::Never;
     if is_kept || (loses && is_fixed()) || (is_winner && layout.seen[at] == Seen::Never) {
         return None;
     }
     // A member that only the plugin has is left to `exports`, which knows what must stay hidden.
-    if loses && (piece.is_plugins() || world.is_plain_copy(at)) {
+    if loses && (part.is_plugins() || world.is_plain_copy(at)) {
         layout.seen[at] = Seen::Never;
-    } else if layout.seen[at] != Seen::Never && (!piece.is_plugins() || !piece.copies.is_empty()) {
+    } else if layout.seen[at] != Seen::Never && (!part.is_plugins() || !part.copies.is_empty()) {
         layout.seen[at] = Seen::ByBoth;
     }
     Some(())
@@ -87,10 +87,10 @@ pub fn give_way(layout: &mut Layout, at: usize, winner: Winner) -> Option<()> {
 
 /// Why one of the app's jars may not give way to the plugin's copy.
 pub fn barrier(world: &World, at: usize) -> Option<String> {
-    let piece = &world.pieces[at];
-    let (own, name) = (piece.jar, piece.name());
-    let copies = Vec::from_iter(piece.copies.iter().map(|&it| world.pieces[it].jar));
-    let is_declared = matches!(piece.origin, Origin::App(jar) if world.request.settings.declared_jars.contains(&jar));
+    let part = &world.parts[at];
+    let (own, name) = (part.jar, part.name());
+    let copies = Vec::from_iter(part.copies.iter().map(|&it| world.parts[it].jar));
+    let is_declared = matches!(part.origin, Origin::App(jar) if world.request.settings.declared_jars.contains(&jar));
     if copies.iter().any(|it| it.is_same_release(own)) {
         return None;
     }
@@ -107,12 +107,12 @@ pub fn barrier(world: &World, at: usize) -> Option<String> {
     }
 }
 
-/// Whether a version test at run time would fail if this piece of the plugin gave way.
+/// Whether a version test at run time would fail if this part of the plugin gave way.
 pub fn objects_to_apps_version(world: &World, at: usize) -> bool {
-    let (asked, members) = (world.pieces[at].jar, &world.library_of(at).in_plugin);
-    let family = Vec::from_iter(members.iter().map(|&it| world.pieces[it].jar));
-    let is_whole = members.iter().all(|&it| !world.pieces[it].copies.is_empty());
-    let mut copies = world.pieces[at].copies.iter().map(|&it| world.pieces[it].jar);
+    let (asked, members) = (world.parts[at].jar, &world.library_of(at).in_plugin);
+    let family = Vec::from_iter(members.iter().map(|&it| world.parts[it].jar));
+    let is_whole = members.iter().all(|&it| !world.parts[it].copies.is_empty());
+    let mut copies = world.parts[at].copies.iter().map(|&it| world.parts[it].jar);
     copies.any(|given| {
         given.is_same_artifact(asked)
             && fails_test(world.request.version_tests, (&family, is_whole), asked, given)

@@ -6,7 +6,7 @@ use crate::layout::{Layout, Seen, Side};
 use crate::plan::{Problem, ProblemKind};
 use crate::record::{Decision, Record, Verdict};
 use crate::wording::{self, Words};
-use crate::world::{Origin, Piece, World};
+use crate::world::{JarPart, Origin, World};
 use crate::xml;
 
 pub fn of(layout: &Layout, record: &Record) -> Vec<Problem> {
@@ -22,7 +22,7 @@ pub fn of(layout: &Layout, record: &Record) -> Vec<Problem> {
             {
                 None
             }
-            // The user has decided, and the link check says whether that holds.
+            // The user asked for two copies. The link check reports any error that follows.
             Verdict::Apart { .. } if is_kept(layout.world, decision.library) => None,
             Verdict::Apart { to_declare } => of_two_copies(&words, decision, to_declare),
         });
@@ -36,15 +36,12 @@ fn of_one_copy(words: &Words, decision: &Decision) -> Option<Problem> {
     match &decision.verdict {
         Verdict::OneCopy { winner: Side::Plugin, moved, .. } => {
             let changes = |&at: &usize| {
-                let (piece, mut copies) = (&world.pieces[at], world.pieces[at].copies.iter());
-                !piece.copies.is_empty()
-                    && copies.all(|&it| !world.pieces[it].jar.is_same_release(piece.jar))
+                let (part, mut copies) = (&world.parts[at], world.parts[at].copies.iter());
+                !part.copies.is_empty()
+                    && copies.all(|&it| !world.parts[it].jar.is_same_release(part.jar))
             };
-            let (new, old): (Vec<usize>, Vec<usize>) = moved
-                .iter()
-                .copied()
-                .filter(changes)
-                .partition(|&at| world.pieces[at].is_plugins());
+            let (new, old): (Vec<usize>, Vec<usize>) =
+                moved.iter().copied().filter(changes).partition(|&at| world.parts[at].is_plugins());
             let message = format!(
                 "the app gets {} in place of its own {}\n  because {why}\n  and {}",
                 words.names(&new),
@@ -55,13 +52,14 @@ fn of_one_copy(words: &Words, decision: &Decision) -> Option<Problem> {
             (!old.is_empty()).then(|| Problem::new(ProblemKind::VersionRaised, message, hint))
         }
         Verdict::OneCopy { unreached: Some(fault), .. }
-            if !app_wide::is_logging(world.pieces[decision.crossing.piece()].jar) =>
+            if !app_wide::is_logging(world.parts[decision.crossing.part()].jar) =>
         {
             let message = format!(
                 "{}\n  It uses the app's copy, because {why}",
                 wording::fault(world, fault)
             );
-            let hint = "no known call leads there, but reflection may; test the app";
+            let hint =
+                "Pandora found no call to that code, but reflection may reach it; test the app";
             Some(Problem::new(ProblemKind::UnreachedBreak, message, hint))
         }
         _ => None,
@@ -71,18 +69,19 @@ fn of_one_copy(words: &Words, decision: &Decision) -> Option<Problem> {
 fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Option<Problem> {
     let (world, crossing) = (words.layout.world, &decision.crossing);
     let library = &world.libraries[decision.library];
-    let contested = |pieces: &[usize]| {
+    let contested = |parts: &[usize]| {
         let is_apart = |&at: &usize| {
-            !world.pieces[at].copies.is_empty() && words.layout.seen[at] == Seen::AtHome
+            !world.parts[at].copies.is_empty() && words.layout.seen[at] == Seen::AtHome
         };
-        words.names(&Vec::from_iter(pieces.iter().copied().filter(is_apart)))
+        words.names(&Vec::from_iter(parts.iter().copied().filter(is_apart)))
     };
     let (ours, theirs) = (contested(&library.in_plugin), contested(&library.in_app));
     let why = format!("{}\n  but {}", words.crossing(crossing), words.faults(decision));
     if !crossing.requires_one_copy(world) {
         let message =
             format!("the plugin keeps {ours} apart from the app's {theirs}\n  although {why}");
-        let hint = "an object of one copy is no instance of the other copy's class; test the app";
+        let hint =
+            "if such an object passes between them, a cast or a catch will fail; test the app";
         let kind = match crossing.way {
             Way::State | Way::Payload | Way::Supertype | Way::Optional | Way::SameVersion => {
                 ProblemKind::KeptApart
@@ -95,13 +94,13 @@ fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Op
         format!("{theirs} of the app and {ours} of the plugin must be one copy\n  because {why}");
     let hint = match crossing.way {
         Way::Descriptor => {
-            "choose versions that agree, or make that call in a wrapper module and isolate the module"
+            "choose versions that agree,\nor move that call into a module of its own, and isolate the module"
         }
         _ => {
-            "choose versions that agree; if two copies do no harm here, name the plugin's in `keep`"
+            "choose versions that agree.\nIf two copies do no harm here, add that dependency to the plugin's `keep`"
         }
     };
-    let jar_of = |&at: &usize| match world.pieces[at].origin {
+    let jar_of = |&at: &usize| match world.parts[at].origin {
         Origin::Plugin(jar) => Some(jar),
         _ => None,
     };
@@ -111,21 +110,21 @@ fn of_two_copies(words: &Words, decision: &Decision, to_declare: &[usize]) -> Op
 
 fn is_kept(world: &World, library: usize) -> bool {
     let kept = &world.request.settings.kept_jars;
-    let mut origins = world.libraries[library].in_plugin.iter().map(|&at| world.pieces[at].origin);
+    let mut origins = world.libraries[library].in_plugin.iter().map(|&at| world.parts[at].origin);
     origins.any(|origin| matches!(origin, Origin::Plugin(jar) if kept.contains(&jar)))
 }
 
 /// A supertype matters only if some library of the app could test for it.
 fn is_worth_a_warning(world: &World, crossing: &Crossing) -> bool {
-    let piece = &world.pieces[crossing.piece()];
+    let part = &world.parts[crossing.part()];
     let is_stranger =
-        |it: &Piece| matches!(it.origin, Origin::App(_)) && it.library != piece.library;
+        |it: &JarPart| matches!(it.origin, Origin::App(_)) && it.library != part.library;
     match (crossing.strength, crossing.way) {
         (Strength::Possible, Way::Supertype) => world
-            .pieces_where(is_stranger)
+            .parts_where(is_stranger)
             .any(|(_, it)| it.jar.names_class(crossing.class.class.id)),
         (Strength::Possible, _) => false,
-        (_, Way::Always) => !app_wide::is_bridged(piece.jar),
+        (_, Way::Always) => !app_wide::is_bridged(part.jar),
         _ => true,
     }
 }

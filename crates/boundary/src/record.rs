@@ -19,8 +19,8 @@ pub struct Decision<'w> {
     pub library: usize,
     /// The strongest of those that were weighed.
     pub crossing: Crossing<'w>,
-    /// The pieces whose types cross.
-    pub pieces: BTreeSet<usize>,
+    /// The parts whose types cross.
+    pub parts: BTreeSet<usize>,
     /// Why a side's copy could not serve both.
     pub faults: Vec<(Side, Break<'w>)>,
     pub verdict: Verdict<'w>,
@@ -32,7 +32,7 @@ pub enum Verdict<'w> {
         moved: Vec<usize>,
         unreached: Option<Break<'w>>,
     },
-    /// `to_declare` are the plugin's pieces that would serve both sides, if the app had their version.
+    /// `to_declare` are the plugin's parts that would serve both sides, if the app had their version.
     Apart {
         to_declare: Vec<usize>,
     },
@@ -43,6 +43,6 @@ impl Decision<'_> {
     pub fn covers(&self, crossing: &Crossing, library: usize) -> bool {
         self.library == library
             && self.crossing.strength >= crossing.strength
-            && self.pieces.contains(&crossing.piece())
+            && self.parts.contains(&crossing.part())
     }
 }

@@ -6,7 +6,7 @@ use crate::breaks;
 use crate::crossing::{self, Way};
 use crate::layout::{Layout, Side};
 use crate::one_copy;
-use crate::world::{Held, Library, World};
+use crate::world::{Library, PlacedClass, World};
 
 /// Returns the libraries that are now shared. They are tried all at once, since one may work only
 /// beside another, and those that something stands against are dropped until none is left.
@@ -17,8 +17,8 @@ pub fn share(layout: &mut Layout) -> BTreeSet<usize> {
             && with_shared(layout, &[library].into()).is_some()
     }));
     while let Some(after) = with_shared(layout, &shared).filter(|_| !shared.is_empty()) {
-        let library_of = |held: Held| {
-            held.piece.map(|at| world.pieces[at].library).filter(|it| shared.contains(it))
+        let library_of = |placed: PlacedClass| {
+            placed.part.map(|at| world.parts[at].library).filter(|it| shared.contains(it))
         };
         let mut unfit = BTreeSet::new();
         for fault in breaks::between(layout, &after) {
@@ -37,10 +37,9 @@ pub fn share(layout: &mut Layout) -> BTreeSet<usize> {
 /// Whether the two sides have the same release of each jar that both have, and may share it.
 pub fn is_alike(world: &World, library: &Library) -> bool {
     let is_same = |&at: &usize| {
-        let piece = &world.pieces[at];
-        let has_twin =
-            piece.copies.iter().any(|&it| world.pieces[it].jar.is_same_release(piece.jar));
-        piece.copies.is_empty() || (has_twin && !piece.is_merged_in)
+        let part = &world.parts[at];
+        let has_twin = part.copies.iter().any(|&it| world.parts[it].jar.is_same_release(part.jar));
+        part.copies.is_empty() || (has_twin && !part.is_merged_in)
     };
     !world.request.settings.keeps_all
         && library.is_contested()
@@ -48,7 +47,7 @@ pub fn is_alike(world: &World, library: &Library) -> bool {
 }
 
 /// The app's classes through which the plugin would get a type that it has its own copy of.
-pub fn passing_private_types<'w>(layout: &Layout<'w>) -> Vec<Held<'w>> {
+pub fn passing_private_types<'w>(layout: &Layout<'w>) -> Vec<PlacedClass<'w>> {
     let mut crossings = crossing::in_code(layout);
     crossings.retain(|it| it.way != Way::Optional);
     let passing = crossings.into_iter().filter_map(|it| it.through).map(|(to, _)| to);
@@ -58,8 +57,8 @@ pub fn passing_private_types<'w>(layout: &Layout<'w>) -> Vec<Held<'w>> {
 fn with_shared<'w>(layout: &Layout<'w>, libraries: &BTreeSet<usize>) -> Option<Layout<'w>> {
     let mut after = layout.clone();
     for library in libraries.iter().map(|&at| &layout.world.libraries[at]) {
-        for &piece in library.in_plugin.iter().chain(&library.in_app) {
-            one_copy::give_way(&mut after, piece, one_copy::Winner::App)?;
+        for &part in library.in_plugin.iter().chain(&library.in_app) {
+            one_copy::give_way(&mut after, part, one_copy::Winner::App)?;
         }
     }
     Some(after)

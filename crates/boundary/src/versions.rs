@@ -11,7 +11,7 @@ use crate::id::Id;
 use crate::jar::{Jar, JdkClasses};
 use crate::layout::{Layout, Seen, Side};
 use crate::request::{Request, Settings};
-use crate::world::{Held, World};
+use crate::world::{PlacedClass, World};
 use crate::{one_copy, wording};
 
 pub struct Question<'a> {
@@ -44,7 +44,7 @@ pub fn choose(question: &Question) -> Vec<Choice> {
     if choices.is_empty() {
         return choices;
     }
-    // With no app, each jar is one piece, and the build's jars follow the plugin's.
+    // With no app, each jar is one part, and the build's jars follow the plugin's.
     let both = [plugin, &Vec::from_iter(choices.iter().map(|it| build[it.in_build]))].concat();
     let settings = Settings::default();
     let world = World::new(&Request {
@@ -60,7 +60,7 @@ pub fn choose(question: &Question) -> Vec<Choice> {
     });
     let obstacles = Trial { world: &world, question, choices: &choices }.obstacles();
     for choice in &mut choices {
-        choice.obstacle = obstacles.get(&world.pieces[choice.asked].library).cloned();
+        choice.obstacle = obstacles.get(&world.parts[choice.asked].library).cloned();
     }
     choices
 }
@@ -99,7 +99,7 @@ impl<'w> Trial<'_, 'w> {
         let all = BTreeSet::from_iter(self.choices.iter().map(|it| self.library(it)));
         let mut changing =
             BTreeSet::from_iter(all.iter().copied().filter(|it| !obstacles.contains_key(it)));
-        // A class or a method that is missing says more than a rule does.
+        // A missing class or method is a more useful reason than the name of a rule.
         if changing != all {
             let found = self.faults(&before, &all).into_iter();
             obstacles.extend(found.filter(|(library, _)| !changing.contains(library)));
@@ -115,13 +115,13 @@ impl<'w> Trial<'_, 'w> {
     }
 
     fn library(&self, choice: &Choice) -> usize {
-        self.world.pieces[choice.asked].library
+        self.world.parts[choice.asked].library
     }
 
     fn rule_against(&self, choice: &Choice) -> Option<String> {
         let Question { plugin, build, fixed, version_tests, .. } = *self.question;
         let (asked, offered) = (plugin[choice.asked], build[choice.in_build]);
-        let is_member = |at: &usize| self.world.pieces[*at].library == self.library(choice);
+        let is_member = |at: &usize| self.world.parts[*at].library == self.library(choice);
         let family = Vec::from_iter((0..plugin.len()).filter(is_member));
         let is_whole = family.iter().all(|at| self.choices.iter().any(|it| it.asked == *at));
         let family = Vec::from_iter(family.into_iter().map(|at| plugin[at]));
@@ -141,7 +141,7 @@ impl<'w> Trial<'_, 'w> {
 
     /// With the build's version of these libraries.
     fn layout(&self, changing: &BTreeSet<usize>) -> Layout<'w> {
-        let mut seen = vec![Seen::AtHome; self.world.pieces.len()];
+        let mut seen = vec![Seen::AtHome; self.world.parts.len()];
         for (offered, choice) in (self.question.plugin.len()..).zip(self.choices) {
             let gone =
                 if changing.contains(&self.library(choice)) { choice.asked } else { offered };
@@ -153,14 +153,14 @@ impl<'w> Trial<'_, 'w> {
     /// For each of these libraries that something cannot link against, the first such break.
     fn faults(&self, before: &Layout<'w>, changing: &BTreeSet<usize>) -> BTreeMap<usize, String> {
         let (after, first_offered) = (self.layout(changing), self.question.plugin.len());
-        let library_of = |held: Held| {
-            let at = held.piece?;
+        let library_of = |placed: PlacedClass| {
+            let at = placed.part?;
             let asked = at.checked_sub(first_offered).map_or(at, |it| self.choices[it].asked);
-            Some(self.world.pieces[asked].library).filter(|it| changing.contains(it))
+            Some(self.world.parts[asked].library).filter(|it| changing.contains(it))
         };
         let mut breaks = breaks::between(before, &after);
         // The build's jars were not made for the plugin's old ones, so nothing is lost there.
-        breaks.retain(|it| it.user.piece.is_some_and(|at| at < first_offered));
+        breaks.retain(|it| it.user.part.is_some_and(|at| at < first_offered));
         breaks.extend(self.on_kept_versions(&after, changing));
         let mut faults = BTreeMap::new();
         for fault in &breaks {
@@ -173,7 +173,7 @@ impl<'w> Trial<'_, 'w> {
 
     /// What the build's jars lack among the plugin's other libraries.
     fn on_kept_versions(&self, after: &Layout<'w>, changing: &BTreeSet<usize>) -> Vec<Break<'w>> {
-        let pieces = &self.world.pieces;
+        let parts = &self.world.parts;
         let offered = (self.question.plugin.len()..).zip(self.choices);
         let (taken, left): (Vec<_>, Vec<_>) =
             offered.partition(|(_, choice)| changing.contains(&self.library(choice)));
@@ -182,12 +182,12 @@ impl<'w> Trial<'_, 'w> {
             (in_build.seen[choice.asked], in_build.seen[at]) = (Seen::Never, Seen::AtHome);
         }
         let doubtful = FxHashSet::from_iter(
-            left.iter().flat_map(|(at, _)| &pieces[*at].classes).map(|it| it.id),
+            left.iter().flat_map(|(at, _)| &parts[*at].classes).map(|it| it.id),
         );
         let classes = taken.par_iter().flat_map(|&(at, _)| {
-            pieces[at].classes.par_iter().map(move |&class| Held { piece: Some(at), class })
+            parts[at].classes.par_iter().map(move |&class| PlacedClass { part: Some(at), class })
         });
-        let lacking = |user: Held<'w>| {
+        let lacking = |user: PlacedClass<'w>| {
             let lost = breaks::first_lost(
                 user,
                 &doubtful,
@@ -203,8 +203,8 @@ impl<'w> Trial<'_, 'w> {
 
 /// A class of another library in which the user finds no such member as it calls. No version at hand
 /// may have it, since a pin can be newer than all that it depends on.
-fn lacking_a_member<'w>(layout: &Layout<'w>, user: Held<'w>) -> Option<Held<'w>> {
-    let library_of = |held: Held| held.piece.map(|at| layout.world.pieces[at].library);
+fn lacking_a_member<'w>(layout: &Layout<'w>, user: PlacedClass<'w>) -> Option<PlacedClass<'w>> {
+    let library_of = |placed: PlacedClass| placed.part.map(|at| layout.world.parts[at].library);
     let is_known = |name: &str| layout.find(Side::Plugin, Id::of(name)).is_some();
     user.class.uses.iter().find_map(|used| {
         let owner = layout.find(Side::Plugin, used.owner)?;

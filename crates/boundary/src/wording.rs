@@ -9,18 +9,16 @@ use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
 use crate::plan::{AppJar, AppPlace, Plan, PluginJar, PluginPlace};
 use crate::record::{Decision, Record, Verdict};
-use crate::world::{Held, Origin, Piece, World};
+use crate::world::{JarPart, Origin, PlacedClass, World};
 use crate::{app_wide, one_copy};
 
 /// Without its problems.
 pub fn plan(layout: &Layout, record: &Record) -> Plan {
     let words = Words { layout, record };
     let mut plan = Plan { imported_packages: words.shared_patterns(), ..Plan::default() };
-    for (at, piece) in layout.world.pieces.iter().enumerate() {
-        match piece.origin {
-            Origin::Plugin(jar) if !piece.is_merged_in => {
-                words.place_plugin_jar(at, jar, &mut plan)
-            }
+    for (at, part) in layout.world.parts.iter().enumerate() {
+        match part.origin {
+            Origin::Plugin(jar) if !part.is_merged_in => words.place_plugin_jar(at, jar, &mut plan),
             Origin::App(_) => plan.app.push(words.app_jar(at)),
             _ => {}
         }
@@ -36,17 +34,17 @@ pub fn fault(world: &World, fault: &Break) -> String {
     format!("{} {verb} {}", located(world, fault.user), member(world, fault.target, fault.member))
 }
 
-fn member(world: &World, held: Held, member: Option<Id>) -> String {
-    match held.piece.zip(member) {
-        Some((at, key)) => world.pieces[at].jar.member_name(held.class, key),
-        None => held.class.dotted(),
+fn member(world: &World, placed: PlacedClass, member: Option<Id>) -> String {
+    match placed.part.zip(member) {
+        Some((at, key)) => world.parts[at].jar.member_name(placed.class, key),
+        None => placed.class.dotted(),
     }
 }
 
-fn located(world: &World, held: Held) -> String {
-    match held.piece.map(|at| &world.pieces[at]).filter(|it| it.origin != Origin::Own) {
-        Some(piece) => format!("{} of {}", held.class.dotted(), piece.name()),
-        None => held.class.dotted(),
+fn located(world: &World, placed: PlacedClass) -> String {
+    match placed.part.map(|at| &world.parts[at]).filter(|it| it.origin != Origin::Own) {
+        Some(part) => format!("{} of {}", placed.class.dotted(), part.name()),
+        None => placed.class.dotted(),
     }
 }
 
@@ -56,8 +54,8 @@ pub struct Words<'s, 'w> {
 }
 
 impl<'w> Words<'_, 'w> {
-    fn piece(&self, at: usize) -> &'w Piece<'w> {
-        &self.layout.world.pieces[at]
+    fn part(&self, at: usize) -> &'w JarPart<'w> {
+        &self.layout.world.parts[at]
     }
 
     /// As imports they also hold for an add-on in those packages that the app gets later.
@@ -66,11 +64,11 @@ impl<'w> Words<'_, 'w> {
         let patterns =
             [app_wide::SPRING].into_iter().chain(app_wide::LOGGING.iter().map(|it| it.packages));
         let is_shared = |pattern: &&str| {
-            let holds = |it: &Piece| {
+            let holds = |it: &JarPart| {
                 it.is_plugins() && it.packages.iter().any(|it| names::matches_package(pattern, it))
             };
             let seen =
-                Vec::from_iter(layout.world.pieces_where(holds).map(|(at, _)| layout.seen[at]));
+                Vec::from_iter(layout.world.parts_where(holds).map(|(at, _)| layout.seen[at]));
             !seen.is_empty() && seen.iter().all(|&it| it == Seen::Never)
         };
         patterns.filter(is_shared).map(str::to_owned).collect()
@@ -78,8 +76,7 @@ impl<'w> Words<'_, 'w> {
 
     fn place_plugin_jar(&self, main: usize, jar: usize, plan: &mut Plan) {
         let layout = self.layout;
-        let parts =
-            Vec::from_iter(layout.world.pieces_where(|it| it.origin == Origin::Plugin(jar)));
+        let parts = Vec::from_iter(layout.world.parts_where(|it| it.origin == Origin::Plugin(jar)));
         let place = match layout.seen[main] {
             Seen::ByBoth => PluginPlace::Exported,
             _ if parts.iter().all(|(at, _)| layout.seen[*at] == Seen::Never) => {
@@ -88,8 +85,8 @@ impl<'w> Words<'_, 'w> {
             _ => PluginPlace::Private,
         };
         let mut reason = self.reason(main).unwrap_or_else(|| "only the plugin uses it".to_owned());
-        for &(at, piece) in parts.iter().filter(|_| place != PluginPlace::Dropped) {
-            let packages = || piece.packages.iter().map(|folder| folder.replace('/', "."));
+        for &(at, part) in parts.iter().filter(|_| place != PluginPlace::Dropped) {
+            let packages = || part.packages.iter().map(|folder| folder.replace('/', "."));
             match layout.seen[at] {
                 Seen::Never => plan.imported_packages.extend(packages()),
                 Seen::ByBoth if place == PluginPlace::Private => {
@@ -100,11 +97,11 @@ impl<'w> Words<'_, 'w> {
             if place == PluginPlace::Exported && layout.seen[at] != Seen::ByBoth {
                 plan.excepted_packages.extend(packages());
             }
-            if let Some(own) = self.reason(at).filter(|_| piece.is_merged_in) {
-                reason += &format!("; as for its copy of {}: {own}", self.names(&piece.copies));
+            if let Some(own) = self.reason(at).filter(|_| part.is_merged_in) {
+                reason += &format!("; as for its copy of {}: {own}", self.names(&part.copies));
             }
-            if layout.seen[at] == Seen::AtHome && !piece.copies.is_empty() {
-                let api = app_wide::backend_of(piece.jar).or(app_wide::api_in(piece.jar));
+            if layout.seen[at] == Seen::AtHome && !part.copies.is_empty() {
+                let api = app_wide::backend_of(part.jar).or(app_wide::api_in(part.jar));
                 let files = api.into_iter().flat_map(|api| api.config_files);
                 plan.hidden_resources.extend(files.map(|&it| it.to_owned()));
             }
@@ -122,9 +119,9 @@ impl<'w> Words<'_, 'w> {
     }
 
     fn reason(&self, at: usize) -> Option<String> {
-        let (piece, request) = (self.piece(at), &self.layout.world.request);
-        if let Origin::Plugin(jar) = piece.origin {
-            if piece.is_face {
+        let (part, request) = (self.part(at), &self.layout.world.request);
+        if let Origin::Plugin(jar) = part.origin {
+            if part.is_isolated_library {
                 let is_root = request.roots.contains(&jar);
                 let role =
                     if is_root { "is isolated" } else { "is of the isolated library's family" };
@@ -138,10 +135,12 @@ impl<'w> Words<'_, 'w> {
             }
             let is_among = |patterns: &[String]| {
                 let matches = |folder| patterns.iter().any(|it| names::matches_package(it, folder));
-                self.layout.seen[at] == Seen::AtHome && piece.packages.iter().any(|it| matches(it))
+                self.layout.seen[at] == Seen::AtHome && part.packages.iter().any(|it| matches(it))
             };
             if is_among(&request.settings.imported_packages) {
-                return Some("the config imports packages of it, so the app's serve".to_owned());
+                return Some(
+                    "the config imports packages of it, so the app's copies are used".to_owned(),
+                );
             }
             if is_among(&request.settings.exported_packages) {
                 return Some("the config exports packages of it".to_owned());
@@ -153,7 +152,7 @@ impl<'w> Words<'_, 'w> {
                 self.need(need)
             ));
         }
-        if self.record.shared.contains(&piece.library) && !piece.copies.is_empty() {
+        if self.record.shared.contains(&part.library) && !part.copies.is_empty() {
             return Some("both sides have this version, so both use the app's copy".to_owned());
         }
         let mut decisions = self.record.decisions.iter().rev();
@@ -167,9 +166,9 @@ impl<'w> Words<'_, 'w> {
             return Some(format!("both sides use the {whose} copy, because {crossing}"));
         }
         let library = self.layout.world.library_of(at);
-        let reason = match decisions.find(|it| it.library == piece.library) {
+        let reason = match decisions.find(|it| it.library == part.library) {
             _ if self.layout.seen[at] == Seen::AtHome
-                && !piece.is_plugins()
+                && !part.is_plugins()
                 && !library.is_contested() =>
             {
                 return Some(
@@ -178,7 +177,7 @@ impl<'w> Words<'_, 'w> {
             }
             _ if !library.is_contested() => return None,
             // Such a jar is no copy, and is placed with its family.
-            _ if piece.copies.is_empty() && self.record.shared.contains(&piece.library) => {
+            _ if part.copies.is_empty() && self.record.shared.contains(&part.library) => {
                 return None;
             }
             Some(decision @ Decision { verdict: Verdict::Apart { .. }, .. }) => {
@@ -199,12 +198,12 @@ impl<'w> Words<'_, 'w> {
             }
             Need::Provides(interface) => format!("it provides {interface}"),
             Need::LoadedBy(other) => {
-                format!("{} may load its classes by name", self.piece(*other).name())
+                format!("{} may load its classes by name", self.part(*other).name())
             }
             Need::ImportedByOthers => "another plugin imports it".to_owned(),
             Need::Generates => "the classes that it generates may name it".to_owned(),
             Need::Files => "it holds only files, which any code may read".to_owned(),
-            Need::Family(other) => format!("it goes with {}", self.piece(*other).name()),
+            Need::Family(other) => format!("it goes with {}", self.part(*other).name()),
         }
     }
 
@@ -212,8 +211,8 @@ impl<'w> Words<'_, 'w> {
         let world = self.layout.world;
         let (class, user) = (crossing.class.class.dotted(), located(world, crossing.user));
         let through =
-            crossing.through.map(|(held, key)| member(world, held, key)).unwrap_or_default();
-        let jar = crossing.user.piece.map_or("", |at| self.piece(at).name());
+            crossing.through.map(|(placed, key)| member(world, placed, key)).unwrap_or_default();
+        let jar = crossing.user.part.map_or("", |at| self.part(at).name());
         match crossing.way {
             Way::Descriptor | Way::Implied => {
                 format!("{class} crosses where {user} uses {through}")
@@ -226,7 +225,7 @@ impl<'w> Words<'_, 'w> {
             Way::Optional => format!("{user} uses {class}, which only the app has"),
             Way::AddOn => format!("{jar} is an add-on of that library"),
             Way::SameVersion => format!("both sides have {jar}"),
-            Way::Always if self.piece(crossing.piece()).jar.identity.is_own => {
+            Way::Always if self.part(crossing.part()).jar.identity.is_own => {
                 format!("{jar} is one of the app's own modules")
             }
             Way::Always => "the app and the plugin have one log and one Spring".to_owned(),
@@ -249,7 +248,7 @@ impl<'w> Words<'_, 'w> {
                 "the app's copy would pass the plugin a type that it keeps for itself".to_owned()
             }
         });
-        let contested = library.in_app.iter().filter(|&&at| !self.piece(at).copies.is_empty());
+        let contested = library.in_app.iter().filter(|&&at| !self.part(at).copies.is_empty());
         let barrier = contested.filter_map(|&at| one_copy::barrier(world, at)).next();
         let barrier = barrier.filter(|_| decision.crossing.requires_one_copy(world));
         match with(Side::Plugin, "plugin's").or(barrier) {
@@ -260,7 +259,7 @@ impl<'w> Words<'_, 'w> {
         }
     }
 
-    pub fn names(&self, pieces: &[usize]) -> String {
-        Vec::from_iter(pieces.iter().map(|&at| self.piece(at).name())).join(", ")
+    pub fn names(&self, parts: &[usize]) -> String {
+        Vec::from_iter(parts.iter().map(|&at| self.part(at).name())).join(", ")
     }
 }

@@ -1,4 +1,4 @@
-//! All classes of both sides, sorted into pieces and libraries. Nothing here changes with the plan.
+//! All classes of both sides, sorted into parts and libraries. Nothing here changes with the plan.
 
 use std::collections::BTreeSet;
 
@@ -27,37 +27,37 @@ pub enum Origin {
 }
 
 /// A jar, or the packages of another library that were merged into one of the plugin's jars.
-pub struct Piece<'a> {
+pub struct JarPart<'a> {
     pub jar: &'a Jar,
     pub origin: Origin,
     pub classes: Vec<&'a Class>,
     pub packages: BTreeSet<&'a str>,
     pub is_merged_in: bool,
     /// It is the isolated library itself, and so is exported.
-    pub is_face: bool,
-    /// The pieces of the other side that hold some of its classes.
+    pub is_isolated_library: bool,
+    /// The parts of the other side that hold some of its classes.
     pub copies: Vec<usize>,
     pub library: usize,
 }
 
-/// The pieces of a family, and their copies on the other side.
+/// The parts of a family, and their copies on the other side.
 #[derive(Default)]
 pub struct Library {
     pub in_plugin: Vec<usize>,
     pub in_app: Vec<usize>,
 }
 
-/// A class, and the piece that holds it. The JDK's classes have none.
+/// A class, and the part that holds it. The JDK's classes have none.
 #[derive(Clone, Copy)]
-pub struct Held<'w> {
-    pub piece: Option<usize>,
+pub struct PlacedClass<'w> {
+    pub part: Option<usize>,
     pub class: &'w Class,
 }
 
 pub struct World<'a> {
     pub request: Request<'a>,
     /// The plugin's first, and each side in class path order.
-    pub pieces: Vec<Piece<'a>>,
+    pub parts: Vec<JarPart<'a>>,
     pub libraries: Vec<Library>,
     /// What the strings and config files of the app's own code spell.
     pub spelt: FxHashSet<Id>,
@@ -71,7 +71,7 @@ pub struct World<'a> {
     jdk: FxHashMap<Id, Class>,
 }
 
-impl Piece<'_> {
+impl JarPart<'_> {
     pub fn is_plugins(&self) -> bool {
         matches!(self.origin, Origin::Plugin(_))
     }
@@ -104,31 +104,30 @@ impl<'a> World<'a> {
             jar.classes();
         });
         let apps = [app, others].concat();
-        let mut pieces = plugin_pieces(request, &apps);
-        pieces.extend(own.iter().map(|jar| whole(jar, Origin::Own)));
-        pieces.extend(apps.iter().enumerate().map(|(at, jar)| whole(jar, Origin::App(at))));
-        pieces.extend(for_tests.iter().map(|jar| whole(jar, Origin::ForTests)));
+        let mut parts = plugin_parts(request, &apps);
+        parts.extend(own.iter().map(|jar| whole(jar, Origin::Own)));
+        parts.extend(apps.iter().enumerate().map(|(at, jar)| whole(jar, Origin::App(at))));
+        parts.extend(for_tests.iter().map(|jar| whole(jar, Origin::ForTests)));
         let mut holders: FxHashMap<Id, Vec<_>> = FxHashMap::default();
-        for (at, piece) in pieces.iter().enumerate().filter(|(_, it)| it.origin != Origin::ForTests)
-        {
-            for &class in &piece.classes {
+        for (at, part) in parts.iter().enumerate().filter(|(_, it)| it.origin != Origin::ForTests) {
+            for &class in &part.classes {
                 holders.entry(class.id).or_insert_with(|| Vec::with_capacity(1)).push((at, class));
             }
         }
-        find_copies(&mut pieces, &holders);
-        settle_face(&mut pieces, request);
-        let libraries = sort_into_libraries(&mut pieces);
-        let own_code = pieces.iter().filter(|piece| piece.is_own_code());
-        let matching = |patterns: &[String], side: &dyn Fn(&Piece) -> bool| {
-            let folders = pieces.iter().filter(|it| side(it)).flat_map(|it| &it.packages);
+        find_copies(&mut parts, &holders);
+        settle_face(&mut parts, request);
+        let libraries = sort_into_libraries(&mut parts);
+        let own_code = parts.iter().filter(|part| part.is_own_code());
+        let matching = |patterns: &[String], side: &dyn Fn(&JarPart) -> bool| {
+            let folders = parts.iter().filter(|it| side(it)).flat_map(|it| &it.packages);
             let matches =
                 |folder: &&&str| patterns.iter().any(|it| names::matches_package(it, folder));
             folders.filter(matches).map(|folder| Id::of(folder)).collect()
         };
         let settings = request.settings;
         Self {
-            spelt: own_code.flat_map(|piece| piece.jar.spelt()).collect(),
-            spelt_by_tests: pieces
+            spelt: own_code.flat_map(|part| part.jar.spelt()).collect(),
+            spelt_by_tests: parts
                 .iter()
                 .filter(|it| it.is_test_code())
                 .flat_map(|it| it.jar.spelt())
@@ -137,9 +136,9 @@ impl<'a> World<'a> {
                 matches!(it.origin, Origin::App(_) | Origin::Own)
             }),
             exported: matching(&settings.exported_packages, &|it| it.is_plugins()),
-            jdk: jdk_supertypes(&pieces, request),
+            jdk: jdk_supertypes(&parts, request),
             request: *request,
-            pieces,
+            parts,
             libraries,
             holders,
         }
@@ -150,49 +149,58 @@ impl<'a> World<'a> {
         self.holders.get(&class).map_or(&[], Vec::as_slice)
     }
 
-    pub fn in_jdk(&self, class: Id) -> Option<Held<'_>> {
-        self.jdk.get(&class).map(|class| Held { piece: None, class })
+    pub fn in_jdk(&self, class: Id) -> Option<PlacedClass<'_>> {
+        self.jdk.get(&class).map(|class| PlacedClass { part: None, class })
     }
 
-    pub fn library_of(&self, piece: usize) -> &Library {
-        &self.libraries[self.pieces[piece].library]
+    pub fn library_of(&self, part: usize) -> &Library {
+        &self.libraries[self.parts[part].library]
     }
 
-    /// The pieces for which the test holds, each with its index.
-    pub fn pieces_where(
+    /// The parts for which the test holds, each with its index.
+    pub fn parts_where(
         &self,
-        test: impl Fn(&Piece) -> bool,
-    ) -> impl Iterator<Item = (usize, &Piece<'a>)> {
-        self.pieces.iter().enumerate().filter(move |(_, piece)| test(piece))
+        test: impl Fn(&JarPart) -> bool,
+    ) -> impl Iterator<Item = (usize, &JarPart<'a>)> {
+        self.parts.iter().enumerate().filter(move |(_, part)| test(part))
     }
 
     /// Whether one of the app's jars is a library that the plugin has too, and little else. A jar
     /// that merges several is neither hidden nor replaced as a whole.
-    pub fn is_plain_copy(&self, piece: usize) -> bool {
-        let piece = &self.pieces[piece];
-        let copies = || piece.copies.iter().map(|&at| &self.pieces[at]);
+    pub fn is_plain_copy(&self, part: usize) -> bool {
+        let part = &self.parts[part];
+        let copies = || part.copies.iter().map(|&at| &self.parts[at]);
         let copied =
-            piece.packages.iter().filter(|it| copies().any(|copy| copy.packages.contains(*it)));
-        piece.copies.is_empty()
-            || copies().any(|copy| copy.jar.is_same_artifact(piece.jar))
-            || 2 * copied.count() > piece.packages.len()
+            part.packages.iter().filter(|it| copies().any(|copy| copy.packages.contains(*it)));
+        part.copies.is_empty()
+            || copies().any(|copy| copy.jar.is_same_artifact(part.jar))
+            || 2 * copied.count() > part.packages.len()
     }
 }
 
-fn whole(jar: &Jar, origin: Origin) -> Piece<'_> {
+fn whole(jar: &Jar, origin: Origin) -> JarPart<'_> {
     part(jar, origin, jar.packages.keys().map(String::as_str).collect())
 }
 
-fn part<'a>(jar: &'a Jar, origin: Origin, packages: BTreeSet<&'a str>) -> Piece<'a> {
+fn part<'a>(jar: &'a Jar, origin: Origin, packages: BTreeSet<&'a str>) -> JarPart<'a> {
     let classes = jar.classes().iter().filter(|class| packages.contains(class.folder())).collect();
-    let (is_merged_in, is_face, copies) = (false, false, Vec::new());
-    Piece { jar, origin, classes, packages, is_merged_in, is_face, copies, library: 0 }
+    let (is_merged_in, is_isolated_library, copies) = (false, false, Vec::new());
+    JarPart {
+        jar,
+        origin,
+        classes,
+        packages,
+        is_merged_in,
+        is_isolated_library,
+        copies,
+        library: 0,
+    }
 }
 
 /// A jar that carries an unshaded library which the app has too is split, so that this library
 /// gets a place of its own.
-fn plugin_pieces<'a>(request: &Request<'a>, apps: &[&'a Jar]) -> Vec<Piece<'a>> {
-    let mut pieces = Vec::new();
+fn plugin_parts<'a>(request: &Request<'a>, apps: &[&'a Jar]) -> Vec<JarPart<'a>> {
+    let mut parts = Vec::new();
     for (at, &jar) in request.plugin.iter().enumerate() {
         let mut rest = BTreeSet::from_iter(jar.packages.keys().map(String::as_str));
         let mut merged = Vec::new();
@@ -205,13 +213,14 @@ fn plugin_pieces<'a>(request: &Request<'a>, apps: &[&'a Jar]) -> Vec<Piece<'a>> 
             let leaves_a_root = is_root && !are_named_alike(jar, theirs);
             if count > 0 && copied != rest && (!is_whole || leaves_a_root) {
                 rest = &rest - &copied;
-                merged.push(Piece { is_merged_in: true, ..part(jar, Origin::Plugin(at), copied) });
+                merged
+                    .push(JarPart { is_merged_in: true, ..part(jar, Origin::Plugin(at), copied) });
             }
         }
-        pieces.push(part(jar, Origin::Plugin(at), rest));
-        pieces.extend(merged);
+        parts.push(part(jar, Origin::Plugin(at), rest));
+        parts.extend(merged);
     }
-    pieces
+    parts
 }
 
 /// As `bcprov-jdk15on` and `bcprov-jdk18on` are.
@@ -219,77 +228,78 @@ fn are_named_alike(one: &Jar, other: &Jar) -> bool {
     one.identity.artifact.split('-').next() == other.identity.artifact.split('-').next()
 }
 
-fn find_copies(pieces: &mut [Piece], holders: &FxHashMap<Id, Vec<(usize, &Class)>>) {
-    let is_library = |at: usize| matches!(pieces[at].origin, Origin::App(_));
+fn find_copies(parts: &mut [JarPart], holders: &FxHashMap<Id, Vec<(usize, &Class)>>) {
+    let is_library = |at: usize| matches!(parts[at].origin, Origin::App(_));
     let mut pairs = BTreeSet::new();
-    for held in holders.values().filter(|held| held.len() > 1) {
-        for &(ours, _) in held.iter().filter(|(at, _)| pieces[*at].is_plugins()) {
-            pairs.extend(held.iter().filter(|(at, _)| is_library(*at)).map(|(at, _)| (ours, *at)));
+    for placed in holders.values().filter(|placed| placed.len() > 1) {
+        for &(ours, _) in placed.iter().filter(|(at, _)| parts[*at].is_plugins()) {
+            pairs
+                .extend(placed.iter().filter(|(at, _)| is_library(*at)).map(|(at, _)| (ours, *at)));
         }
     }
-    // Jars of native code or other files have no class to be told by.
-    let without_classes = || (0..pieces.len()).filter(|&at| !pieces[at].jar.has_classes());
-    for ours in without_classes().filter(|&at| pieces[at].is_plugins()) {
+    // A jar with no classes cannot be recognised by its classes.
+    let without_classes = || (0..parts.len()).filter(|&at| !parts[at].jar.has_classes());
+    for ours in without_classes().filter(|&at| parts[at].is_plugins()) {
         let is_twin =
-            |&at: &usize| is_library(at) && pieces[at].jar.is_same_artifact(pieces[ours].jar);
+            |&at: &usize| is_library(at) && parts[at].jar.is_same_artifact(parts[ours].jar);
         pairs.extend(without_classes().filter(is_twin).map(|at| (ours, at)));
     }
     for (ours, theirs) in pairs {
-        pieces[ours].copies.push(theirs);
-        pieces[theirs].copies.push(ours);
+        parts[ours].copies.push(theirs);
+        parts[theirs].copies.push(ours);
     }
 }
 
 /// A member of the isolated family of which the app has chosen another version is contested like
 /// any other library, so that the app's choice is not overruled without need.
-fn settle_face(pieces: &mut [Piece], request: &Request) {
-    let face = family::face(request.plugin, request.roots);
-    for at in 0..pieces.len() {
-        let Origin::Plugin(jar) = pieces[at].origin else { continue };
-        let is_settled = request.roots.contains(&jar) || pieces[at].copies.is_empty();
-        if face.contains(&jar) && is_settled && !pieces[at].is_merged_in {
-            pieces[at].is_face = true;
-            for copy in std::mem::take(&mut pieces[at].copies) {
-                pieces[copy].copies.retain(|&it| it != at);
+fn settle_face(parts: &mut [JarPart], request: &Request) {
+    let isolated_jars = family::isolated_library(request.plugin, request.roots);
+    for at in 0..parts.len() {
+        let Origin::Plugin(jar) = parts[at].origin else { continue };
+        let is_settled = request.roots.contains(&jar) || parts[at].copies.is_empty();
+        if isolated_jars.contains(&jar) && is_settled && !parts[at].is_merged_in {
+            parts[at].is_isolated_library = true;
+            for copy in std::mem::take(&mut parts[at].copies) {
+                parts[copy].copies.retain(|&it| it != at);
             }
         }
     }
 }
 
-fn sort_into_libraries(pieces: &mut [Piece]) -> Vec<Library> {
+fn sort_into_libraries(parts: &mut [JarPart]) -> Vec<Library> {
     // Each logging API is decided alone: one that cannot be shared must not hold back the others.
-    let may_have_family = Vec::from_iter(pieces.iter().map(|piece| {
-        matches!(piece.origin, Origin::App(_) | Origin::Plugin(_))
-            && !piece.is_face
-            && !piece.is_merged_in
-            && !app_wide::is_logging(piece.jar)
+    let may_have_family = Vec::from_iter(parts.iter().map(|part| {
+        matches!(part.origin, Origin::App(_) | Origin::Plugin(_))
+            && !part.is_isolated_library
+            && !part.is_merged_in
+            && !app_wide::is_logging(part.jar)
     }));
     let mut by_name = FxHashMap::<&str, Vec<usize>>::default();
-    for (at, piece) in pieces.iter().enumerate().filter(|(at, _)| may_have_family[*at]) {
-        family::kin_names(piece.jar).for_each(|name| by_name.entry(name).or_default().push(at));
+    for (at, part) in parts.iter().enumerate().filter(|(at, _)| may_have_family[*at]) {
+        family::kin_names(part.jar).for_each(|name| by_name.entry(name).or_default().push(at));
     }
     let mut libraries: Vec<Library> = Vec::new();
-    let mut is_sorted = vec![false; pieces.len()];
-    for first in 0..pieces.len() {
+    let mut is_sorted = vec![false; parts.len()];
+    for first in 0..parts.len() {
         let mut library = Library::default();
         let mut pending = vec![first];
         while let Some(at) = pending.pop() {
             if std::mem::replace(&mut is_sorted[at], true) {
                 continue;
             }
-            pieces[at].library = libraries.len();
-            let piece = &pieces[at];
-            if piece.is_plugins() { &mut library.in_plugin } else { &mut library.in_app }.push(at);
-            pending.extend(&piece.copies);
-            let kin = family::kin_names(piece.jar).filter_map(|name| by_name.get(name));
+            parts[at].library = libraries.len();
+            let part = &parts[at];
+            if part.is_plugins() { &mut library.in_plugin } else { &mut library.in_app }.push(at);
+            pending.extend(&part.copies);
+            let kin = family::kin_names(part.jar).filter_map(|name| by_name.get(name));
             pending.extend(kin.flatten().copied().filter(|&other| {
                 !is_sorted[other]
                     && may_have_family[at]
-                    && pieces[other].is_plugins() == piece.is_plugins()
-                    && family::are_family(piece.jar, pieces[other].jar)
+                    && parts[other].is_plugins() == part.is_plugins()
+                    && family::are_family(part.jar, parts[other].jar)
             }));
         }
-        if pieces[first].library == libraries.len() {
+        if parts[first].library == libraries.len() {
             library.in_plugin.sort_unstable();
             library.in_app.sort_unstable();
             libraries.push(library);
@@ -298,8 +308,8 @@ fn sort_into_libraries(pieces: &mut [Piece]) -> Vec<Library> {
     libraries
 }
 
-fn jdk_supertypes(pieces: &[Piece], request: &Request) -> FxHashMap<Id, Class> {
-    let classes = pieces.iter().flat_map(|piece| &piece.classes);
+fn jdk_supertypes(parts: &[JarPart], request: &Request) -> FxHashMap<Id, Class> {
+    let classes = parts.iter().flat_map(|part| &part.classes);
     let named = FxHashSet::from_iter(classes.flat_map(|class| &class.supertypes));
     let mut pending = Vec::from_iter(named.into_iter().cloned());
     pending.push(OBJECT.into());

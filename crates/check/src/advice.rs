@@ -32,11 +32,11 @@ pub fn worded(deployment: &Deployment, found: &linkage::Finding) -> Finding {
     cause += match reason {
         Reason::CaughtByCaller => "; a caller catches Throwable and carries on",
         Reason::PossiblyOptional | Reason::AbsentEverywhere => {
-            "; the library may never take this path"
+            "; the library may never run this code"
         }
         Reason::Conditional => "; a framework may never start this class",
-        Reason::PossiblyPrivate => "; it may be meant for its own loader alone",
-        Reason::InsideOneLoader => "; a flat class path has this break too",
+        Reason::PossiblyPrivate => "; that may be intended",
+        Reason::InsideOneLoader => "; this also fails with no isolation",
         Reason::LoaderBoundary | Reason::OwnCode | Reason::TooNew => "",
     };
     Finding {

@@ -60,7 +60,8 @@ pub fn refusals(deployment: &Deployment) -> Vec<Finding> {
                 message: format!(
                     "the plugin {name} needs add-opens {opens}, which the app's manifest lacks"
                 ),
-                cause: "the launch will be refused, unless the command line has it".to_owned(),
+                cause: "the app will refuse to start, unless the java command has that option"
+                    .to_owned(),
                 fixes: fixes.map(Fix::advice).into(),
                 ..Finding::plain(
                     Severity::Error,

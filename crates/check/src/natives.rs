@@ -133,7 +133,9 @@ fn finding(deployment: &Deployment, library: &str, sites: &[Site]) -> Finding {
     let by_hand = Fix::advice("keep the library, and the code that loads it, in one loader");
     Finding {
         message: format!("the native library {library} is used by {places}"),
-        cause: "the JVM lets one loader have a library's file, and throws UnsatisfiedLinkError in the next".to_owned(),
+        cause:
+            "only one class loader can load a native library; the next gets UnsatisfiedLinkError"
+                .to_owned(),
         fixes: sharing(deployment, sites).into_iter().chain([by_hand]).collect(),
         ..Finding::plain(Severity::Warning, Kind::NativeInTwoLoaders, library)
     }

@@ -39,7 +39,7 @@ pub fn warnings(deployment: &Deployment) -> Result<Vec<Finding>> {
             hidden.insert(pair, (file, winner));
         }
     }
-    // A hidden jar that differs leaves its extra classes behind, which is no second problem.
+    // A hidden version also splits its packages. That needs no second warning.
     suppliers.retain(|folder, loaders| {
         let explains = |&(source, by): &(Source, Loader)| {
             matches!(source, Source::Jar(index)
@@ -139,7 +139,7 @@ fn split_package(deployment: &Deployment, folder: &str, loaders: &BTreeSet<Loade
     let package = package_name(folder);
     Finding {
         message: format!("the package {package} is split between {}", names.join(" and ")),
-        cause: "classes in different loaders cannot use each other's package-private parts"
+        cause: "classes in different class loaders cannot use each other's package-private members"
             .to_owned(),
         fixes: vec![Fix::advice(
             "keep the package in one loader: move its jars together, or narrow an export",

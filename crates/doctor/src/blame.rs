@@ -137,7 +137,7 @@ impl Blame<'_> {
             (_, Cause::Unknown) if !has_supplier => (false, Level::Note),
             (_, Cause::Unknown) => (self.is_likely(clash), Level::Note),
             (_, Cause::Renamed) => (clash.doubt <= 1 && !clash.is_swallowed, Level::Note),
-            // Libraries drop what is seldom used, but need a newer version for what they do use.
+            // A too-old version is likelier to break real use than a too-new one.
             (_, Cause::Asked(chain)) if !chain.last().is_some_and(is_behind) => {
                 let is_meant = || clash.user.iter().any(|it| self.is_of_a_chosen_family(it));
                 (clash.doubt <= MOST_DOUBT_IF_DROPPED || is_meant(), Level::Latent)

@@ -161,7 +161,7 @@ impl Verdict {
         let is_broken = self.apps.iter().any(Diagnosis::will_break);
         // The fix has judged the apps that it edited once more.
         let is_unjudged = |it: &Diagnosis| !it.will_break() && !it.unjudged.is_empty();
-        // A library among apps is judged as well as it can be, but is no reason to pass a build.
+        // A library module gets a verdict, but only an app's verdict can pass the build.
         let has_no_app =
             self.apps.iter().all(|it| it.entry_points.is_empty() && it.proof != Proof::Run);
         match &self.fix {

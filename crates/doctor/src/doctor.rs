@@ -108,7 +108,7 @@ impl<'a> Doctor<'a> {
         model: &AppModel,
         resolver: &dyn Resolver,
     ) -> Result<Option<String>> {
-        // The gate has judged the errors.
+        // The build's link check has already reported the errors.
         let diagnosis = Diagnosis { errors: Vec::new(), ..self.diagnose(model, resolver)? };
         let fails = diagnosis.will_break() || !diagnosis.unjudged.is_empty();
         if fails {

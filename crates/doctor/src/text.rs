@@ -6,6 +6,7 @@ use pandora_sar::Error;
 use crate::diagnosis::{Conflict, Diagnosis, Library};
 
 const WIDTH: usize = 14;
+const LONGEST_ROW: usize = 80;
 /// The usual output has this many of a conflict's keys, and of its failed candidates.
 const MOST_KEYS: usize = 3;
 const MOST_OBSTACLES: usize = 4;
@@ -50,7 +51,7 @@ pub fn asides(diagnosis: &Diagnosis, detail: Detail) -> String {
         }
     }
     if !diagnosis.latent.is_empty() && detail == Detail::Usual {
-        out += "  A latent conflict is in code that the app may never run. --verbose shows it, and --strict cures it.\n";
+        out += "  A latent conflict is in code that the app may never run.\n  To see where, add --verbose. To get its cure, add --strict.\n";
     }
     let notes = diagnosis.notes.iter().filter(|_| detail == Detail::Verbose);
     out.extend(diagnosis.warnings.iter().chain(notes).map(|note| format!("note: {note}\n")));
@@ -108,10 +109,10 @@ fn details(conflict: &Conflict, detail: Detail) -> String {
     out += &rows(
         if conflict.asked.is_some() { "Asked for:" } else { "Brought by:" },
         WIDTH,
-        user.map(path_to),
+        user.map(path_to).iter().flat_map(|it| steps_of(it)),
     );
     let chooser = conflict.chosen_by.clone().or(conflict.won.as_ref().map(path_to));
-    out += &rows("Chosen by:", WIDTH, chooser);
+    out += &rows("Chosen by:", WIDTH, chooser.iter().flat_map(|it| steps_of(it)));
     out + &rows("Key:", WIDTH, at_most(MOST_KEYS, &conflict.findings, detail))
 }
 
@@ -123,6 +124,12 @@ fn at_most(most: usize, all: &[String], detail: Detail) -> Vec<String> {
         .cloned()
         .chain(rest.map(|it| format!("and {it} more (--verbose shows them)")))
         .collect()
+}
+
+/// A path through the dependencies that is too long for one line gets a line for each step.
+fn steps_of(path: &str) -> Vec<String> {
+    let apart = if path.len() > LONGEST_ROW { path.replace(" > ", "\n> ") } else { path.into() };
+    apart.lines().map(str::to_owned).collect()
 }
 
 fn path_to(library: &Library) -> String {

@@ -23,7 +23,9 @@ struct Step<'a> {
 
 pub fn before(module: &Module, pipe: &Pipe) -> Result<()> {
     let facts = module.facts;
-    let next = facts.step.as_ref().ok_or_else(|| Error::plain("the facts name no step"))?;
+    let next = facts.step.as_ref().ok_or_else(|| {
+        Error::plain("the build plugin named no step; use a plugin and a binary of one release")
+    })?;
     let deployable = Deployable { facts, plugin: &next.plugin, execution: &next.execution };
     let step = Step { deployable, next, pipe };
     let goal = next.execution.goals.first().map_or("", String::as_str);

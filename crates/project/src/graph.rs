@@ -203,7 +203,7 @@ impl DependencyGraph {
         self.packed().filter(|node| !reached.contains(&&node.coordinates)).collect()
     }
 
-    /// For a graph that was pieced together from a list of jars: makes these the declared ones, and
+    /// For a graph that was rebuilt from a list of jars: makes these the declared ones, and
     /// all that nothing asks for, and takes the nearest edge to each artifact for the chosen one.
     pub fn declare_only(&mut self, declared: &BTreeSet<ArtifactKey>) {
         self.edges.retain(|edge| edge.from.is_some());

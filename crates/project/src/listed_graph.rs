@@ -1,4 +1,4 @@
-//! Pieces a dependency graph together for an app that is only a list of jars.
+//! Rebuilds a dependency graph for an app that is only a list of jars.
 
 use std::collections::{BTreeMap, BTreeSet};
 

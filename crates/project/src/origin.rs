@@ -34,6 +34,16 @@ impl Origin {
         }
     }
 
+    /// A key of `pandora.toml`, such as `export.jars`, as it is spelt in this file.
+    pub fn key(&self, dotted: &str) -> String {
+        match (self, dotted.split_once('.')) {
+            (Self::Named(_), Some((table, key))) => {
+                format!("{table}{}{}", key[..1].to_uppercase(), &key[1..])
+            }
+            _ => dotted.to_owned(),
+        }
+    }
+
     pub fn of<T>(&self, value: T) -> Located<T> {
         Located { value, origin: self.clone() }
     }

@@ -15,7 +15,7 @@ const COLD_OPTION: &str = "-Dio.pandora.cold";
 /// This process becomes the JVM, so only a failure returns.
 pub fn exec(request: &LaunchRequest, events: &dyn Events) -> Result<Infallible> {
     let launch = Launch::open(request)?;
-    // If no cache works, the launcher meets the same failure and words it.
+    // If no cache works, the launcher fails in the same way and prints the message.
     let cache = launch.unpack().unwrap_or_default();
     let store = Store::of(&launch, cache.as_ref());
     let trained = store.and_then(|store| store.find(&launch));

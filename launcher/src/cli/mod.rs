@@ -1,5 +1,6 @@
 //! The command line. Doc comments here are the `--help` text.
 
+mod help;
 mod running;
 mod tool;
 
@@ -9,10 +10,11 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use pandora_doctor::RunLimits;
 use pandora_project::model::Checks;
 
+pub use self::help::with_groups;
 pub use self::running::*;
 pub use self::tool::*;
 
-/// Packages a Java app with its middleware, each piece in a class loader of its own
+/// Ends dependency conflicts in Java apps, by a version or by class loaders
 #[derive(Parser)]
 #[command(name = "pandora", version)]
 pub struct Cli {
@@ -22,37 +24,37 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Find the version conflicts that will break an app, and their cures. Exits 1 if it has any
+    /// Find version conflicts, and the edit that ends them
     Doctor(DoctorArgs),
     /// Write a pandora.toml for the compiled project in this folder
     Init(InitArgs),
-    /// Convert an executable jar, moving libraries into private plugins
+    /// Give libraries of an executable jar their own class loaders
     Isolate(IsolateArgs),
-    /// Build the app's fat jar
+    /// Build the executable jar that pandora.toml describes
     Build(BuildArgs),
-    /// Build a sar: the shared plugins and the container
+    /// Build a sar, the archive of plugins that apps share
     Sar(SarArgs),
-    /// Build one plugin as NAME.plugin.jar
+    /// Build one plugin: jars with a class loader of their own
     Plugin(PluginArgs),
-    /// Write the API jar that activators and apps compile against
+    /// Write the jar of Pandora's Java API, to compile against
     Api(ApiArgs),
     /// Show an app, a sar or a plugin, or find a library in them
     Inspect(InspectArgs),
-    /// Print a sar's digest. Exits 1 if a file differs from what the build recorded
+    /// Print a sar's digest, and name any file changed since the build
     Verify(VerifyArgs),
     /// Print every jar of an app, a sar or both, as CycloneDX JSON
     Sbom(SbomArgs),
-    /// Predict the linkage errors that an app would meet. Exits 1 if it has errors
+    /// Predict NoSuchMethodError and the like, without running the app
     Check(CheckArgs),
-    /// Say where a class or resource comes from, and which copies lose
+    /// Say which jar a class or a resource is loaded from, and why
     Explain(ExplainArgs),
-    /// Compare two sars, and say which apps the new one breaks. Exits 1 if any
+    /// Compare two sars, and say which apps the new one breaks
     Diff(DiffArgs),
-    /// Unpack an app into the cache, then become its JVM
+    /// Start an app, faster if it was trained
     Run(RunArgs),
-    /// Run an app once, and keep what makes later starts fast
+    /// Run an app once, to make later starts fast
     Train(TrainArgs),
-    /// Lay an app out in folders, to run with no cache and no writes
+    /// Write an app as folders, for an image or a read-only disk
     Unpack(UnpackArgs),
     /// List the Pandora JVMs of this user
     Ps(PsArgs),
@@ -82,13 +84,13 @@ pub struct DoctorArgs {
     /// Maven compiles a POM's project, by its mvnw if it has one
     #[arg(default_value = ".")]
     pub path: PathBuf,
-    /// Write the recommended cure, or with =isolate only `isolate` lines; of a jar, write a converted one
+    /// Make the recommended edit. With =isolate, change no version. For a jar, write a new jar
     #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "any")]
     pub fix: Option<FixKind>,
     /// Add the conflicts to the baseline, as false alarms
     #[arg(long, conflicts_with_all = ["fix", "error", "run"])]
     pub accept: bool,
-    /// Treat latent conflicts like the others
+    /// Also fail on conflicts in code that the app may never run
     #[arg(long)]
     pub strict: bool,
     /// Also show the notes, and every call on the way to a conflict
@@ -150,10 +152,10 @@ pub struct IsolateArgs {
     /// Also export these packages; GROUP:ARTIFACT= in front limits it to one library
     #[arg(long, value_name = "PACKAGES")]
     pub export: Vec<String>,
-    /// Take these packages from the app; written as --export is
+    /// Take these packages from the app; GROUP:ARTIFACT= limits it to one library
     #[arg(long, value_name = "PACKAGES")]
     pub import: Vec<String>,
-    /// Keep this dependency in the plugin, whatever crosses; written as --export is
+    /// Never share this dependency with the app; GROUP:ARTIFACT= limits it to one library
     #[arg(long, value_name = "GROUP:ARTIFACT")]
     pub keep: Vec<String>,
     /// The jar to write

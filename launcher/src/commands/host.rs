@@ -77,7 +77,8 @@ pub fn reload(args: &ReloadArgs) -> Result<()> {
 fn refuse_lone_app_options(options: &[OsString]) -> Result<()> {
     for start in ["-Djava.system.class.loader=io.pandora.", "-Dpandora.lib="] {
         if let Some(option) = options.iter().find(|it| it.to_string_lossy().starts_with(start)) {
-            let message = format!("{} is for a lone app, not a host", option.display());
+            let message =
+                format!("{} is for an app in a JVM of its own, not for a host", option.display());
             return Err(Error::new(message, "leave it out"));
         }
     }

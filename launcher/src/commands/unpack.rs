@@ -5,8 +5,8 @@ use pandora_project::Log;
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
-use pandora_sar::verifying::{self, Verified};
-use pandora_sar::{Result, selection, unpacking};
+use pandora_sar::verification::{self, Verified};
+use pandora_sar::{Result, selection, unpacked_folder};
 use pandora_supervisor::training;
 use pandora_system::processes::shell_word;
 
@@ -16,15 +16,15 @@ use crate::terminal::{self, Terminal};
 pub fn run(args: &UnpackArgs) -> Result<()> {
     let files = App::open_tree(&args.jar)?;
     let mut app = App::read(&files)?;
-    warn_of_patches(&files, verifying::of_app(&files)?);
+    warn_of_patches(&files, verification::of_app(&files)?);
     if let Some(location) = &args.location {
         let sar = Sar::open_tree(location)?;
-        warn_of_patches(&sar, verifying::of_sar(&sar)?);
-        unpacking::bundle_from(&mut app, Sar::read(&sar)?, &|line| Terminal.warning(line))?;
+        warn_of_patches(&sar, verification::of_sar(&sar)?);
+        unpacked_folder::bundle_from(&mut app, Sar::read(&sar)?, &|line| Terminal.warning(line))?;
         let own_jars = app.jars.clone();
         sbom::complete(&mut app, &own_jars, &Terminal)?;
     }
-    unpacking::replace_folder(&app.to_unpacked()?, &args.output)?;
+    unpacked_folder::replace_folder(&app.to_unpacked()?, &args.output)?;
     training::remove_if_copied(&args.output)?;
     let sar = if selection::select(&app, None).is_ok() { "" } else { " -Dpandora.location=SAR" };
     terminal::note(&format!(

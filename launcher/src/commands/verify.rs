@@ -1,7 +1,7 @@
 //! `pandora verify`.
 
 use pandora_project::Log;
-use pandora_sar::verifying::{self, Difference, Verified};
+use pandora_sar::verification::{self, Difference, Verified};
 use pandora_sar::{Error, Result};
 use serde_json::json;
 
@@ -9,7 +9,7 @@ use crate::cli::{Format, VerifyArgs};
 use crate::terminal::{self, Terminal, count};
 
 pub fn run(args: &VerifyArgs) -> Result<()> {
-    let Verified { digest, release, differences } = verifying::archive(&args.archive)?;
+    let Verified { digest, release, differences } = verification::archive(&args.archive)?;
     let archive = args.archive.display();
     match args.format {
         Format::Text => terminal::print(&format!("{digest}\n"))?,

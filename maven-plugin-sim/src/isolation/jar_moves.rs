@@ -19,8 +19,8 @@ pub fn take_from_list(
 ) -> Result<()> {
     let apps = facts.of(jars.iter())?;
     let own = facts.of(&plugin.jars)?;
-    let face = family::face(&own.all(), &isolated.roots_in(&plugin.jars));
-    for at in family::siblings(&own.at(&face), &apps.all()) {
+    let isolated_jars = family::isolated_library(&own.all(), &isolated.roots_in(&plugin.jars));
+    for at in family::siblings(&own.at(&isolated_jars), &apps.all()) {
         if !plugin.jars.iter().any(|jar| jar.is_same_library(&jars[at])) {
             let moved = jars[at].clone().placed_among(&plugin.jars);
             isolated.roots.push(moved.config_name());
@@ -29,10 +29,12 @@ pub fn take_from_list(
     }
     let own = facts.of(&plugin.jars)?;
     let roots = isolated.roots_in(&plugin.jars);
-    let face = family::face(&own.all(), &roots);
+    let isolated_jars = family::isolated_library(&own.all(), &roots);
     let kept = Vec::from_iter((0..jars.len()).filter(|&at| is_kept(&jars[at])));
     let app = flat::FlatApp { own: &facts.of_folder(classes), jars: &apps.all(), kept: &kept };
-    for at in flat::leaving(&app, &own.all(), &own.at(&face), &own.at(&roots)).into_iter().rev() {
+    for at in
+        flat::leaving(&app, &own.all(), &own.at(&isolated_jars), &own.at(&roots)).into_iter().rev()
+    {
         jars.remove(at);
     }
     Ok(())
@@ -47,8 +49,8 @@ pub fn join_spring(
     facts: &ClassFacts,
 ) -> Result<()> {
     let own = facts.of(&plugin.jars)?;
-    let face = family::face(&own.all(), &isolated.roots_in(&plugin.jars));
-    for at in family::joining_spring(&own.all(), &face, &facts.of(jars.iter())?.all()) {
+    let isolated_jars = family::isolated_library(&own.all(), &isolated.roots_in(&plugin.jars));
+    for at in family::joining_spring(&own.all(), &isolated_jars, &facts.of(jars.iter())?.all()) {
         let asked = &plugin.jars[at];
         let managed = flat.iter().find(|jar| jar.config_name() == asked.config_name());
         jars.push(managed.unwrap_or(asked).clone().placed_among(jars));
@@ -69,10 +71,13 @@ pub fn lift_common(
     }
     let (mut free, mut shown) = (Vec::new(), Vec::from_iter(jars.iter()));
     for (plugin, isolated) in plugins.iter().zip(isolated) {
-        let face = family::face(&facts.of(&plugin.jars)?.all(), &isolated.roots_in(&plugin.jars));
+        let isolated_jars = family::isolated_library(
+            &facts.of(&plugin.jars)?.all(),
+            &isolated.roots_in(&plugin.jars),
+        );
         let kept = isolated.kept_in(&plugin.jars);
         for (at, jar) in plugin.jars.iter().enumerate() {
-            if face.contains(&at) {
+            if isolated_jars.contains(&at) {
                 shown.push(jar);
             } else if !isolated.keeps_all && !kept.contains(&at) {
                 free.push(jar);

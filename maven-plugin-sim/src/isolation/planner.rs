@@ -125,9 +125,14 @@ impl Planner<'_> {
         for isolated in order {
             let at = index_of(&draft.plugins, isolated);
             let plugin = &mut draft.plugins[at];
-            let face =
-                family::face(&self.facts.of(&plugin.jars)?.all(), &isolated.roots_in(&plugin.jars));
-            plugin.exports.jars.extend(face.into_iter().map(|at| plugin.jars[at].name.clone()));
+            let isolated_jars = family::isolated_library(
+                &self.facts.of(&plugin.jars)?.all(),
+                &isolated.roots_in(&plugin.jars),
+            );
+            plugin
+                .exports
+                .jars
+                .extend(isolated_jars.into_iter().map(|at| plugin.jars[at].name.clone()));
             plugin.imports.open = true;
         }
         for (position, isolated) in order.iter().enumerate() {
@@ -176,8 +181,8 @@ impl Planner<'_> {
         let jars =
             problem.to_declare.iter().filter_map(|&at| Coordinates::of_jar(&plugin.jars[at]));
         let changes = Vec::from_iter(jars.map(BuildChange::SetVersion));
-        let words = "with the plugin's version, no link fails in the code that the check reaches. \
-                     Declare that version in the app, and test the app";
+        let words = "with the plugin's version, no link fails in the code that the check reaches.\n\
+                 Declare that version in the app, and test the app";
         let hint = match changes.is_empty() {
             true => problem.hint.clone(),
             false => format!(

@@ -202,8 +202,8 @@ impl Separation<'_> {
         let named = roots[..1].iter().filter(|root| !is_pom(root));
         let keep = Vec::from_iter(model.keep.iter().filter_map(Keep::library).cloned());
         if let Some(library) = named.chain(&keep).find(lacks) {
-            let held = Vec::from_iter(plugin.jars.iter().map(Jar::config_name));
-            let hint = match closest(&library.to_string(), held.iter().map(String::as_str)) {
+            let present = Vec::from_iter(plugin.jars.iter().map(Jar::config_name));
+            let hint = match closest(&library.to_string(), present.iter().map(String::as_str)) {
                 _ if !keep.contains(library) => {
                     "list it, with its version, in this plugin's `dependencies`".to_owned()
                 }
@@ -240,8 +240,12 @@ impl Separation<'_> {
     ) -> Result<Vec<&'j Jar>> {
         let jars = &separated.plugins[at].jars;
         let own = self.facts.of(jars)?;
-        let face = family::face(&own.all(), &separated.isolated[at].roots_in(jars));
-        let found = family::siblings(&own.at(&face), &self.facts.of(others.iter().copied())?.all());
+        let isolated_jars =
+            family::isolated_library(&own.all(), &separated.isolated[at].roots_in(jars));
+        let found = family::siblings(
+            &own.at(&isolated_jars),
+            &self.facts.of(others.iter().copied())?.all(),
+        );
         Ok(found.into_iter().map(|at| others[at]).collect())
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use pandora_check::{Key, toml_lines};
 use pandora_sar::jar::Jar;
 use pandora_sar::names;
 use pandora_sar::plugin::Plugin;
@@ -48,13 +47,10 @@ pub fn lines(
         ));
     }
     if (1..=MOST_NAMES).contains(&plugin.imports.packages.len()) {
-        lines.push(format!(
-            "  {}",
-            toml_lines::line(Key::ImportPackages.name(), &plugin.imports.packages)
-        ));
+        lines.push(format!("  imported from the app: {}", plugin.imports.packages.join(", ")));
     }
-    let is_apart =
-        differences.iter().any(|it| is_held(plugin, it)) || !plugin.imports.hidden_jars.is_empty();
+    let is_apart = differences.iter().any(|it| keeps_own_version(plugin, it))
+        || !plugin.imports.hidden_jars.is_empty();
     if !is_apart {
         lines.push(
             "  nothing had to be kept apart, so the isolated library uses the build's versions"
@@ -86,7 +82,7 @@ pub fn add_reasons(plugin: &mut Plugin, differences: &[Difference]) {
             None => {
                 (in_build, format!("the build's version takes the place of {}", version_of(asked)))
             }
-            Some(why) if is_held(plugin, difference) => (
+            Some(why) if keeps_own_version(plugin, difference) => (
                 asked,
                 format!(
                     "the plugin does not use the build's {}, since {why}",
@@ -109,7 +105,7 @@ pub fn undone_pins(
     managed: &BTreeSet<String>,
 ) -> Vec<String> {
     let mut warnings: Vec<(&String, Vec<&Difference>)> = Vec::new();
-    for it in differences.iter().filter(|it| it.is_build_newer && is_held(plugin, it)) {
+    for it in differences.iter().filter(|it| it.is_build_newer && keeps_own_version(plugin, it)) {
         let Some(why) = it.obstacle.as_ref().filter(|_| managed.contains(&it.asked.config_name()))
         else {
             continue;
@@ -132,7 +128,7 @@ pub fn undone_pins(
 }
 
 /// Whether the plugin runs on the version that it asked for.
-fn is_held(plugin: &Plugin, difference: &Difference) -> bool {
+fn keeps_own_version(plugin: &Plugin, difference: &Difference) -> bool {
     plugin.jars.iter().any(|jar| jar.label == difference.asked.label)
 }
 

@@ -37,10 +37,10 @@ impl Older {
 }
 
 fn newer_version<'a>(theirs: &'a Jar, ours: &Jar) -> Option<&'a str> {
-    let (managed, held) = (theirs.library().1?, ours.library().1?);
+    let (managed, present) = (theirs.library().1?, ours.library().1?);
     // A version that is read from a file's name takes in the classifier.
     let is_same_file = theirs.file_name() == ours.file_name();
-    (!is_same_file && versions::compare(held, managed).is_lt()).then_some(managed)
+    (!is_same_file && versions::compare(present, managed).is_lt()).then_some(managed)
 }
 
 impl fmt::Display for Older {

@@ -384,7 +384,7 @@ impl<'a> Lookup<'a> {
     /// Whether the package is imported and the app has it from somewhere other than this plugin.
     pub fn takes_from_app(&self, plugin: usize, folder: &str) -> bool {
         let is_hosted = self.plugins[plugin].is_hosted;
-        let is_held = || match self.app.jars_by_package.get(folder) {
+        let is_present = || match self.app.jars_by_package.get(folder) {
             jars if is_hosted => {
                 jars.is_some_and(|it| it.iter().any(|&at| self.app.jars[at].0.is_hosts))
             }
@@ -393,7 +393,7 @@ impl<'a> Lookup<'a> {
         let is_source =
             |&other: &usize| other != plugin && (!is_hosted || self.plugins[other].is_hosted);
         self.plugins[plugin].imports.covers_package(folder)
-            && (is_held() || self.exporters_of(folder).iter().any(is_source))
+            && (is_present() || self.exporters_of(folder).iter().any(is_source))
     }
 
     fn own(&self, loader: Loader, class_file: &str) -> Option<Site> {

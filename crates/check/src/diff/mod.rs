@@ -109,7 +109,7 @@ impl Verdict {
         jdk: &Jdk,
         baseline: &Baseline,
     ) -> Vec<Result<Self>> {
-        // Those that are alike follow each other, so that less is linked again.
+        // Similar apps are checked one after another, so that less code is linked again.
         let mut order = Vec::from_iter(0..apps.len());
         order.sort_by_cached_key(|&at| {
             let libraries = BTreeSet::from_iter(apps[at].jars.iter().map(|jar| &jar.name));
@@ -139,14 +139,14 @@ impl Verdict {
             let before = before?;
             let known: BTreeMap<&String, Severity> =
                 before.findings.iter().map(|it| (&it.key, it.severity)).collect();
-            // An app that cannot start is not one that runs today with a known flaw.
+            // A refused launch always counts, even if the old sar refuses the app too.
             findings.retain(|it| {
                 it.kind == Kind::LaunchRefused
                     || known.get(&it.key).is_none_or(|was| it.severity < *was)
             });
         }
         let new_errors = findings.iter().filter(is_error).count();
-        // A flat class path would have it too, but this app did not: a bad override, say.
+        // A new break inside one loader, as from a bad override, also counts as an error.
         for finding in findings.iter_mut().filter(|it| it.is_certain) {
             finding.severity = Severity::Error;
         }

@@ -39,7 +39,7 @@ impl Maker<'_> {
             // The log stays where it goes now, unless the app is set up for the ignored binding.
             LoggingFault::SecondBinding if conflict.clashes[0].is_certain => rivals.reverse(),
             LoggingFault::SecondBinding => {}
-            // Of two that the app has chosen, it means the nearer one.
+            // If the app brings both, the one nearer to it in the graph is the intended one.
             LoggingFault::Loop => rivals.sort_by_key(|jar| {
                 let depth =
                     self.app.libraries.of_jar(jar).map(|it| self.app.libraries.path_to(it).len());

@@ -42,9 +42,9 @@ pub fn between(before: &Examination, after: &Examination, treated: &[&Suspicion]
         match &clash.nature {
             _ if before.ids.contains(&clash.id) => false,
             Nature::Logging(_) => is_met,
-            // A conflict that isolation lays open in the app gets a cure of its own.
+            // Isolation may reveal another conflict in the app, which gets a cure of its own.
             _ if only_isolates => clash.is_in_plugin && clash.is_certain,
-            // Another release may bring breaks of its own that no one meets.
+            // Another release may bring new breaks in code that never runs.
             _ if clash.user.iter().any(is_added) => {
                 is_met
                     || is_real

@@ -32,7 +32,7 @@ pub fn in_order(model: &AppModel, only_isolates: bool) -> Vec<Kind> {
         // Another release may need jars that a fixed list lacks.
         _ if model.lists_jars => vec![Raise, Exclude, Isolate, Lower],
         None => vec![Raise, Exclude, Replace, Upgrade, Isolate, MajorUpgrade, Lower],
-        // The build would not carry an isolate line out.
+        // This build packs a flat class path, so an isolate line would have no effect.
         Some(_) => vec![Raise, Exclude, Replace, Upgrade, MajorUpgrade, Lower, Isolate],
     }
 }
@@ -55,7 +55,7 @@ impl Maker<'_> {
 
     /// What brings the user, from the declared dependency down; then what brings the wrong version.
     fn isolations(&self, conflict: &Suspicion) -> Vec<Candidate> {
-        // No class loader mends these.
+        // Isolation cannot cure these kinds of conflict.
         if matches!(conflict.nature(), Some(Nature::TooNew(_) | Nature::Logging(_))) {
             return Vec::new();
         }

@@ -73,7 +73,7 @@ impl Maker<'_> {
             let picks = found.flatten().unwrap_or_else(|| blind(&all));
             candidates.extend(self.each(Remedy::Upgrade, &library, picks)?);
         }
-        // With no request, the other side may just as well be the one that is behind.
+        // If no POM asks for a version, either library may be the outdated one.
         if matches!(conflict.cause, Cause::Unknown)
             && !matches!(conflict.nature(), Some(Nature::Logging(_)))
         {

@@ -98,7 +98,7 @@ impl Maker<'_> {
         if let Some(own) = conflict.request().and_then(|it| it.request()).map(|it| it.version)
             && versions::compare(&own, &library.version) == side
         {
-            // A version short of the user's own is unlikely to have what it needs.
+            // A version below the calling library's is unlikely to have what that needs.
             all.retain(|it| nearest_first(it, &own).is_gt());
             all.insert(0, own);
         }

@@ -39,7 +39,12 @@ pub fn prove(
         }
         Ok(edits)
     };
-    let no_runs = || Error::new("the runs were used up before this app's turn", "allow more runs");
+    let no_runs = || {
+        Error::new(
+            "the other apps have used up the allowed runs",
+            "raise --max-runs, which is pandora.maxRuns in Maven",
+        )
+    };
     let first = runner.run(&edits(&[])?)?.ok_or_else(no_runs)?;
     if first.is_timed_out && StackTrace::parse(&first.output).cause.is_none() {
         let message = format!("the command did not end within {} s", runner.limits.seconds);

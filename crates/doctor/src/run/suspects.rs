@@ -121,7 +121,7 @@ pub fn of(app: &Examination, trace: &StackTrace) -> [Vec<Suspicion>; 3] {
         let group = if is_mentioned(library) { &mut named } else { &mut others };
         group.extend(of_library(library, true));
     }
-    // One with no request that was overruled is only a guess.
+    // A library that got every version it asked for is only a weak suspect.
     let guesses = Vec::from_iter(named.extract_if(.., |it| it.request().is_none()));
     others.sort_by_key(|it| it.request().is_none());
     let at = others.partition_point(|it| it.request().is_some());

@@ -19,8 +19,8 @@ use crate::run::Proved;
 use crate::suspicion::Level;
 use crate::text;
 
-pub const NO_LINKAGE_ERROR: &str = "the log has no linkage error. If a library behaves differently, \
-                                    --run can find the version under which a command passes";
+pub const NO_LINKAGE_ERROR: &str = "the log has no linkage error.\n  \
+             If a library behaves differently, --run can find the version under which your tests pass";
 
 pub fn unexplained(error: &str) -> String {
     format!(
@@ -53,7 +53,7 @@ pub fn diagnosis(examiner: &Examiner, catalogue: &Catalogue, proved: &Proved) ->
             conflicts.iter().flat_map(|it| &it.cures).any(|it| it.advice == cure.advice)
         };
         new.cures.iter_mut().filter(|it| told(it)).for_each(|it| it.warnings.clear());
-        // A cure may lay open more breaks between the same two libraries.
+        // A cure may reveal more breaks between the same two libraries.
         let is_same = |it: &&mut Conflict| {
             it.summary == new.summary && it.cures.len().min(1) == new.cures.len()
         };
@@ -128,7 +128,7 @@ fn fix_obstacle(model: &AppModel, report: &Report, isolates: bool) -> Option<Err
 }
 
 fn warnings(model: &AppModel, has_no_entry_point: bool) -> Vec<String> {
-    let unknown = "it has no main class and no other entry point that the doctor knows, so only the calls \
+    let unknown = "it has no main class and no other entry point that the doctor knows,\n  so only the calls \
                    of its own classes were followed.\n  For a library, run the doctor on an app that uses it. \
                    For an app, name its main class.";
     let flat = "the isolate lines have no effect on what this build packages";
@@ -157,7 +157,7 @@ fn notes(app: &Examination) -> Vec<String> {
         let (asked, won) = (&edge.asked, &edge.to.version);
         let how = if line(asked) != line(won) && app.libraries.family(from).contains(&edge.to.key())
         {
-            "so their family is out of step"
+            "so jars that were released together now have different versions"
         } else if major(asked) != major(won) {
             "a major version away"
         } else {

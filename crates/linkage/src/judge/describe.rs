@@ -145,7 +145,7 @@ fn key<'w>(jvm: &Jvm<'w>, fault: &Fault<'w>, trace: &Trace<'w>) -> String {
                 jvm.program.loader_name(site.loader)
             )
         }
-        // Which caller is nearest would change with unrelated code.
+        // The key leaves out the caller, since unrelated edits change which one is nearest.
         _ if trace.is_receivers_fault => {
             format!("{code} {target}")
         }

@@ -28,7 +28,7 @@ pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
         }
         verdicts.extend(conditional);
     }
-    // Of the verdicts with one key, the gravest with the shortest path speaks for all.
+    // For each key, keep the most severe verdict, and of those the shortest path.
     verdicts.sort_by(|a, b| {
         (&a.key, a.severity(), a.trace.frames()).cmp(&(&b.key, b.severity(), b.trace.frames()))
     });

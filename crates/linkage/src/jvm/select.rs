@@ -43,7 +43,7 @@ impl<'w> Jvm<'w> {
             let target = format!("{} in {}", resolved.describe(), receiver.dotted());
             Err(Fault::mismatch(kind, resolved.class, target, message).involving(receiver))
         };
-        // A lambda's class is stood in for by its interface, whose methods are only defaults.
+        // A lambda is modelled by its interface, where only default methods have code.
         let inheritor = if receiver.is_interface() { receiver.superclass } else { Some(receiver) };
         if let Some(method) = inheritor.and_then(|class| resolved.override_in(class)) {
             let access = method.access();

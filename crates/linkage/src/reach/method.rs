@@ -110,7 +110,7 @@ impl<'w> Walk<'_, 'w> {
                 && presence.is_test(member)
             {
                 let throws_otherwise = sides.iter().any(|&side| !body.can_return(side));
-                // Code that insists on a class, and gets it, goes on for certain.
+                // A lookup that must succeed, and does, is no guard for the code after it.
                 if !(throws_otherwise
                     && presence.ends_succeeding_probe(self.class, &body, position))
                 {
@@ -232,7 +232,7 @@ impl<'w> Walk<'_, 'w> {
         if access.is_private() || access.is_final() {
             self.reach(Node::Method(method));
         } else if !named.is_jdk() || access.is_abstract() {
-            // Overrides of JDK methods are reached anyway; only a missing one would be news.
+            // Overrides of JDK methods are reached anyway; only a missing one needs reporting.
             self.reach(Node::VirtualCall(named, method));
         }
     }

@@ -21,7 +21,7 @@ impl<'w> Effects<'w> {
         match node {
             Node::Init(class) | Node::Instance(class) if class.is_jdk() => {}
             Node::Method(method) if method.class.is_jdk() => {}
-            // Code repeats itself, mostly nearby, and each step costs the one merging thread a lookup.
+            // Drop nearby duplicates here, since merging runs on a single thread.
             _ if self.leads_to.iter().rev().take(16).any(|&step| step == (node, guard)) => {}
             _ => self.leads_to.push((node, guard)),
         }

@@ -17,7 +17,7 @@ pub fn lines(changes: &[BuildChange]) -> Vec<String> {
         match change {
             BuildChange::Isolate(library) => isolated.push(library.to_string()),
             BuildChange::SetVersion(release) => lines.push(format!("\"{release}\",")),
-            // The check words these itself, each with the whole new value of its key.
+            // The check prints these changes itself, each with the whole new value of its key.
             _ => {}
         }
     }

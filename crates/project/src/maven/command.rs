@@ -58,7 +58,7 @@ impl<'a> MavenCommand<'a> {
                 }
                 match run(&wrapper) {
                     Ok(it) if it.is_success || it.log.contains("[ERROR]") => Ok(it),
-                    // It could not download its Maven. Its words help only if there is no other.
+                    // The wrapper could not download Maven. Show its error only if `mvn` is missing too.
                     Ok(it) => run(&maven).or(Ok(it)),
                     Err(_) => run(&maven),
                 }
@@ -87,7 +87,7 @@ impl<'a> MavenCommand<'a> {
         let (reader, writer) = io::pipe()?;
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let mut child = processes::spawn_tied(&mut command)?;
-        // The pipe ends only once the command has let go of it.
+        // The pipe reaches its end only after `command` has closed its own handle.
         drop(command);
         let mut log = String::new();
         for line in BufReader::new(reader).split(b'\n') {

@@ -172,8 +172,8 @@ impl<'a> Locked<'a> {
         let Some(pin) = locked.find(|pin| !actual.contains(pin)) else { return Ok(()) };
         Err(Error::new(
             format!("{} does not match its SHA-256 in {}", pin.coordinates, self.path.display()),
-            "delete it from the local Maven repository to download it again; \
-             if the change is intended, delete pandora.lock",
+            "delete it from the local Maven repository to download it again.\n\
+                 If the change is intended, delete pandora.lock",
         ))
     }
 

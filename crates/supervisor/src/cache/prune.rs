@@ -38,14 +38,14 @@ impl Expiry {
         Self { is_urgent: true, ..Self::after_unpacking(spared, limit) }
     }
 
-    fn is_held(&self, item: &Item) -> bool {
+    fn must_stay(&self, item: &Item) -> bool {
         item.in_use || item.key.is_some_and(|key| self.spared.contains(&key))
     }
 
     /// A running JVM has its training open or mapped, and does not miss the files.
     fn is_expired(&self, item: &Item) -> bool {
         let age = if item.key.is_some() { self.archive_age } else { self.training_age };
-        !self.is_held(item) && (!item.has_record || item.age >= age)
+        !self.must_stay(item) && (!item.has_record || item.age >= age)
     }
 
     /// The items to keep, and those to remove.
@@ -54,7 +54,7 @@ impl Expiry {
         let size: u64 = items.iter().map(|item| item.bytes_beyond(&mut jars)).sum();
         let limit = if self.is_urgent { self.limit.min(size / 2) } else { self.limit };
         let mut ranked = Vec::from_iter(items);
-        ranked.sort_by_key(|item| (!self.is_held(item), item.age));
+        ranked.sort_by_key(|item| (!self.must_stay(item), item.age));
         jars.clear();
         let mut total = 0;
         ranked.into_iter().partition(|item| {
@@ -62,7 +62,7 @@ impl Expiry {
                 return false;
             }
             total += item.bytes_beyond(&mut jars);
-            self.is_held(item) || total <= limit
+            self.must_stay(item) || total <= limit
         })
     }
 }

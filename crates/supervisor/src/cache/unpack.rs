@@ -33,7 +33,7 @@ impl Cache {
             }
             has_made_room = true;
         }
-        // The launcher will find nothing to add, so its housekeeping falls to us.
+        // The launcher prunes only after it has unpacked something, so prune here.
         if self.has_grown && lock.try_close_gate() {
             self.sweep(&lock, &Expiry::after_unpacking(keys, limit))?;
         }

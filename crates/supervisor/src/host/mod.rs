@@ -7,8 +7,8 @@ mod copies;
 mod folder;
 mod jvm;
 mod plugins;
-mod roster;
 mod state;
+mod state_folder;
 mod step;
 
 pub use self::change::{Change, ChangeOptions, Deployment};

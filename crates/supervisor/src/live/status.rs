@@ -55,7 +55,7 @@ pub fn ask(jvm: &Process, classes: &[String], agent_classes: Tree) -> Result<Sta
     let reply = fs_err::read(folder.path().join("reply")).map_err(|_| {
         Error::new(
             format!("{} did not run the status agent: {answer}", jvm.pid),
-            "its stderr may say why; it needs the module java.instrument, and must allow dynamic agents",
+            "its stderr may say why.\nIt needs the module java.instrument, and must allow dynamic agents",
         )
     })?;
     let sar = process::sars_of(std::slice::from_ref(jvm)).remove(0);

@@ -132,8 +132,8 @@ impl Trainer<'_> {
     fn on_jvm_loader(&self, start: &StartJar, draft: &Path) -> Result<Kept> {
         let option = [start_option(&self.archiver)];
         if let Ending::Failed(status) = self.run_app(&option, &start.file, draft)? {
-            let hint = "make it work under `pandora run` first; if it does, it needs Pandora's own \
-                        loader, so train with -J-Dpandora.jvm-loader=false";
+            let hint = "make it work under `pandora run` first.\n\
+                If it does, it needs Pandora's own class loader, so train with -J-Dpandora.jvm-loader=false";
             return Err(trial::failure(status).with_hint(hint));
         }
         let Err(problem) = self.make_archive(start, draft)? else {

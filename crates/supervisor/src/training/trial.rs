@@ -106,7 +106,7 @@ pub fn failure(status: u8) -> Error {
 }
 
 fn did_not_end() -> Error {
-    Error::new("the app did not end when told to", "see to its shutdown hooks")
+    Error::new("the app did not end when told to", "look for a shutdown hook that never returns")
 }
 
 fn never_ready(until: &Until) -> Error {

@@ -70,7 +70,7 @@ pub fn hold_folder(folder: &Path) -> io::Result<Option<File>> {
     Ok((!is_taken).then_some(held))
 }
 
-pub fn remove_unless_held(folder: &Path) {
+pub fn remove_unless_locked(folder: &Path) {
     if let Ok(held) = File::open(folder)
         && held.try_lock().is_ok()
     {

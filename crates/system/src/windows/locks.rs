@@ -70,7 +70,7 @@ pub fn hold_folder(folder: &Path) -> io::Result<Option<File>> {
     }
 }
 
-pub fn remove_unless_held(folder: &Path) {
+pub fn remove_unless_locked(folder: &Path) {
     if for_folder().share_mode(0).open(folder).is_ok() {
         let _ = fs_err::remove_dir_all(folder);
     }

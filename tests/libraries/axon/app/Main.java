@@ -1,8 +1,8 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.say;
+import static app.Support.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.axonframework.commandhandling.AnnotationCommandHandlerAdapter;

@@ -1,9 +1,9 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.say;
-import static app.Kit.serve;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.say;
+import static app.Support.serve;
+import static app.Support.start;
 
 import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.storage.blob.BlobContainerClientBuilder;

@@ -1,11 +1,11 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.own;
-import static app.Kit.resource;
-import static app.Kit.say;
-import static app.Kit.serve;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.own;
+import static app.Support.resource;
+import static app.Support.say;
+import static app.Support.serve;
+import static app.Support.start;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.Config;

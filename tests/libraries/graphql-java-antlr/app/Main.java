@@ -1,10 +1,10 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.own;
-import static app.Kit.resource;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.own;
+import static app.Support.resource;
+import static app.Support.say;
+import static app.Support.start;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import graphql.GraphQL;

@@ -20,7 +20,7 @@ final class FlakyRedis {
   /** Returns its port on loopback. */
   static int listen() throws IOException {
     ServerSocket server = new ServerSocket();
-    server.bind(Kit.loopback());
+    server.bind(Support.loopback());
     new Thread(() -> new FlakyRedis().serve(server)).start();
     return server.getLocalPort();
   }
@@ -47,7 +47,7 @@ final class FlakyRedis {
   private String answer(List<String> command) {
     return switch (command.get(0)) {
       case "GET" -> {
-        Kit.say("wire", command);
+        Support.say("wire", command);
         gets++;
         yield gets == 1 ? "-ERR not ready\r\n" : "$2\r\n12\r\n";
       }

@@ -1,7 +1,7 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.start;
 
 import java.time.LocalDate;
 import net.logstash.logback.argument.StructuredArguments;

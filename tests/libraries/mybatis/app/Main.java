@@ -1,8 +1,8 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.say;
+import static app.Support.start;
 
 import java.util.List;
 import org.apache.ibatis.annotations.Insert;

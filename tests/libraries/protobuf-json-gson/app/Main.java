@@ -1,9 +1,9 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.own;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.own;
+import static app.Support.say;
+import static app.Support.start;
 
 import com.google.gson.Gson;
 import com.google.protobuf.Any;

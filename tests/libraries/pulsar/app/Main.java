@@ -1,7 +1,7 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.say;
+import static app.Support.end;
+import static app.Support.say;
 
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public class Main {
   }
 
   public static void main(String[] args) throws Exception {
-    Kit.start();
+    Support.start();
     for (Schema<Order> schema : List.of(Schema.AVRO(Order.class), Schema.JSON(Order.class))) {
       say(
           schema.getSchemaInfo().getType().name(),

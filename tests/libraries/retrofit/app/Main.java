@@ -1,9 +1,9 @@
 package app;
 
-import static app.Kit.echo;
-import static app.Kit.end;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.echo;
+import static app.Support.end;
+import static app.Support.say;
+import static app.Support.start;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.concurrent.CompletableFuture;

@@ -1,10 +1,10 @@
 package app;
 
-import static app.Kit.echo;
-import static app.Kit.end;
-import static app.Kit.loopback;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.echo;
+import static app.Support.end;
+import static app.Support.loopback;
+import static app.Support.say;
+import static app.Support.start;
 
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TCompactProtocol;

@@ -1,9 +1,9 @@
 package app;
 
-import static app.Kit.end;
-import static app.Kit.resource;
-import static app.Kit.say;
-import static app.Kit.start;
+import static app.Support.end;
+import static app.Support.resource;
+import static app.Support.say;
+import static app.Support.start;
 
 import java.io.StringWriter;
 import java.util.List;

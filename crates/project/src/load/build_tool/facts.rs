@@ -225,7 +225,11 @@ impl Facts {
     }
 
     pub fn archive(&self) -> Result<&Path> {
-        self.archive.as_deref().ok_or_else(|| Error::plain("the facts name no archive"))
+        self.archive.as_deref().ok_or_else(|| {
+            Error::plain(
+                "the build plugin named no archive; use a plugin and a binary of one release",
+            )
+        })
     }
 
     pub fn packed(&self) -> Result<Option<&Packed>> {

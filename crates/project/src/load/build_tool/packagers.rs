@@ -38,7 +38,7 @@ pub struct Packagers<'a>(pub &'a Facts);
 impl<'a> Packagers<'a> {
     pub fn preparation(&self) -> Preparation {
         match self.execution(OURS, "prepare").map(|it| it.phase.as_deref()) {
-            // Gradle's plan has served the compiler.
+            // Under Gradle, the goal `plan` has already set the compiler's class path.
             _ if self.0.syntax == Syntax::Gradle => Preparation::BeforeCompile,
             Some(Some(phase)) if !PHASES_BEFORE_COMPILE.contains(&phase) => {
                 Preparation::AfterCompile(phase.to_owned())

@@ -67,7 +67,7 @@ impl<'a> Shipping<'a> {
         let mut left_out = Vec::new();
         for node in flat.nodes.iter().filter(|it| it.scope != Scope::Test) {
             let Some(jar) = self.jar_file(node)? else { continue };
-            // Spring Boot drops an empty starter, but not what that stands for.
+            // Spring Boot leaves out an empty starter's jar, but keeps its dependencies.
             let is_starter = jar.contents()?.manifest.get(JAR_TYPE) == Some("dependencies-starter");
             let is_wanted = wanted.iter().any(|it| it.coordinates == node.coordinates);
             if !is_starter && !is_wanted && packed.copies_of(node)?.is_empty() {

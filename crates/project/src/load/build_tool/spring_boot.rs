@@ -32,7 +32,8 @@ pub fn warn_of_losses(facts: &Facts, log: &dyn Log) -> Result<()> {
         |it: &&Setting| !it.children.is_empty() || it.text().is_some_and(|it| it != "false");
     for (name, acts, result) in LOST {
         let is_ours_too = name == "classifier" && facts.settings().text(name).is_some();
-        if !(acts && is_from_boots) && !is_ours_too && boots.all(name).iter().any(is_given) {
+        let applies = is_ours_too || (acts && is_from_boots);
+        if !applies && boots.all(name).iter().any(is_given) {
             warn(name, result);
         }
     }

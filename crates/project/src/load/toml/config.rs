@@ -45,7 +45,7 @@ pub(super) struct AppTable {
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         if !path.is_file() {
-            let hint = "write one as the manual shows, or name it with -f";
+            let hint = "run `pandora init` to write one, or name it with -f";
             return Err(Error::new(format!("there is no file {}", path.display()), hint));
         }
         Self::parse(BuildFile::read(path, Syntax::Toml)?)
@@ -57,7 +57,7 @@ impl Config {
         let document = toml_edit::Document::parse(text).map_err(|error| {
             // The parser's errors have no kinds. If it rewords this one, only the hint gets vaguer.
             let hint = match error.message().contains("duplicate") {
-                true => "a table or key stands once; merge the two",
+                true => "a table or a key may appear only once; merge the two",
                 false => {
                     "this is not valid TOML; text needs straight quotes, and paths forward slashes"
                 }
@@ -172,8 +172,8 @@ impl Tables<'_> {
         table.finish()?;
         if plugin.isolate.is_none() && !plugin.keep.is_empty() {
             let message = format!("[{}] has `keep` but no `isolate`", table.name);
-            let hint = "move the library's `isolate` from [app] into this table, as a string; \
-                        any other plugin keeps every jar that it does not import";
+            let hint = "move the library's `isolate` from [app] into this table, as a string.\n\
+                Any other plugin keeps every jar that it does not import";
             return Err(table.origin.error(&message, hint));
         }
         if plugin.isolate.is_none() && files.is_empty() && plugin.inputs.dependencies.is_empty() {

@@ -32,7 +32,7 @@ impl Host {
         };
         Err(Error::new(
             format!("the link check found {found} in {app}, so nothing was changed"),
-            format!("{imports}--baseline or --no-check goes ahead"),
+            format!("{imports}to go ahead anyway, pass --baseline or --no-check"),
         ))
     }
 

@@ -58,7 +58,7 @@ impl Host {
         }
         if !self.stop(&gone, events) {
             let message = format!("{name} did not stop, and parts of it may still run");
-            return Err(Error::new(message, "start the host again to be rid of them"));
+            return Err(Error::new(message, "restart the host to end them"));
         }
         events.note(&format!("undeployed {name}"));
         Ok(())
@@ -123,7 +123,8 @@ impl Host {
             deployment.options.read_baseline()?.apply(&mut report);
             self.refuse_errors(&report.findings, &deployment.name, events)?;
         }
-        let recorded = self.roster.as_ref().map(|it| it.keep(&deployment, &files)).transpose()?;
+        let recorded =
+            self.state_folder.as_ref().map(|it| it.keep(&deployment, &files)).transpose()?;
         Ok(Running { unit: Guest { app, deployment, recorded }, id: String::new(), copy })
     }
 }

@@ -19,7 +19,7 @@ use crate::host::copies::Copies;
 use crate::host::folder::HostFolder;
 use crate::host::jvm::{self, HostJvm, JvmSetup};
 use crate::host::plugins::in_starting_order;
-use crate::host::roster::Roster;
+use crate::host::state_folder::StateFolder;
 use crate::identity::SarIdentity;
 use crate::pin::Pin;
 use crate::{Events, jdk};
@@ -46,18 +46,20 @@ impl Host {
     /// Starts the JVM, all of the sar's plugins, and then the apps.
     pub fn start(folder: HostFolder, setup: &HostSetup, events: &dyn Events) -> Result<Self> {
         let patience = jvm::time_to_drain(setup.stop_seconds);
-        let roster = setup.state.map(|folder| Roster::open(folder, patience)).transpose()?;
-        let mut record = roster.as_ref().map(Roster::read).transpose()?.unwrap_or_default();
+        let state_folder =
+            setup.state.map(|folder| StateFolder::open(folder, patience)).transpose()?;
+        let mut record =
+            state_folder.as_ref().map(StateFolder::read).transpose()?.unwrap_or_default();
         let real_path = setup.location.canonicalize().unwrap_or_else(|_| setup.location.to_owned());
         let files = Snapshots(folder.path()).sar(setup.location)?;
         let pin = Pin::of(setup.jvm_options)?;
         pin.iter().try_for_each(|pin| pin.check(&files))?;
         let sar = Sar::read(&files)?;
         let identity = SarIdentity::of(&files, &real_path)?;
-        let plugins = match &roster {
+        let plugins = match &state_folder {
             // A pinned host runs no other content.
-            Some(roster) if pin.is_none() => {
-                let from = (roster, &Snapshots(folder.path()));
+            Some(state_folder) if pin.is_none() => {
+                let from = (state_folder, &Snapshots(folder.path()));
                 reloaded::plugins_to_start(&sar, &mut record.reloaded, from, events)?
             }
             _ => {
@@ -69,7 +71,9 @@ impl Host {
         let is_new = |app: &&Deployment| record.apps.iter().all(|had| had.name != app.name);
         let new_apps = Vec::from_iter(setup.apps.iter().filter(is_new));
         let mut needs = Vec::from_iter(plugins.iter().map(|plugin| plugin.jvm.clone()));
-        needs.extend(roster.iter().flat_map(|roster| restore::needs_of(roster, &record)));
+        needs.extend(
+            state_folder.iter().flat_map(|state_folder| restore::needs_of(state_folder, &record)),
+        );
         for deployment in &new_apps {
             needs.push(App::open(&deployment.jar)?.jvm);
         }
@@ -85,7 +89,7 @@ impl Host {
             needs: &joined(needs),
             user_options: setup.jvm_options,
             stop_seconds: setup.stop_seconds,
-            state_lock: roster.as_ref().map(|it| &it.jvm_lock),
+            state_lock: state_folder.as_ref().map(|it| &it.jvm_lock),
         })?;
         let mut host = Self {
             jvm,
@@ -95,7 +99,7 @@ impl Host {
             pin,
             folder,
             copies,
-            roster,
+            state_folder,
             dormant: Vec::new(),
             reloaded: record.reloaded.clone(),
             jdk,
@@ -116,7 +120,7 @@ impl Host {
         for deployment in new_apps {
             host.deploy(deployment.clone(), events)?;
         }
-        host.write_roster()?;
+        host.write_state()?;
         Ok(host)
     }
 
@@ -131,13 +135,13 @@ impl Host {
                 self.reload(&plugin, from.as_deref(), &options, events)
             }
         };
-        // What the JVM took with it stays in the roster.
+        // Apps that ended with the JVM stay in the state folder, for the next start.
         if self.jvm.has_ended {
             return Err(jvm::ended());
         }
-        let recorded = self.write_roster();
+        let recorded = self.write_state();
         let cleaned = self.collect_stopped().and_then(|(freed, held)| {
-            // After a failed change, this news would read as if the old version had gone.
+            // After a failed change, this note would suggest that the old version had stopped.
             if outcome.is_ok() {
                 leaks::report_freed(&freed, events);
             }

@@ -26,7 +26,7 @@ use super::change::Deployment;
 use super::copies::Copies;
 use super::folder::HostFolder;
 use super::jvm::HostJvm;
-use super::roster::{Reloaded, Roster};
+use super::state_folder::{Reloaded, StateFolder};
 use super::step::{StepError, StepResult};
 use crate::identity::SarIdentity;
 use crate::pin::Pin;
@@ -39,8 +39,8 @@ pub struct Host {
     jvm: HostJvm,
     folder: HostFolder,
     copies: Copies,
-    roster: Option<Roster>,
-    /// The apps of the roster that failed to start again. They stay in it until they are undeployed.
+    state_folder: Option<StateFolder>,
+    /// The apps of the state folder that failed to start again. They stay in it until they are undeployed.
     dormant: Vec<Deployment>,
     reloaded: Vec<Reloaded>,
     jdk: Jdk,
@@ -80,7 +80,7 @@ impl<T: Clone> Running<T> {
 struct Guest {
     app: App,
     deployment: Deployment,
-    /// As the roster lists it, if the host has one.
+    /// As the state folder lists it, if the host has one.
     recorded: Option<Deployment>,
 }
 

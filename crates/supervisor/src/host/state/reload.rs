@@ -13,7 +13,7 @@ use super::{Guest, Host, Running, reloaded};
 use crate::Events;
 use crate::host::change::ChangeOptions;
 use crate::host::plugins::{dependents, files_at, in_starting_order, plugin_in};
-use crate::host::roster::Reloaded;
+use crate::host::state_folder::Reloaded;
 use crate::host::step::{StepError, StepResult};
 
 /// A reload that has passed its checks. Nothing has been stopped or started for it yet.
@@ -80,10 +80,10 @@ impl Host {
 
     /// `None` if the host has no state folder.
     fn keep_for_next_start(&self, plugin: &Plugin) -> Result<Option<Reloaded>> {
-        let Some(roster) = &self.roster else { return Ok(None) };
+        let Some(state_folder) = &self.state_folder else { return Ok(None) };
         Ok(Some(Reloaded {
             name: plugin.name.clone(),
-            file: roster.keep_zipped(&plugin.to_tree()?)?,
+            file: state_folder.keep_zipped(&plugin.to_tree()?)?,
             replaces: reloaded::key_in(&self.first_sar, &plugin.name)?,
         }))
     }

@@ -7,7 +7,7 @@ use pandora_sar::{Result, versions};
 
 use crate::Events;
 use crate::host::plugins::{files_at, plugin_in};
-use crate::host::roster::{Reloaded, Roster};
+use crate::host::state_folder::{Reloaded, StateFolder};
 
 /// Stands for the sar's plugin of this name. `None` if the sar has none.
 pub(super) fn key_in(sar: &Sar, name: &str) -> Result<Option<String>> {
@@ -20,14 +20,14 @@ pub(super) fn key_in(sar: &Sar, name: &str) -> Result<Option<String>> {
 pub(super) fn plugins_to_start(
     sar: &Sar,
     reloaded: &mut Vec<Reloaded>,
-    (roster, snapshots): (&Roster, &Snapshots),
+    (state_folder, snapshots): (&StateFolder, &Snapshots),
     events: &dyn Events,
 ) -> Result<Vec<Plugin>> {
     let mut plugins = sar.plugins.clone();
     for entry in std::mem::take(reloaded) {
         let name = &entry.name;
         let hint = format!("restore that file, or take {name} out of `reloaded` in host.json");
-        let files = files_at(&roster.path_of(&entry.file), snapshots);
+        let files = files_at(&state_folder.path_of(&entry.file), snapshots);
         let kept = files.and_then(|it| plugin_in(it, name)).map_err(|it| it.with_hint(hint))?;
         let version = &kept.version;
         if let Some(own) = plugins.iter().find(|it| it.name == *name)

@@ -1,4 +1,4 @@
-//! Keeps the roster up to date, and starts its apps again.
+//! Keeps the state folder up to date, and starts its apps again.
 
 use pandora_sar::Result;
 use pandora_sar::app::App;
@@ -7,11 +7,11 @@ use pandora_sar::plugin::JvmNeeds;
 use super::Host;
 use crate::Events;
 use crate::host::jvm;
-use crate::host::roster::{Record, Roster};
+use crate::host::state_folder::{Record, StateFolder};
 
 /// An app that cannot be read is reported when its turn comes.
-pub(super) fn needs_of(roster: &Roster, record: &Record) -> Vec<JvmNeeds> {
-    let apps = record.apps.iter().filter_map(|app| App::open(&roster.resolved(app).jar).ok());
+pub(super) fn needs_of(state_folder: &StateFolder, record: &Record) -> Vec<JvmNeeds> {
+    let apps = record.apps.iter().filter_map(|app| App::open(&state_folder.resolved(app).jar).ok());
     apps.map(|app| app.jvm).collect()
 }
 
@@ -24,8 +24,10 @@ impl Host {
             events.warning(&format!("the host last ran the plugin {had}, which {location} lacks"));
         }
         for recorded in record.apps {
-            let Some(roster) = &self.roster else { break };
-            let Err(error) = self.deploy(roster.resolved(&recorded), events) else { continue };
+            let Some(state_folder) = &self.state_folder else { break };
+            let Err(error) = self.deploy(state_folder.resolved(&recorded), events) else {
+                continue;
+            };
             if self.jvm.has_ended {
                 return Err(jvm::ended());
             }
@@ -36,12 +38,12 @@ impl Host {
         Ok(())
     }
 
-    pub(super) fn write_roster(&self) -> Result<()> {
-        let Some(roster) = &self.roster else { return Ok(()) };
+    pub(super) fn write_state(&self) -> Result<()> {
+        let Some(state_folder) = &self.state_folder else { return Ok(()) };
         let running = self.apps.iter().filter_map(|app| app.unit.recorded.as_ref());
         let apps = running.chain(&self.dormant).cloned().collect();
         let (plugins, reloaded) = (self.plugin_versions(), self.reloaded.clone());
-        let written = roster.write(&Record { apps, plugins, reloaded });
+        let written = state_folder.write(&Record { apps, plugins, reloaded });
         written.map_err(|error| error.with_hint("the next start of the host will lack this change"))
     }
 

@@ -44,7 +44,7 @@ fn is_marker(class: &str) -> bool {
 /// For each object that can be reached, the one before it. A root is its own.
 fn search(dump: &Dump) -> HashMap<Id, Id> {
     let mut before: HashMap<Id, Id> = dump.roots.iter().map(|&(id, _)| (id, id)).collect();
-    // A live thread says most, so it wins a tie.
+    // A live thread is the most useful root to report, so it wins a tie.
     let threads = dump.threads.values().copied();
     let mut queue: VecDeque<Id> = threads.chain(dump.roots.iter().map(|&(id, _)| id)).collect();
     while let Some(from) = queue.pop_front() {

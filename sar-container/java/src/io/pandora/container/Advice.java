@@ -97,9 +97,8 @@ public final class Advice {
       if (own != null && own.source != apps.source && resolved >= copiesInUse) {
         String packages = packagesOf(own);
         return String.format(
-            "%s has two copies: %s, and %s.%n  To use the app's on both sides, add"
-                + " import.packages = [\"%s\"] to %s,%n  or <importPackages>%s</importPackages> to"
-                + " its POM.",
+            "%s has two copies: %s, and %s.%n  To use the app's on both sides, add import.packages"
+                + " = [\"%s\"] to %s,%n  or %s to its importPackages in Maven or Gradle.",
             name, placeOf(apps), placeOf(own), packages, tableOf(plugin), packages);
       }
     }
@@ -130,17 +129,17 @@ public final class Advice {
   private String cureFor(ModuleClassLoader plugin, Hit caller, Hit used) {
     if (plugin == null) {
       return String.format(
-          "Add isolate = [\"%s\"] to [app], or <isolate> to the POM; `pandora doctor` proves a"
-              + " cure.",
+          "Run the doctor, which finds the edit that ends this: `pandora doctor`, `mvn"
+              + " pandora:doctor`%n  or `gradle pandoraDoctor`. One cure may be to isolate %s.",
           artifactOf(caller));
     }
     if (used.source.owner() == plugin) {
       return String.format(
-          "Add override = [\"%s:VERSION\"] to %s.", artifactOf(used), tableOf(plugin));
+          "Add %s:VERSION to the setting `override` of %s.", artifactOf(used), plugin);
     }
     return plugin.isOpen()
-        ? String.format("Add keep = [\"%s\"] to %s.", artifactOf(used), tableOf(plugin))
-        : String.format("Take %s out of the imports of %s.", packagesOf(used), tableOf(plugin));
+        ? String.format("Add %s to the setting `keep` of %s.", artifactOf(used), plugin)
+        : String.format("Take %s out of the imports of %s.", packagesOf(used), plugin);
   }
 
   private Hit definitionOf(String className) {

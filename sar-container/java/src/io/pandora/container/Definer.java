@@ -6,7 +6,7 @@ import io.pandora.container.loader.DefineHook;
 import io.pandora.container.loader.IsolatedLoader;
 import io.pandora.container.model.LaunchOptions;
 import io.pandora.container.model.Platform;
-import io.pandora.container.rewrite.Telltales;
+import io.pandora.container.rewrite.ConstantFilter;
 import io.pandora.container.source.Hit;
 import io.pandora.container.startup.Recorder;
 import io.pandora.container.startup.TrainingLinker;
@@ -30,7 +30,7 @@ final class Definer implements DefineHook {
   private final TrainingLinker linker;
 
   /** Made at the first class that may need rewriting. Two threads may each make an equal one. */
-  private volatile Telltales telltales;
+  private volatile ConstantFilter filter;
 
   Definer(LaunchOptions options) {
     this.options = options;
@@ -44,7 +44,7 @@ final class Definer implements DefineHook {
   public Class<?> define(IsolatedLoader loader, String name, Hit hit) throws IOException {
     byte[] original = hit.bytes();
     ProtectionDomain domain = loader.prepareDomain(name, hit);
-    boolean mayRedirect = loader.rewritesCalls() && telltales().occurIn(original);
+    boolean mayRedirect = loader.rewritesCalls() && filter().matches(original);
     byte[] bytes = mayRedirect ? Rewriting.apply(original, loader, domain) : original;
     Class<?> defined = loader.defineFrom(name, hit, bytes, domain);
     if (recorder != null) {
@@ -56,14 +56,14 @@ final class Definer implements DefineHook {
     return defined;
   }
 
-  private Telltales telltales() {
-    if (telltales == null) {
-      List<String> names = new ArrayList<>(PluginCalls.telltales());
+  private ConstantFilter filter() {
+    if (filter == null) {
+      List<String> names = new ArrayList<>(PluginCalls.calledNames());
       if (options.confinesGuests) {
-        names.addAll(GuestCalls.telltales());
+        names.addAll(GuestCalls.calledNames());
       }
-      telltales = new Telltales(names);
+      filter = new ConstantFilter(names);
     }
-    return telltales;
+    return filter;
   }
 }

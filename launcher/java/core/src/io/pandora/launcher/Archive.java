@@ -89,7 +89,7 @@ final class Archive implements Closeable {
       if (lib < 0 || (root != null && lib > root.length())) {
         continue;
       }
-      // Of two as shallow, the first by name, whatever the zip's order.
+      // At equal depth, take the first by name, whatever the zip's order.
       String above = name.substring(0, lib);
       if (root == null || lib < root.length() || above.compareTo(root) < 0) {
         root = above;

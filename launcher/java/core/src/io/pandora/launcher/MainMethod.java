@@ -35,7 +35,7 @@ final class MainMethod {
 
   static MainMethod find(Installation app, ClassLoader loader) throws Refusal {
     String subject = app.jar + ": the main class " + app.mainClass;
-    String fix = "\nCorrect main-class in pandora.toml, or add what is missing, and build again.";
+    String fix = "\nCorrect the main class in your build, or add what is missing, and build again.";
     try {
       Class<?> type = Class.forName(app.mainClass, false, loader);
       Method method = classicMain(type);

@@ -42,13 +42,13 @@ final class Internals {
 
     // The list has the start jar, without the entries of its manifest, and then the agents.
     Object old = loaderField(builtIn, "ucp").get(loader);
-    List<URL> held =
+    List<URL> jars =
         new ArrayList<>(Arrays.asList((URL[]) old.getClass().getMethod("getURLs").invoke(old)));
-    held.set(0, launcher);
+    jars.set(0, launcher);
     boolean takesCheck = Runtime.version().feature() < FIRST_JAVA_WITHOUT_CHECKS;
     classPath =
         (Consumer<AccessibleObject>)
-            classPathType.getConstructors()[0].newInstance(held, asksForOwn, takesCheck);
+            classPathType.getConstructors()[0].newInstance(jars, asksForOwn, takesCheck);
   }
 
   private static byte[] read(ZipFile jar, String simpleName) throws IOException {

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 public final class PandoraClassPath extends URLClassPath implements Consumer<AccessibleObject> {
   private final boolean takesCheck;
 
-  /** Set while a thread asks for what is held here, and not for the app's resources. */
+  /** Set while a thread asks for the jars of this list, and not for the app's resources. */
   private final ThreadLocal<Boolean> asksForOwn;
 
   /** From a name and whether the first is enough, to the app's resources. Null until connected. */
@@ -35,11 +35,11 @@ public final class PandoraClassPath extends URLClassPath implements Consumer<Acc
   private final Map<String, URLClassPath> bySource = new ConcurrentHashMap<>();
 
   /** {@code takesCheck} says which signature this JDK's methods have. */
-  public PandoraClassPath(List<URL> held, ThreadLocal<Boolean> asksForOwn, boolean takesCheck) {
+  public PandoraClassPath(List<URL> jars, ThreadLocal<Boolean> asksForOwn, boolean takesCheck) {
     super((String) null, /* skipCanonicalization= */ true);
     this.asksForOwn = asksForOwn;
     this.takesCheck = takesCheck;
-    for (URL url : held) {
+    for (URL url : jars) {
       addURL(url);
     }
   }

@@ -77,7 +77,7 @@ public final class PluginCalls {
   }
 
   /** {@link #find} is asked only about a class that has one of these among its constants. */
-  public static List<String> telltales() {
+  public static List<String> calledNames() {
     List<String> names = new ArrayList<>(FACTORIES.keySet());
     Collections.addAll(names, GET_LOADER, SET_LOADER, GET_PARENT, GET_SYSTEM_LOADER);
     Collections.addAll(names, SERVICE_LOADER, DRIVER_MANAGER, PROXY);

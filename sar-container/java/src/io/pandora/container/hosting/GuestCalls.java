@@ -21,7 +21,7 @@ public final class GuestCalls {
   private GuestCalls() {}
 
   /** {@link #find} is asked only about a class that has one of these among its constants. */
-  public static List<String> telltales() {
+  public static List<String> calledNames() {
     List<String> names = new ArrayList<>();
     for (String call : CLAIMS_THE_JVM) {
       names.add(call.substring(call.indexOf('.') + 1));

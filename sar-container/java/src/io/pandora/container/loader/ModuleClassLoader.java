@@ -329,13 +329,18 @@ public final class ModuleClassLoader extends IsolatedLoader
 
   String configLine(String table, String className) {
     int dot = className.lastIndexOf('.');
-    String line =
-        dot >= 0
-            ? table + ".packages = [\"" + className.substring(0, dot) + "\"]"
-            : table.equals("export")
-                ? "export.classes = [\"" + className + "\"]"
-                : "import.fallback = true";
-    return line + " to [plugins." + plugin.name() + "]";
+    if (dot < 0 && table.equals("import")) {
+      return "import.fallback = true to [plugins."
+          + plugin.name()
+          + "], or set importFallback in Maven or Gradle";
+    }
+    return String.format(
+        "%1$s.%2$s = [\"%3$s\"] to [plugins.%4$s], or to %1$s%5$s in Maven or Gradle",
+        table,
+        dot < 0 ? "classes" : "packages",
+        dot < 0 ? className : className.substring(0, dot),
+        plugin.name(),
+        dot < 0 ? "Classes" : "Packages");
   }
 
   @Override

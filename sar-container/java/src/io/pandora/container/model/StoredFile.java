@@ -9,9 +9,9 @@ import java.util.function.Consumer;
 import java.util.zip.CRC32;
 
 /**
- * A file of an app or a sar. One that was copied out of an archive has a stamp, and is held to it:
- * if it is damaged or gone, the launcher writes it again. Where that fails, these methods throw
- * {@link UncheckedIOException}, which no lookup takes for a miss.
+ * A file of an app or a sar. One that was copied out of an archive has a stamp, and is checked
+ * against it: if it is damaged or gone, the launcher writes it again. Where that fails, these
+ * methods throw {@link UncheckedIOException}, which no lookup takes for a miss.
  */
 public final class StoredFile {
   private static final int BUFFER_BYTES = 1 << 16;

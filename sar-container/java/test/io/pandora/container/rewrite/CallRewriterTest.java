@@ -219,10 +219,10 @@ public class CallRewriterTest {
   }
 
   @Test
-  void aTelltaleMustBeAWholeConstant() throws IOException {
+  void theFilterMatchesOnlyWholeConstants() throws IOException {
     byte[] bytes = bytesOf(Plain.class);
-    assertTrue(new Telltales(asList("other", "greet")).occurIn(bytes));
-    assertFalse(new Telltales(asList("gree", "greed")).occurIn(bytes));
-    assertFalse(new Telltales(asList("greet")).occurIn(new byte[3]));
+    assertTrue(new ConstantFilter(asList("other", "greet")).matches(bytes));
+    assertFalse(new ConstantFilter(asList("gree", "greed")).matches(bytes));
+    assertFalse(new ConstantFilter(asList("greet")).matches(new byte[3]));
   }
 }

@@ -119,7 +119,7 @@ public final class DoctorMojo extends BuildMojo {
     List<String> goals = session.getGoals();
     if (!exchange.events("edited").isEmpty() && !goals.get(goals.size() - 1).contains(":doctor")) {
       throw new MojoFailureException(
-          "this build has read the POM before the doctor edited it, so it would not have the cure."
+          "this build read the POM before the doctor edited it, so it lacks the cure."
               + " Run it again.");
     }
   }

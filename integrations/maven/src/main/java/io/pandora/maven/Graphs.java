@@ -141,7 +141,8 @@ final class Graphs {
       throws RepositoryException, DependencyResolutionException {
     switch (Json.text(request, "kind")) {
       case "project":
-        return ofProject(asDeclared(), verbose(), (node, parents) -> isPacked(node) || mayBePacked(node));
+        return ofProject(
+            asDeclared(), verbose(), (node, parents) -> isPacked(node) || mayBePacked(node));
       case "changed":
         return changed(request);
       case "apart":
@@ -223,8 +224,7 @@ final class Graphs {
     Artifact all = parse(Json.text(request, "artifact")).setVersion("(,)");
     VersionRangeResult range =
         system.resolveVersionRange(
-            resolver,
-            new VersionRangeRequest(all, project.getRemoteProjectRepositories(), null));
+            resolver, new VersionRangeRequest(all, project.getRemoteProjectRepositories(), null));
     for (Exception failure : range.getExceptions()) {
       boolean isAbsent = failure instanceof MetadataNotFoundException && !session.isOffline();
       if (!isAbsent && range.getVersions().isEmpty()) {

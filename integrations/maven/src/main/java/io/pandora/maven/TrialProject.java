@@ -36,7 +36,9 @@ final class TrialProject {
 
   void setVersion(Artifact release) {
     manage(release);
-    declared.stream().filter(it -> is(it, release)).forEach(it -> it.setVersion(release.getVersion()));
+    declared.stream()
+        .filter(it -> is(it, release))
+        .forEach(it -> it.setVersion(release.getVersion()));
   }
 
   /** Does nothing for a POM that manages no version. */
@@ -64,7 +66,9 @@ final class TrialProject {
     if (managed.stream().noneMatch(it -> is(it, release))) {
       managed.add(dependencyOn(release));
     }
-    managed.stream().filter(it -> is(it, release)).forEach(it -> it.setVersion(release.getVersion()));
+    managed.stream()
+        .filter(it -> is(it, release))
+        .forEach(it -> it.setVersion(release.getVersion()));
   }
 
   MavenProject finish() {

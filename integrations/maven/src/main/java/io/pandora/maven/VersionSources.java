@@ -110,7 +110,9 @@ final class VersionSources {
     entries.add(entry);
   }
 
-  /** Of these libraries. One that this module says nothing of may be another module's dependency. */
+  /**
+   * Of these libraries. One that this module says nothing of may be another module's dependency.
+   */
   JsonObject describe(List<String> libraries) throws ArtifactDescriptorException {
     JsonObject found = new JsonObject();
     for (String key : libraries) {
@@ -243,7 +245,8 @@ final class VersionSources {
         break;
       }
       isUsers = definer.isUsers();
-      Section own = sections.stream().filter(it -> !(it.model instanceof Profile)).findFirst().get();
+      Section own =
+          sections.stream().filter(it -> !(it.model instanceof Profile)).findFirst().get();
       setting = (isUsers ? definer : own).place("property");
       setting.addProperty("name", property.group(1));
       text = definer.model.getProperties().getProperty(property.group(1));

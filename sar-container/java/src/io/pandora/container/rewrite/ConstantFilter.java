@@ -8,13 +8,13 @@ import java.util.List;
  * none, and are spared the rewriter. The test runs for every class of every plugin, so it makes no
  * strings.
  */
-public final class Telltales {
+public final class ConstantFilter {
   private static final int LENGTH_LIMIT = 64;
 
   private final String[][] byLength = new String[LENGTH_LIMIT][0];
 
   /** Takes ASCII names of methods, or of classes in the JVM's spelling. */
-  public Telltales(List<String> names) {
+  public ConstantFilter(List<String> names) {
     for (String name : names) {
       String[] known = byLength[name.length()];
       byLength[name.length()] = Arrays.copyOf(known, known.length + 1);
@@ -23,7 +23,7 @@ public final class Telltales {
   }
 
   /** False for a damaged class, which the JVM reports better than we could. */
-  public boolean occurIn(byte[] classBytes) {
+  public boolean matches(byte[] classBytes) {
     try {
       ClassFile file = new ClassFile(classBytes);
       for (int i = 1; i < file.constants.length; i++) {

@@ -20,10 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
 
 /** What every app does besides its case: its own Jackson, Guava and log, and a loopback mock. */
-public final class Kit {
+public final class Support {
   private static final Set<String> LOGGERS = ConcurrentHashMap.newKeySet();
 
-  private Kit() {}
+  private Support() {}
 
   /** Notes who logs, and shows warnings on stderr. */
   public static class Tap extends AppenderBase<ILoggingEvent> {
@@ -78,7 +78,7 @@ public final class Kit {
   }
 
   public static InputStream resource(String name) {
-    return Kit.class.getResourceAsStream("/" + name);
+    return Support.class.getResourceAsStream("/" + name);
   }
 
   /** Starts an HTTP server on loopback, and returns its URL. */

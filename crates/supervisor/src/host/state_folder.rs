@@ -42,14 +42,14 @@ pub struct Reloaded {
 }
 
 /// One host has the folder at a time.
-pub struct Roster {
+pub struct StateFolder {
     folder: PathBuf,
     _lock: File,
     /// The host's JVM shares it, so it is held until that has ended too.
     pub jvm_lock: File,
 }
 
-impl Roster {
+impl StateFolder {
     /// The JVM of a host that was killed may still be draining, and gets `patience` to end.
     pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
         let cannot = |error: io::Error| {
@@ -163,7 +163,7 @@ impl Roster {
     }
 }
 
-/// Whether `Roster::keep` gives such names. The folder may hold a user's files too.
+/// Whether `StateFolder::keep` gives such names. The folder may hold a user's files too.
 fn is_kept_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_hex = |word: &str| u64::from_str_radix(word, 16).is_ok();
