@@ -46,7 +46,10 @@ impl Batch {
     }
 
     pub fn run(self, scratch: &Path) -> io::Result<()> {
-        let driver = scratch.join("Javacs.java");
+        // From Java 22 on, `java` runs a source file only from the folder of its package.
+        let package = scratch.join("driver/io/pandora/build");
+        fs::create_dir_all(&package)?;
+        let driver = package.join("Javacs.java");
         fs::write(&driver, include_str!("../java/Javacs.java"))?;
         let output = Command::new(java())
             .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
