@@ -93,15 +93,20 @@ pub fn service(jdk: &Path) {
 
 /// The other binary may also be a static one of this release.
 pub fn check() {
-    let check = |binary: &Path| {
+    let kept = tempfile::tempdir_in(apps()).unwrap();
+    let check = |binary: &Path, is_first: bool| {
+        let empty = tempfile::tempdir_in(apps()).unwrap();
         let mut command = Command::new(binary);
+        command.env("PANDORA_CACHE", if is_first { empty.path() } else { kept.path() });
         command.args(["check", "app.jar"]).current_dir(apps().join("spark"));
         measure::warm([apps().join("spark/app.jar")]);
         measure::time(&mut command, Goal::Exit, Then::Kill)
     };
-    let contenders: [Contender; 2] = [
-        ("this binary", Box::new(|| check(Path::new(PANDORA)))),
-        (VARIABLE, Box::new(|| check(&earlier_binary()))),
+    check(Path::new(PANDORA), false);
+    let contenders: [Contender; 3] = [
+        (VARIABLE, Box::new(|| check(&earlier_binary(), true))),
+        ("this binary", Box::new(|| check(Path::new(PANDORA), true))),
+        ("this binary again", Box::new(|| check(Path::new(PANDORA), false))),
     ];
     measure::race("checking Spark".to_owned(), CHECK_ROUNDS, &contenders);
 }

@@ -1,4 +1,4 @@
-//! The speed of `build`, `check` and `diff`. None of them keeps anything between runs.
+//! The speed of `build`, `check` and `diff`.
 
 use std::io::Write;
 use std::process::Command;
@@ -41,9 +41,15 @@ pub fn check() {
     let plain = "rm -rf plain; cp -R jars plain
         for jar in plain/*; do zip -qd \"$jar\" '*module-info.class' >/dev/null || true; done";
     measure::quietly(&mut shell("spark", plain));
-    let contenders: [Contender; 2] = [
+    let check = || time("spark", "PANDORA_CACHE=checks exec \"$PANDORA\" check app.jar");
+    let first = || {
+        measure::quietly(&mut shell("spark", "rm -rf checks"));
+        check()
+    };
+    let contenders: [Contender; 3] = [
         ("jdeps -R", Box::new(|| time("spark", jdeps))),
-        ("pandora check", Box::new(|| time("spark", "exec \"$PANDORA\" check app.jar"))),
+        ("pandora check", Box::new(first)),
+        ("the same again", Box::new(check)),
     ];
     measure::race("checking Spark".to_owned(), 3, &contenders);
 }

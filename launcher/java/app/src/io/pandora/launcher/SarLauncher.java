@@ -14,6 +14,8 @@ import java.util.Map;
  * pandora train}. Each is cleared as it is read, so that the app does not see it.
  */
 public final class SarLauncher {
+  private static final String TRAINING = "io.pandora.training";
+
   /** A note from {@link ExplodedLauncher}. */
   static final String READS_LOADER_PATH = "io.pandora.loader-path";
 
@@ -89,9 +91,10 @@ public final class SarLauncher {
     }
     call.timeFrom(STARTED);
     if (probe == null) {
+      boolean isTrained = System.getProperty(TRAINING) != null;
       chooseHotClasses(installed.cache, call);
       if (mayPreload(installed)) {
-        call.preload();
+        call.preload(/* links= */ isTrained);
       }
     } else {
       call.askForPlan();
@@ -130,7 +133,7 @@ public final class SarLauncher {
 
   private static void chooseHotClasses(Cache cache, ContainerCall call) {
     String trainingOutput = System.clearProperty("io.pandora.record");
-    String trained = System.clearProperty("io.pandora.training");
+    String trained = System.clearProperty(TRAINING);
     boolean unpackedByRun = System.clearProperty("io.pandora.cold") != null;
     if (trainingOutput != null) {
       call.recordTraining(new File(trainingOutput));

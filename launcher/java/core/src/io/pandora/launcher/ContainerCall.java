@@ -105,8 +105,8 @@ final class ContainerCall {
   }
 
   /** Has a thread load the hot classes ahead of their use. */
-  void preload() {
-    request.put("preload", true);
+  void preload(boolean links) {
+    request.put("preload", links ? "link" : "load");
   }
 
   /** Records the classes that this launch loads, for later ones. */

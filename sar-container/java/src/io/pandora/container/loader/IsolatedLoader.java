@@ -218,13 +218,15 @@ public abstract class IsolatedLoader extends URLClassLoader {
     throw new ClassNotFoundException(hint == null ? name : name + " (" + hint + ")");
   }
 
-  /** Defines the class, if it comes from this loader's own jars. */
-  public final void defineIfOwn(String name) throws IOException {
+  /**
+   * Defines the class, if it comes from this loader's own jars and is not loaded yet. Else null.
+   */
+  public final Class<?> defineIfOwn(String name) throws IOException {
     String classFile = Names.classFile(name);
     Hit hit = loaded(name) == null ? locate(classFile) : null;
-    if (hit != null && ownerOf(hit) == this && platform.jdkOrApiClass(name, classFile) == null) {
-      define(name, hit);
-    }
+    boolean isOwn =
+        hit != null && ownerOf(hit) == this && platform.jdkOrApiClass(name, classFile) == null;
+    return isOwn ? define(name, hit) : null;
   }
 
   Class<?> define(String name, Hit hit) throws IOException {

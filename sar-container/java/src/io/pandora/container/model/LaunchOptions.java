@@ -38,6 +38,9 @@ public final class LaunchOptions {
   /** Whether the hot classes may be loaded ahead of their use. */
   public final boolean preloads;
 
+  /** Whether they may be linked too, as a training has linked them all. */
+  public final boolean linksAhead;
+
   /** The folder in which this launch writes the classes that it loads, or null. */
   public final File hotClassesToWrite;
 
@@ -67,6 +70,7 @@ public final class LaunchOptions {
     hasPinnedPlugins = request.containsKey("appsHotClasses");
     hotClassesToRead = (File) request.get(hasPinnedPlugins ? "appsHotClasses" : "hotClasses");
     preloads = request.containsKey("preload");
+    linksAhead = "link".equals(request.get("preload"));
     File training = (File) request.get("train");
     isTraining = training != null;
     hotClassesToWrite = isTraining ? training : (File) request.get("record");

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.jar.JarFile;
 
 /**
@@ -66,8 +67,13 @@ public final class Preloader implements Runnable {
 
   private static void load(IsolatedLoader loader, String name) {
     try {
-      loader.defineIfOwn(name);
-    } catch (IOException | RuntimeException | LinkageError e) {
+      Class<?> type = loader.defineIfOwn(name);
+      if (loader.options.linksAhead) {
+        type = type != null ? type : Class.forName(name, /* initialize= */ false, loader);
+        // Reflection links a class, and does not initialize it.
+        Objects.requireNonNull(type.getConstructors());
+      }
+    } catch (IOException | ClassNotFoundException | RuntimeException | LinkageError e) {
       // The app meets it too, if it needs that class.
     }
   }
