@@ -227,7 +227,8 @@ fn each_quoted_version_of_pandora_is_the_one_that_cargo_sets() {
     let poms =
         ["README.md", "plugins/pom.xml", "examples/shop/pom.xml"].map(|it| repository().join(it));
     for file in files_under(&repository().join("docs")).into_iter().chain(poms) {
-        let text = fs_err::read_to_string(&file).unwrap().replace(">\n  <", "><");
+        let text = String::from_utf8_lossy(&fs_err::read(&file).unwrap()).into_owned();
+        let text = String::from_iter(text.lines().map(str::trim));
         let quoted = before_version.iter().flat_map(|before| text.split(before).skip(1));
         for rest in quoted.filter(|it| it.starts_with(|letter: char| letter.is_ascii_digit())) {
             assert!(rest.starts_with(env!("CARGO_PKG_VERSION")), "{}", file.display());

@@ -113,7 +113,9 @@ fn details(conflict: &Conflict, detail: Detail) -> String {
     );
     let chooser = conflict.chosen_by.clone().or(conflict.won.as_ref().map(path_to));
     out += &rows("Chosen by:", WIDTH, chooser.iter().flat_map(|it| steps_of(it)));
-    out + &rows("Key:", WIDTH, at_most(MOST_KEYS, &conflict.findings, detail))
+    // Only a whole list of keys accepts a conflict, so of a long list one example is enough.
+    let keys = if conflict.findings.len() > MOST_KEYS { 1 } else { MOST_KEYS };
+    out + &rows("Key:", WIDTH, at_most(keys, &conflict.findings, detail))
 }
 
 fn at_most(most: usize, all: &[String], detail: Detail) -> Vec<String> {

@@ -44,7 +44,7 @@ impl Pin {
             return Ok(());
         }
         Err(Error::new(
-            format!("{} has the digest {actual}, but {setting} pins {digest}", sar.origin),
+            format!("{} has the digest {actual},\n  but {setting} pins {digest}", sar.origin),
             "use the pinned sar, or change the pin; `pandora verify` names any patched file",
         ))
     }

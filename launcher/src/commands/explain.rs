@@ -51,7 +51,9 @@ fn text(answer: &Explanation) -> String {
     }
     for place in &answer.places {
         let heading = format!("{}, by the boundary of plugin {}", place.jar, place.plugin);
-        out += &rows("place", 7, [heading, format!("  {}", place.why)]);
+        let clauses = place.why.replace("; ", ";\n").replace(", since ", ",\nsince ");
+        let why = clauses.lines().map(|line| format!("  {line}"));
+        out += &rows("place", 7, [heading].into_iter().chain(why));
     }
     out
 }

@@ -7,6 +7,7 @@ use pandora_linkage::classfile::ClassFile;
 use pandora_sar::jar::NEWEST_JAVA;
 use pandora_sar::{Result, names};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::component::Component;
@@ -27,11 +28,11 @@ pub fn dependencies(subject: &str, own: &[&[u8]], components: &[Component]) -> R
         // A loader's own copy comes first, then the app's, and then a plugin's export.
         all.filter(has_it).min_by_key(|&at| components[at].loader != loader)
     };
-    let providers = |loader: &str, classes: BTreeSet<String>| {
+    let providers = |loader: &str, classes: FxHashSet<String>| {
         BTreeSet::from_iter(classes.iter().filter_map(|class| provider(loader, class)))
     };
     let of_component = |(at, component): (usize, &Component)| -> Result<BTreeSet<usize>> {
-        let (contents, mut named) = (component.jar.contents()?, BTreeSet::new());
+        let (contents, mut named) = (component.jar.contents()?, FxHashSet::default());
         for entry in contents.classes(NEWEST_JAVA).filter_map(|it| contents.find(it, NEWEST_JAVA)) {
             add_named(&contents.zip.read(entry)?, &mut named);
         }
@@ -39,7 +40,7 @@ pub fn dependencies(subject: &str, own: &[&[u8]], components: &[Component]) -> R
     };
     let edges = components.par_iter().enumerate().map(of_component).collect::<Result<Vec<_>>>()?;
 
-    let mut named = BTreeSet::new();
+    let mut named = FxHashSet::default();
     own.iter().for_each(|bytes| add_named(bytes, &mut named));
     let direct = roots(providers("app", named), &edges);
     let entry = |reference: String, needed: &BTreeSet<usize>| {
@@ -50,11 +51,15 @@ pub fn dependencies(subject: &str, own: &[&[u8]], components: &[Component]) -> R
     Ok([entry(subject.to_owned(), &direct)].into_iter().chain(below).collect())
 }
 
-fn add_named(class: &[u8], named: &mut BTreeSet<String>) {
+fn add_named(class: &[u8], named: &mut FxHashSet<String>) {
     let Ok(file) = ClassFile::parse(class) else { return };
     for text in file.pool.texts().filter(|it| it.0.contains(&b'/')) {
         let classes = text.mentioned_classes().chain([text]).map(|it| it.to_str());
-        named.extend(classes.filter(|it| !it.starts_with("java/")).map(String::from));
+        for class in classes.filter(|it| !it.starts_with("java/")) {
+            if !named.contains(&*class) {
+                named.insert(class.into());
+            }
+        }
     }
 }
 

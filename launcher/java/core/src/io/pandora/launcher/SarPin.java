@@ -142,7 +142,7 @@ final class SarPin {
     if (!actual.equals(digest)) {
       throw new Refusal(
           String.format(
-              "%s has the digest %s, but %s pins %s.\nUse the pinned sar, or change the pin."
+              "%s has the digest %s,\nbut %s pins %s.\nUse the pinned sar, or change the pin."
                   + " `pandora verify` names any patched file.",
               sar, actual, setting, digest));
     }
