@@ -1,6 +1,6 @@
 //! Spring Boot's Maven plugin beside ours, with nothing switched off.
 
-use crate::lock_file::{app, build, dependency, ours, plugin, run_jar};
+use crate::maven::{app, build, dependency, ours, plugin, run_jar};
 use crate::support::menu::MENDED;
 use crate::support::sandbox::Sandbox;
 use crate::support::{assert_has, jars};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
-use crate::lock_file::{app, build, dependency, ours, plugin, pom};
+use crate::maven::{app, build, dependency, ours, plugin, pom};
 use crate::sources;
 use crate::support::assert_has;
 use crate::support::net::{eventually, free_port, get};
