@@ -29,7 +29,7 @@ fn converted(boot: &str, mybatis: &str) -> Sandbox {
     let wanted = format!("{STARTER}:{mybatis} com.h2database:h2");
     let outcome = sandbox.pandora(&format!("isolate target/boot.jar {wanted} -o fixed.jar"));
     assert!(
-        outcome.stderr.contains("import.packages = [\"org.springframework.**\""),
+        outcome.stderr.contains("imported from the app: org.springframework.**"),
         "{outcome:?}"
     );
     outcome.ok();

@@ -78,6 +78,20 @@ fn the_last_launchs_classes_load_ahead_only_on_an_idle_core_and_with_no_agent() 
 }
 
 #[test]
+fn a_trained_start_may_race_the_loading_ahead() {
+    let sandbox = launched_once("");
+    for jdk in jdks::all().iter().filter(|it| [17, 21].contains(&it.version)) {
+        let options = "app.jar -J-XX:ActiveProcessorCount=2 -- first";
+        let trained = sandbox.pandora_with(jdk, &format!("train {options}"));
+        assert_has(&trained.stderr, &["the JVM's own loader defines"]);
+        for _ in 0..15 {
+            let ended = sandbox.pandora_with(jdk, &format!("run {options}"));
+            assert_eq!((ended.status, &*ended.stderr), (0, ""));
+        }
+    }
+}
+
+#[test]
 fn an_agent_that_main_attaches_sees_a_class_of_the_last_launch() {
     let load = format!("loader.loadClass(\"{CLASS}7\");");
     let id = r#"java.lang.management.ManagementFactory.getRuntimeMXBean().getName().split("@")[0]"#;

@@ -241,7 +241,7 @@ impl Assembler {
             jdk: self.jdk_of(model)?,
             modules: &model.modules,
             cache: &self.facts,
-            results: &self.results,
+            results: self.results,
         })
     }
 

@@ -121,7 +121,8 @@ impl Gate {
                 "the app and the isolated library need one version of a type that passes between them.\nTry another version of the library, or pass --no-check"
             }
             Syntax::Pom | Syntax::Gradle => {
-                "apply a fix from above. If the app never runs that code,\nput the finding's key in the file pandora.baseline, beside the build file"
+                "apply a fix from above, or run the doctor, which looks for one.\n\
+                 If the app never runs that code, put its key in pandora.baseline beside the build file"
             }
         };
         let errors @ 1.. = report.count(Severity::Error) else { return None };

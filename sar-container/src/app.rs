@@ -173,6 +173,11 @@ impl App {
         })
     }
 
+    pub fn code_with<'a>(&'a self, plugins: &'a [Plugin]) -> class_tampering::Code<'a> {
+        let Self { main_class, classes, jars, .. } = self;
+        class_tampering::Code { main_class, classes, jars, plugins }
+    }
+
     pub fn is_war(&self) -> bool {
         self.is_guest && self.main_class.is_empty()
     }
@@ -241,8 +246,10 @@ impl App {
             manifest.set("Add-Opens", &Vec::from_iter(opens).join(" "));
         }
         // Asked at each writing, since `unpack` may have brought other plugins.
-        manifest
-            .set(PRELOAD, &class_tampering::is_absent(self, &self.bundled.plugins)?.to_string());
+        manifest.set(
+            PRELOAD,
+            &self.code_with(&self.bundled.plugins).leaves_classes_alone()?.to_string(),
+        );
         if self.jvm.native_access {
             manifest.set("Enable-Native-Access", "ALL-UNNAMED");
         }

@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use crate::Result;
-use crate::app::App;
+use crate::archive::Tree;
 use crate::jar::Jar;
 use crate::names;
 use crate::plugin::Plugin;
@@ -19,38 +19,48 @@ const DEFINING: [&[u8]; 3] = [b"defineClass", b"\0\x07toClass", b"ClassLoadingSt
 /// A library's class that attaches an agent has one of these in its name, in some case.
 const AGENT_WORDS: [&str; 5] = ["agent", "attach", "instrument", "weav", "virtualmachine"];
 
-/// The first class or jar of the app or the plugins that can attach an agent. It reads every class.
-pub fn attaching_code(app: &App, plugins: &[Plugin]) -> Result<Option<String>> {
-    let in_jars = || first_jar(jars_of(app, plugins), &ATTACHING, &|_| true);
-    Ok(own_class_with(app, &ATTACHING)?.or_else(in_jars))
+/// All the code of an app and its plugins.
+pub struct Code<'a> {
+    pub main_class: &'a str,
+    pub classes: &'a Tree,
+    pub jars: &'a [Jar],
+    pub plugins: &'a [Plugin],
 }
 
-/// Whether no agent is attached, and the app's own code defines no class. Every build asks, so of
-/// the libraries it reads only the classes whose names suggest an agent.
-pub fn is_absent(app: &App, plugins: &[Plugin]) -> Result<bool> {
-    let both = [ATTACHING, DEFINING].concat();
-    let main = names::class_file(&app.main_class);
-    let has_main = |jar: &&Jar| jar.contents().is_ok_and(|it| it.find(&main, 8).is_some());
-    let suggests_agent = |name: &str| {
-        let name = name.to_ascii_lowercase();
-        AGENT_WORDS.iter().any(|word| name.contains(word))
-    };
-    Ok(own_class_with(app, &both)?.is_none()
-        && first_jar(app.jars.iter().filter(has_main).collect(), &both, &|_| true).is_none()
-        && first_jar(jars_of(app, plugins), &ATTACHING, &suggests_agent).is_none())
-}
-
-fn jars_of<'a>(app: &'a App, plugins: &'a [Plugin]) -> Vec<&'a Jar> {
-    app.jars.iter().chain(plugins.iter().flat_map(|plugin| &plugin.jars)).collect()
-}
-
-fn own_class_with(app: &App, constants: &[&[u8]]) -> Result<Option<String>> {
-    for (name, blob) in app.classes.files.iter().filter(|(name, _)| names::is_class(name)) {
-        if has_any(&blob.bytes()?, constants) {
-            return Ok(Some(names::class_name(name)));
-        }
+impl Code<'_> {
+    /// The first class or jar that can attach an agent. It reads every class.
+    pub fn that_attaches(&self) -> Result<Option<String>> {
+        let in_jars = || first_jar(self.all_jars(), &ATTACHING, &|_| true);
+        Ok(self.own_class_with(&ATTACHING)?.or_else(in_jars))
     }
-    Ok(None)
+
+    /// Whether no agent is attached, and the app's own code defines no class. Every build asks, so
+    /// of the libraries it reads only the classes whose names suggest an agent.
+    pub fn leaves_classes_alone(&self) -> Result<bool> {
+        let both = [ATTACHING, DEFINING].concat();
+        let main = names::class_file(self.main_class);
+        let has_main = |jar: &&Jar| jar.contents().is_ok_and(|it| it.find(&main, 8).is_some());
+        let suggests_agent = |name: &str| {
+            let name = name.to_ascii_lowercase();
+            AGENT_WORDS.iter().any(|word| name.contains(word))
+        };
+        Ok(self.own_class_with(&both)?.is_none()
+            && first_jar(self.jars.iter().filter(has_main).collect(), &both, &|_| true).is_none()
+            && first_jar(self.all_jars(), &ATTACHING, &suggests_agent).is_none())
+    }
+
+    fn all_jars(&self) -> Vec<&Jar> {
+        self.jars.iter().chain(self.plugins.iter().flat_map(|plugin| &plugin.jars)).collect()
+    }
+
+    fn own_class_with(&self, constants: &[&[u8]]) -> Result<Option<String>> {
+        for (name, blob) in self.classes.files.iter().filter(|(name, _)| names::is_class(name)) {
+            if has_any(&blob.bytes()?, constants) {
+                return Ok(Some(names::class_name(name)));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// A damaged jar is left for the check or the launch to report.

@@ -19,26 +19,24 @@ const MAX_BYTES: u64 = 1 << 30;
 /// Large inputs are hashed in parts of this size, on all cores.
 const PART: usize = 8 << 20;
 
-#[derive(Clone, Default)]
-pub struct Results {
-    /// `None` keeps nothing.
-    folder: Option<PathBuf>,
-    /// Another build of the program may work out another result.
-    program: String,
-}
+/// The default keeps nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Results(Option<fn() -> Option<PathBuf>>);
 
 /// The place of one result.
 pub struct Slot(Option<PathBuf>);
 
 impl Results {
-    pub fn in_folder(folder: Option<PathBuf>) -> Self {
-        let program = std::env::current_exe().ok().and_then(|it| stamp_of(&it).ok());
-        Self { folder: program.as_ref().and(folder), program: program.unwrap_or_default() }
+    /// `folder` is asked only when there is something to keep, since it may create the folder.
+    pub fn in_folder(folder: fn() -> Option<PathBuf>) -> Self {
+        Self(Some(folder))
     }
 
-    pub fn slot(&self, inputs: &[&[u8]]) -> Slot {
-        Slot(self.folder.as_ref().map(|folder| {
-            let mut hashes = self.program.clone().into_bytes();
+    pub fn slot(self, inputs: &[&[u8]]) -> Slot {
+        // Another build of this program may work out another result.
+        let program = std::env::current_exe().ok().and_then(|it| stamp_of(&it).ok());
+        Slot(self.0.and_then(|folder| folder()).zip(program).map(|(folder, program)| {
+            let mut hashes = program.into_bytes();
             for input in inputs {
                 let parts: Vec<u128> = input.par_chunks(PART).map(XxHash3_128::oneshot).collect();
                 hashes.extend(input.len().to_le_bytes());
@@ -98,10 +96,13 @@ fn prune(folder: &Path, max_bytes: u64) {
 mod tests {
     use super::*;
 
+    fn name() -> String {
+        format!("pandora-results-{}", std::process::id())
+    }
+
     #[test]
     fn a_result_comes_back_only_whole_and_for_the_same_inputs() {
-        let folder = tempfile::tempdir().unwrap();
-        let results = Results::in_folder(Some(folder.path().into()));
+        let results = Results::in_folder(|| Some(std::env::temp_dir().join(name())));
         let slot = results.slot(&[b"ab", b"c"]);
         slot.write(&"answer");
         assert_eq!(results.slot(&[b"ab", b"c"]).read(), Some("answer".to_owned()));
@@ -112,6 +113,7 @@ mod tests {
         *bytes.last_mut().unwrap() ^= 1;
         fs_err::write(path, bytes).unwrap();
         assert_eq!(slot.read::<String>(), None);
+        fs_err::remove_dir_all(output::parent_of(path)).unwrap();
     }
 
     #[test]

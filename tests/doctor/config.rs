@@ -24,7 +24,7 @@ fn a_conflict_has_its_libraries_its_error_its_paths_and_its_cure() {
         SUMMARY,
         "java.lang.NoSuchMethodError",
         "> menu.Main.main",
-        &format!("the app > {USER}:2.13.5 > org.yaml:snakeyaml:1.31"),
+        &format!("the app\n{0:16}> {USER}:2.13.5\n{0:16}> org.yaml:snakeyaml:1.31", ""),
         "the app > org.yaml:snakeyaml:2.2",
         "Fix: upgrade jackson-dataformat-yaml",
     ];

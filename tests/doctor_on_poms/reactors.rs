@@ -47,7 +47,7 @@ fn the_goal_mends_a_reactor() {
 fn the_command_mends_a_reactor() {
     let sandbox = reactor();
     let report = pandora(&sandbox, "doctor --fix=isolate").ok();
-    assert_has(&report, &[SUMMARY, "the app > example:formats:1 > ", "<isolate>"]);
+    assert_has(&report, &[SUMMARY, "> example:formats:1\n", "<isolate>"]);
     assert_mended_by_added_lines(&sandbox);
 }
 

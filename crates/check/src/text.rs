@@ -54,7 +54,9 @@ pub fn group_with(group: &Group, lines: FixLines) -> String {
     if let (Some([user, other]), more @ 1..) =
         (&group.first.libraries, group.others.len() - keys.len())
     {
-        keys.push(format!("and {more} more between {user} and {other}; --format json has all"));
+        keys.push(format!(
+            "and {more} more between {user} and {other}; `pandora check --format json` has all"
+        ));
     }
     format!("{}\n{}\n", finding_with(group.first, lines).trim_end(), rows("also", 6, keys))
 }

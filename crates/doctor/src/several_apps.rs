@@ -11,26 +11,33 @@ use crate::trace::StackTrace;
 type App<'a> = (&'a AppModel, &'a dyn Resolver);
 
 /// The log and the runs are evidence only for the apps that they are about. The others get the link
-/// check, and each run has their cures too.
+/// check. A command may pass only once every app is cured, so each run has the other apps' cures too.
 pub fn diagnose_all(doctor: &Doctor, apps: &[App]) -> Result<Vec<Result<Diagnosis>>> {
     let subjects = subjects(doctor, apps)?;
+    let first = subjects.iter().position(|is_subject| *is_subject);
     let plain = Doctor { trace: None, runner: None, ..*doctor };
-    let mut others = Vec::new();
-    for (&(model, resolver), is_subject) in apps.iter().zip(subjects) {
-        let diagnosis = (!is_subject).then(|| plain.diagnose(model, resolver));
-        if let (Some(Ok(known)), Some(runner)) = (&diagnosis, doctor.runner)
-            && known.fix_obstacle.is_none()
-        {
-            runner.history.settled.borrow_mut().add(
-                model,
-                &known.plan.sources,
-                &known.plan.changes,
-            )?;
+    let mut known = Vec::from_iter(apps.iter().enumerate().map(|(at, &(model, resolver))| {
+        let is_needed = !subjects[at] || (doctor.runner.is_some() && Some(at) != first);
+        is_needed.then(|| plain.diagnose(model, resolver))
+    }));
+    for (at, &(model, resolver)) in apps.iter().enumerate().filter(|(at, _)| subjects[*at]) {
+        known[at] = None;
+        if let Some(runner) = doctor.runner {
+            runner.history.other_apps.replace(edits_of(apps, &known)?);
         }
-        others.push(diagnosis);
+        known[at] = Some(doctor.diagnose(model, resolver));
     }
-    let all = apps.iter().zip(others);
-    Ok(all.map(|(app, known)| known.unwrap_or_else(|| doctor.diagnose(app.0, app.1))).collect())
+    Ok(known.into_iter().flatten().collect())
+}
+
+fn edits_of(apps: &[App], known: &[Option<Result<Diagnosis>>]) -> Result<Edits> {
+    let mut edits = Edits::default();
+    for ((model, _), diagnosis) in apps.iter().zip(known) {
+        if let Some(Ok(Diagnosis { plan, fix_obstacle: None, .. })) = diagnosis {
+            edits.add(model, &plan.sources, &plan.changes)?;
+        }
+    }
+    Ok(edits)
 }
 
 /// Those whose own classes are in the failure; else those that are broken; else all.

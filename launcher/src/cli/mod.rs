@@ -66,7 +66,7 @@ pub enum Command {
     Deploy(DeployArgs),
     /// Stop an app of a running host, and free its loader
     Undeploy(UndeployArgs),
-    /// Replace a plugin of a running host, and restart what depends on it
+    /// Replace a plugin of a running host, and restart what uses it
     Reload(ReloadArgs),
     /// Write the jar for Tomcat's lib folder
     Tomcat(TomcatArgs),

@@ -19,7 +19,7 @@ use crate::terminal::Terminal;
 /// It lasts to the end of the process, where freeing all that it has read would only take time.
 pub fn assembler() -> ManuallyDrop<Assembler> {
     let runtime = Runtime { fat_jar: jars::app, class_path: jars::boot, war: jars::war };
-    let results = Results::in_folder(Cache::usual().ok().map(|cache| cache.results()));
+    let results = Results::in_folder(|| Cache::usual().ok().map(|cache| cache.results()));
     ManuallyDrop::new(Assembler::new(runtime, results, jdk::for_link_check))
 }
 

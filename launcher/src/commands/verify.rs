@@ -32,6 +32,6 @@ pub fn run(args: &VerifyArgs) -> Result<()> {
     differences.iter().for_each(|it| terminal::note(&it.to_string()));
     Err(Error::new(
         format!("{archive} differs from its build in {}", count(differences.len(), "file")),
-        "copy or build it again; if the patch is meant, pin the digest that it has now",
+        "copy or build it again.\nIf a change to the sar is intended, pin the digest that it has now",
     ))
 }

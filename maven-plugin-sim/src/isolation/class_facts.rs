@@ -20,7 +20,7 @@ pub struct ClassFacts<'a> {
     /// The modules of this build, by [`Jar::config_name`].
     pub modules: &'a BTreeSet<String>,
     pub cache: &'a FactCache,
-    pub results: &'a Results,
+    pub results: Results,
 }
 
 /// The facts of some jars, in their order.
@@ -54,7 +54,7 @@ impl ClassFacts<'_> {
         let key = format!("{} {:?} {} {java}", jar.label, jar.coordinates, identity.is_own);
         let read = || {
             // A module of this build changes too often for its facts to be worth keeping.
-            let results = if identity.is_own { Results::default() } else { self.results.clone() };
+            let results = if identity.is_own { Results::default() } else { self.results };
             let entries = InJar { jar: jar.clone(), java, jdk: self.jdk.stamp.clone(), results };
             Rc::new(self.read(identity, Box::new(entries)))
         };

@@ -33,7 +33,7 @@ pub fn prove(
 ) -> Result<Proved> {
     let model = examiner.model;
     let edits = |changes: &[BuildChange]| -> Result<Edits> {
-        let mut edits = runner.history.settled.borrow().clone();
+        let mut edits = runner.history.other_apps.borrow().clone();
         if !changes.is_empty() {
             edits.add(model, catalogue.sources()?, changes)?;
         }
@@ -116,8 +116,6 @@ pub fn prove(
             proved
         }
     };
-    let settled = edits(&proved.treatment.app.changes)?;
-    runner.history.settled.replace(settled);
     Ok(proved)
 }
 

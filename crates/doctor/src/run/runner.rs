@@ -45,8 +45,8 @@ pub struct Runner<'a> {
 pub struct RunHistory {
     /// Each with the diff that it was run on.
     runs: RefCell<Vec<(String, Rc<Run>)>>,
-    /// The cures of the build's earlier apps. Every later run has them too.
-    pub(crate) settled: RefCell<Edits>,
+    /// The cures of the build's other apps. Every run has them too.
+    pub(crate) other_apps: RefCell<Edits>,
 }
 
 /// How a shell ends if it cannot run or find a program. The last is for cmd.exe.

@@ -26,7 +26,8 @@ pub fn unexplained(error: &str) -> String {
     format!(
         "the app's jars cannot throw the error in the log: {error}\n  \
          The log may be from another build of the app, or a server or an agent may add jars.\n  \
-         Run the doctor on the jar or the WAR that has failed."
+         Run the doctor on the jar or the WAR that has failed.\n  \
+                 If it ran on a server's sar, run `pandora check JAR --location SAR`."
     )
 }
 

@@ -16,7 +16,7 @@ use std::process::{Command, Stdio};
 use pandora_sar::app::App;
 use pandora_sar::archive::Tree;
 use pandora_sar::sar::Sar;
-use pandora_sar::{Error, Result, class_tampering, selection};
+use pandora_sar::{Error, Result, selection};
 use pandora_system::processes;
 
 use self::class_archive::{ARCHIVE, Archiver};
@@ -154,7 +154,7 @@ impl Trainer<'_> {
         let app = App::open(&self.launch.jar)?;
         let sar = self.launch.sar.as_ref().map(Sar::read).transpose()?;
         let plugins = selection::select(&app, sar.as_ref())?.plugins;
-        if let Some(code) = class_tampering::attaching_code(&app, &plugins)? {
+        if let Some(code) = app.code_with(&plugins).that_attaches()? {
             return Ok(Err(format!("{code} can attach an agent")));
         }
         let launcher = self.store.launcher(self.launch)?;

@@ -98,7 +98,7 @@ impl<'a> Table<'a> {
         let items =
             item.as_array().and_then(|array| array.iter().map(|it| self.text_of(it)).collect());
         items.ok_or_else(|| {
-            self.wrong_type(key, "a list of texts, none empty", &format!("{key} = [\"...\"]"))
+            self.wrong_type(key, "a list of strings, none empty", &format!("{key} = [\"...\"]"))
         })
     }
 
@@ -118,7 +118,7 @@ impl<'a> Table<'a> {
         let items = item.as_array().and_then(|array| array.iter().map(one).collect());
         items.ok_or_else(|| {
             let example = format!("{key} = [\"...\"], or with items such as {example}");
-            self.wrong_type(key, "a list of texts, none empty", &example)
+            self.wrong_type(key, "a list of strings, none empty", &example)
         })
     }
 

@@ -109,7 +109,7 @@ public final class Advice {
   private String ofOtherVersion(List<String> classFiles) {
     StackTraceElement[] frames = error.getStackTrace();
     Hit caller = frames.length == 0 ? null : definitionOf(frames[0].getClassName());
-    if (caller == null || !(caller.source instanceof JarSource)) {
+    if (caller == null) {
       return null;
     }
     ClassLoader owner = caller.source.owner();
@@ -120,6 +120,17 @@ public final class Advice {
       used = hit != null && hit.source != caller.source ? hit : used;
     }
     if (used == null) {
+      return null;
+    }
+    ClassLoader supplier = used.source.owner();
+    if (plugin == null && supplier != app && !((ModuleClassLoader) supplier).isOpen()) {
+      return String.format(
+          "the app was built for another version of %s.%n  If a sar on the server supplies it, go"
+              + " back to the earlier sar, or build the app with this one.%n  `pandora check JAR"
+              + " --location SAR` lists all that breaks.",
+          supplier);
+    }
+    if (!(caller.source instanceof JarSource)) {
       return null;
     }
     String fact = placeOf(caller) + " was built for another version than " + placeOf(used) + ".";

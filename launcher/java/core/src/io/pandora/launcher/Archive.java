@@ -267,7 +267,8 @@ final class Archive implements Closeable {
   }
 
   Refusal damaged(String detail) {
-    return new Refusal(label + " is damaged or is not a zip (" + detail + ").\n" + fix);
+    String ifCut = isSar ? "If it is the right file, copy or download it again.\n" : "";
+    return new Refusal(label + " is damaged or is not a zip (" + detail + ").\n" + ifCut + fix);
   }
 
   @Override

@@ -57,9 +57,9 @@ final class ContainerLoader extends URLClassLoader {
       throw new Refusal(
           sar.origin
               + " is not a whole sar: its lib/ folder holds no usable container.\n"
-              + "Build one with `pandora sar`, and name it in "
+              + "Name a .sar file, or the folder that it was unzipped into, in "
               + installed.locationSetting
-              + ".");
+              + ".\n`pandora sar` builds one.");
     }
   }
 

@@ -35,7 +35,10 @@ final class MainMethod {
 
   static MainMethod find(Installation app, ClassLoader loader) throws Refusal {
     String subject = app.jar + ": the main class " + app.mainClass;
-    String fix = "\nCorrect the main class in your build, or add what is missing, and build again.";
+    String fix =
+        "\n"
+            + "Add what is missing, or correct the main class, and build again.\n"
+            + "That is mainClass in Maven and Gradle, and main-class in pandora.toml.";
     try {
       Class<?> type = Class.forName(app.mainClass, false, loader);
       Method method = classicMain(type);

@@ -66,7 +66,9 @@ final class SarPin {
         }
       }
     }
-    check(archive.label, listing);
+    check(
+        archive.isSar ? archive.label : "no sar is named, and the one inside " + archive.label,
+        listing);
   }
 
   /** {@code read} is what the launch has taken from the folder. */

@@ -218,12 +218,10 @@ public abstract class IsolatedLoader extends URLClassLoader {
     throw new ClassNotFoundException(hint == null ? name : name + " (" + hint + ")");
   }
 
-  /**
-   * Defines the class, if it comes from this loader's own jars and is not loaded yet. Else null.
-   */
+  /** Defines the class, if it comes from this loader's own jars. Else null. */
   public final Class<?> defineIfOwn(String name) throws IOException {
     String classFile = Names.classFile(name);
-    Hit hit = loaded(name) == null ? locate(classFile) : null;
+    Hit hit = locate(classFile);
     boolean isOwn =
         hit != null && ownerOf(hit) == this && platform.jdkOrApiClass(name, classFile) == null;
     return isOwn ? define(name, hit) : null;

@@ -127,14 +127,17 @@ public final class JvmBackedLoader extends AppClassLoader implements Function<St
     return jvm.lockOf(name);
   }
 
+  /** Asking loads the class if it is archived. Two threads that did so at once would corrupt it. */
   @Override
   Class<?> loaded(String name) {
-    return jvm.loaded(name);
+    synchronized (lockOf(name)) {
+      return jvm.loaded(name);
+    }
   }
 
   @Override
   Class<?> generatedByApp(String name) {
-    Class<?> own = jvm.loaded(name);
+    Class<?> own = loaded(name);
     return own != null ? own : generatedByPlugin(name);
   }
 

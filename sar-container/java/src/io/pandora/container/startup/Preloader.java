@@ -68,12 +68,11 @@ public final class Preloader implements Runnable {
   private static void load(IsolatedLoader loader, String name) {
     try {
       Class<?> type = loader.defineIfOwn(name);
-      if (loader.options.linksAhead) {
-        type = type != null ? type : Class.forName(name, /* initialize= */ false, loader);
+      if (type != null && loader.options.linksAhead) {
         // Reflection links a class, and does not initialize it.
         Objects.requireNonNull(type.getConstructors());
       }
-    } catch (IOException | ClassNotFoundException | RuntimeException | LinkageError e) {
+    } catch (IOException | RuntimeException | LinkageError e) {
       // The app meets it too, if it needs that class.
     }
   }

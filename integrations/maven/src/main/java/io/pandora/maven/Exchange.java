@@ -74,6 +74,15 @@ final class Exchange implements Tool {
   }
 
   @Override
+  public boolean isNew(String warning) {
+    MavenProject project = graphs().project;
+    String key = "io.pandora.warned " + warning;
+    boolean isNew = project.getContextValue(key) == null;
+    project.setContextValue(key, true);
+    return isNew;
+  }
+
+  @Override
   public JsonElement reply(JsonObject question) {
     int module = question.get("module").getAsInt();
     if (Json.text(question, "event").equals("reload")) {

@@ -99,7 +99,9 @@ public final class Binary {
             Events.linesOf(Json.text(event, "text")).forEach(tool::note);
             break;
           case "warning":
-            Events.linesOf(Json.text(event, "text")).forEach(tool::warn);
+            if (tool.isNew(Json.text(event, "text"))) {
+              Events.linesOf(Json.text(event, "text")).forEach(tool::warn);
+            }
             break;
           case "resolve":
           case "reload":

@@ -10,6 +10,11 @@ public interface Tool {
 
   void warn(String line);
 
+  /** False if an earlier goal of this build has shown the same warning. */
+  default boolean isNew(String warning) {
+    return true;
+  }
+
   /** A JSON null is no answer, and fails the goal. */
   JsonElement reply(JsonObject question) throws IOException, InterruptedException;
 }
