@@ -10,7 +10,7 @@ use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
 use crate::one_copy::{self, Extent, Winner};
 use crate::plan::Plan;
-use crate::record::{Decision, Record, Verdict};
+use crate::record::{Decision, Outcome, Record};
 use crate::request::Request;
 use crate::world::{Origin, PlacedClass, World};
 use crate::{app_wide, exports, problems, sharing, wording};
@@ -137,7 +137,7 @@ impl<'w> Planner<'w, '_> {
             return Ok(None);
         }
         let whole = self.try_each(&crossings)?;
-        let is_apart = |decision: &Decision| matches!(decision.verdict, Verdict::Apart { .. });
+        let is_apart = |decision: &Decision| matches!(decision.outcome, Outcome::Apart { .. });
         // The other jars of the family are decided in a later round.
         let count = crossings.len();
         crossings.retain(|it| it.way == Way::Annotation);
@@ -154,7 +154,7 @@ impl<'w> Planner<'w, '_> {
         let parts = BTreeSet::from_iter(crossings.iter().map(Crossing::part));
         let mut faults: Vec<(Side, Break)> = Vec::new();
         let mut disproved: Vec<Vec<Seen>> = Vec::new();
-        let mut verdict = Verdict::Apart { to_declare: Vec::new() };
+        let mut outcome = Outcome::Apart { to_declare: Vec::new() };
         for Attempt { winner, extent, bar } in self.attempts(crossings) {
             let after = one_copy::layout(&self.layout, &parts, winner, extent);
             let Some(after) = after.filter(|it| !disproved.contains(&it.seen)) else { continue };
@@ -177,17 +177,17 @@ impl<'w> Planner<'w, '_> {
                 moved.retain(|&at| {
                     world.parts[at].is_plugins() && !world.parts[at].copies.is_empty()
                 });
-                verdict = Verdict::Apart { to_declare: moved };
+                outcome = Outcome::Apart { to_declare: moved };
             } else if crossings.iter().any(|it| it.way != Way::SameVersion)
                 || !sharing::passing_private_types(&after).iter().any(is_moved)
             {
                 let unreached = breaks.first().copied();
-                verdict = Verdict::OneCopy { winner: winner.side(), moved, unreached };
+                outcome = Outcome::OneCopy { winner: winner.side(), moved, unreached };
                 self.layout = after;
             }
             break;
         }
-        Ok(Decision { library, crossing, parts, faults, verdict })
+        Ok(Decision { library, crossing, parts, faults, outcome })
     }
 
     /// Every way that is free of doubt comes first, and of those the app's copy.

@@ -4,7 +4,7 @@ use crate::app_wide;
 use crate::crossing::{Crossing, Strength, Way};
 use crate::layout::{Layout, Seen, Side};
 use crate::plan::{Problem, ProblemKind};
-use crate::record::{Decision, Record, Verdict};
+use crate::record::{Decision, Outcome, Record};
 use crate::wording::{self, Words};
 use crate::world::{JarPart, Origin, World};
 use crate::xml;
@@ -15,16 +15,16 @@ pub fn of(layout: &Layout, record: &Record) -> Vec<Problem> {
     for (at, decision) in record.decisions.iter().enumerate() {
         let is_last = record.decisions[at + 1..].iter().all(|it| it.library != decision.library);
         let is_open = is_last || decision.crossing.requires_one_copy(layout.world);
-        problems.extend(match &decision.verdict {
-            Verdict::OneCopy { .. } => of_one_copy(&words, decision),
-            Verdict::Apart { .. }
+        problems.extend(match &decision.outcome {
+            Outcome::OneCopy { .. } => of_one_copy(&words, decision),
+            Outcome::Apart { .. }
                 if !is_open || layout.agrees_on(decision.crossing.class.class.id) =>
             {
                 None
             }
             // The user asked for two copies. The link check reports any error that follows.
-            Verdict::Apart { .. } if is_kept(layout.world, decision.library) => None,
-            Verdict::Apart { to_declare } => of_two_copies(&words, decision, to_declare),
+            Outcome::Apart { .. } if is_kept(layout.world, decision.library) => None,
+            Outcome::Apart { to_declare } => of_two_copies(&words, decision, to_declare),
         });
     }
     problems.extend(xml::withheld(layout));
@@ -33,8 +33,8 @@ pub fn of(layout: &Layout, record: &Record) -> Vec<Problem> {
 
 fn of_one_copy(words: &Words, decision: &Decision) -> Option<Problem> {
     let (world, why) = (words.layout.world, words.crossing(&decision.crossing));
-    match &decision.verdict {
-        Verdict::OneCopy { winner: Side::Plugin, moved, .. } => {
+    match &decision.outcome {
+        Outcome::OneCopy { winner: Side::Plugin, moved, .. } => {
             let changes = |&at: &usize| {
                 let (part, mut copies) = (&world.parts[at], world.parts[at].copies.iter());
                 !part.copies.is_empty()
@@ -51,7 +51,7 @@ fn of_one_copy(words: &Words, decision: &Decision) -> Option<Problem> {
             let hint = "test the app, and declare the newer version in it to end this warning";
             (!old.is_empty()).then(|| Problem::new(ProblemKind::VersionRaised, message, hint))
         }
-        Verdict::OneCopy { unreached: Some(fault), .. }
+        Outcome::OneCopy { unreached: Some(fault), .. }
             if !app_wide::is_logging(world.parts[decision.crossing.part()].jar) =>
         {
             let message = format!(

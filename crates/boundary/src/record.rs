@@ -23,10 +23,10 @@ pub struct Decision<'w> {
     pub parts: BTreeSet<usize>,
     /// Why a side's copy could not serve both.
     pub faults: Vec<(Side, Break<'w>)>,
-    pub verdict: Verdict<'w>,
+    pub outcome: Outcome<'w>,
 }
 
-pub enum Verdict<'w> {
+pub enum Outcome<'w> {
     OneCopy {
         winner: Side,
         moved: Vec<usize>,

@@ -8,7 +8,7 @@ use crate::exports::Need;
 use crate::id::Id;
 use crate::layout::{Layout, Seen, Side};
 use crate::plan::{AppJar, AppPlace, Plan, PluginJar, PluginPlace};
-use crate::record::{Decision, Record, Verdict};
+use crate::record::{Decision, Outcome, Record};
 use crate::world::{JarPart, Origin, PlacedClass, World};
 use crate::{app_wide, one_copy};
 
@@ -156,8 +156,8 @@ impl<'w> Words<'_, 'w> {
             return Some("both sides have this version, so both use the app's copy".to_owned());
         }
         let mut decisions = self.record.decisions.iter().rev();
-        let moved = decisions.clone().find_map(|it| match &it.verdict {
-            Verdict::OneCopy { winner, moved, .. } if moved.contains(&at) => Some((it, winner)),
+        let moved = decisions.clone().find_map(|it| match &it.outcome {
+            Outcome::OneCopy { winner, moved, .. } if moved.contains(&at) => Some((it, winner)),
             _ => None,
         });
         if let Some((decision, winner)) = moved {
@@ -180,7 +180,7 @@ impl<'w> Words<'_, 'w> {
             _ if part.copies.is_empty() && self.record.shared.contains(&part.library) => {
                 return None;
             }
-            Some(decision @ Decision { verdict: Verdict::Apart { .. }, .. }) => {
+            Some(decision @ Decision { outcome: Outcome::Apart { .. }, .. }) => {
                 format!("{}, but {}", self.crossing(&decision.crossing), self.faults(decision))
             }
             _ => "no type of it crosses".to_owned(),
@@ -252,7 +252,7 @@ impl<'w> Words<'_, 'w> {
         let barrier = contested.filter_map(|&at| one_copy::barrier(world, at)).next();
         let barrier = barrier.filter(|_| decision.crossing.requires_one_copy(world));
         match with(Side::Plugin, "plugin's").or(barrier) {
-            Some(of_plugin) if matches!(decision.verdict, Verdict::Apart { .. }) => {
+            Some(of_plugin) if matches!(decision.outcome, Outcome::Apart { .. }) => {
                 format!("{of_app}; and {of_plugin}")
             }
             _ => of_app,

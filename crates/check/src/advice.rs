@@ -1,7 +1,7 @@
 //! Words a broken link: why it is broken, and what to change.
 
 use pandora_linkage as linkage;
-use pandora_linkage::{Facts, Kind, LoaderId, Place, Reason, RootKind};
+use pandora_linkage::{FixInputs, Kind, LoaderId, Place, Reason, RootKind};
 use pandora_sar::lookup::{Loader, Rule, Site};
 use pandora_sar::names;
 use pandora_sar::plugin::Plugin;
@@ -144,7 +144,7 @@ impl Advisor<'_> {
         let mut sites = self.found.parties.iter().filter_map(|it| self.deployment.site(it.jar));
         let user = self.deployment.source_name(sites.next()?).to_owned();
         let other = match &self.found.facts {
-            Facts::MissingClass { class, holders, .. } => match holders.first() {
+            FixInputs::MissingClass { class, holders, .. } => match holders.first() {
                 Some(holder) => holder.jar.clone(),
                 None => {
                     let package = class.rsplit_once('.').unwrap_or_default().0;
@@ -153,19 +153,19 @@ impl Advisor<'_> {
                     Vec::from_iter(package.split('.').take(words).chain(["*"])).join(".")
                 }
             },
-            Facts::Mismatch { place, .. } if place.jar != user => place.jar.clone(),
-            Facts::Mismatch { .. } => self.deployment.source_name(sites.next()?).to_owned(),
-            Facts::LoaderConstraint { owner, .. }
-            | Facts::SplitSupertype { owner, .. }
-            | Facts::SplitService { owner, .. } => owner.sees.jar.clone(),
-            Facts::TooNew { .. } | Facts::JdkInternal { .. } => return None,
+            FixInputs::Mismatch { place, .. } if place.jar != user => place.jar.clone(),
+            FixInputs::Mismatch { .. } => self.deployment.source_name(sites.next()?).to_owned(),
+            FixInputs::LoaderConstraint { owner, .. }
+            | FixInputs::SplitSupertype { owner, .. }
+            | FixInputs::SplitService { owner, .. } => owner.sees.jar.clone(),
+            FixInputs::TooNew { .. } | FixInputs::JdkInternal { .. } => return None,
         };
         Some([user, other])
     }
 
     /// If its package is there, the class is missing from one version of a library that is in use.
     fn is_about_an_unused_library(&self) -> bool {
-        let Facts::MissingClass { class, asked, .. } = &self.found.facts else { return false };
+        let FixInputs::MissingClass { class, asked, .. } = &self.found.facts else { return false };
         let (file, lookup) = (names::class_file(class), &self.deployment.lookup);
         let holds_package =
             |loader| lookup.class_path(loader).holds_package(names::folder_of(&file));
@@ -177,7 +177,7 @@ impl Advisor<'_> {
     /// A class that nobody has is the boundary's fault only if a plugin could have supplied it.
     fn reason(&self) -> Reason {
         match &self.found.facts {
-            Facts::MissingClass { class, holders, .. }
+            FixInputs::MissingClass { class, holders, .. }
                 if self.found.reason == Reason::OwnCode
                     && holders.is_empty()
                     && self.likely_supplier(class).is_none()
@@ -196,7 +196,7 @@ impl Advisor<'_> {
 
     /// Dubbo carries on past an extension that is too new to load, and ships one for Java 21.
     fn is_skipped_by_dubbo(&self) -> bool {
-        let (RootKind::ServiceProvider { interface }, Facts::TooNew { place, .. }, [_]) =
+        let (RootKind::ServiceProvider { interface }, FixInputs::TooNew { place, .. }, [_]) =
             (&self.found.root, &self.found.facts, &self.found.path[..])
         else {
             return false;
@@ -224,8 +224,10 @@ impl Advisor<'_> {
     /// The cause, and the fixes that are no export or import.
     fn diagnose(&self) -> (String, Vec<Fix>) {
         match &self.found.facts {
-            Facts::MissingClass { class, asked, holders } => self.missing(class, *asked, holders),
-            Facts::LoaderConstraint { class, user, owner } => {
+            FixInputs::MissingClass { class, asked, holders } => {
+                self.missing(class, *asked, holders)
+            }
+            FixInputs::LoaderConstraint { class, user, owner } => {
                 let (ours, theirs) = (self.name(user.from), self.name(owner.from));
                 let cause = format!(
                     "{class} crosses the boundary, but {ours} takes it from {}, and {theirs} from {}",
@@ -234,8 +236,8 @@ impl Advisor<'_> {
                 );
                 (cause, Vec::new())
             }
-            Facts::SplitSupertype { class, subtype: heir, user, owner }
-            | Facts::SplitService { class, provider: heir, user, owner } => {
+            FixInputs::SplitSupertype { class, subtype: heir, user, owner }
+            | FixInputs::SplitService { class, provider: heir, user, owner } => {
                 let cause = format!(
                     "{heir} descends from the {class} in {}, but {} takes that from {}",
                     self.at(&owner.sees),
@@ -244,7 +246,7 @@ impl Advisor<'_> {
                 );
                 (cause, Vec::new())
             }
-            Facts::TooNew { class, place, needs_release } => {
+            FixInputs::TooNew { class, place, needs_release } => {
                 let java = self.deployment.jdk.release();
                 let fixes = [
                     format!(
@@ -255,8 +257,8 @@ impl Advisor<'_> {
                 let cause = format!("{class}, in {}, needs Java {needs_release}", self.at(place));
                 (cause, fixes.map(Fix::advice).into())
             }
-            Facts::JdkInternal { package } => self.internal(package),
-            Facts::Mismatch { class, place } => self.mismatch(class, place),
+            FixInputs::JdkInternal { package } => self.internal(package),
+            FixInputs::Mismatch { class, place } => self.mismatch(class, place),
         }
     }
 

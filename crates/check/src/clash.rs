@@ -1,7 +1,7 @@
 //! The breaks that may come of two libraries' versions, with the jars that have a part in each.
 
 use pandora_linkage as linkage;
-use pandora_linkage::{Facts, Reason};
+use pandora_linkage::{FixInputs, Reason};
 use pandora_sar::jar::Jar;
 use pandora_sar::lookup::{Loader, Site, Source};
 use pandora_sar::names;
@@ -122,7 +122,7 @@ pub fn finding_in(
 
 /// `None` for a break that no other version of a library would mend.
 pub fn of_link(deployment: &Deployment, found: &linkage::Finding) -> Option<Clash> {
-    if let Facts::TooNew { place, needs_release, .. } = &found.facts {
+    if let FixInputs::TooNew { place, needs_release, .. } = &found.facts {
         let library = deployment.site(place.site.jar).filter(|it| it.source != Source::Classes)?;
         let user = found.caller.place.as_ref().and_then(|it| deployment.site(it.site.jar));
         let (finding, nature) = (advice::worded(deployment, found), Nature::TooNew(*needs_release));
@@ -136,7 +136,7 @@ pub fn of_link(deployment: &Deployment, found: &linkage::Finding) -> Option<Clas
     let mut sites = found.parties.iter().filter_map(|site| deployment.site(site.jar));
     let Some(user) = sites.next() else {
         // A descriptor or a list names a class that no jar has.
-        let Facts::MissingClass { class, .. } = &found.facts else { return None };
+        let FixInputs::MissingClass { class, .. } = &found.facts else { return None };
         let named = Clash::of_absent(deployment, class, ("", None), "");
         let finding = advice::worded(deployment, found);
         let is_certain = finding.severity == Severity::Error;
@@ -145,18 +145,18 @@ pub fn of_link(deployment: &Deployment, found: &linkage::Finding) -> Option<Clas
     let mut suppliers = Vec::from_iter(sites);
     let mut shadowed = None;
     let (nature, class) = match &found.facts {
-        Facts::MissingClass { class, holders, .. } if holders.is_empty() => {
+        FixInputs::MissingClass { class, holders, .. } if holders.is_empty() => {
             suppliers.extend(holder_of_package(deployment, user.loader, class));
             (Nature::Absent(class.clone()), class)
         }
         // The plugin has the class, but imports its package from a version that lacks it.
-        Facts::MissingClass { class, asked, holders } => {
+        FixInputs::MissingClass { class, asked, holders } => {
             let own = holders.iter().find(|holder| holder.site.loader == *asked)?;
             shadowed = deployment.site(own.site.jar);
             suppliers = vec![holder_of_package(deployment, Loader::App, class)?];
             (Nature::Mismatch, class)
         }
-        Facts::Mismatch { class, place } if deployment.site(place.site.jar).is_some() => {
+        FixInputs::Mismatch { class, place } if deployment.site(place.site.jar).is_some() => {
             (Nature::Mismatch, class)
         }
         _ => return None,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pandora_linkage::Facts;
+use pandora_linkage::FixInputs;
 use pandora_sar::Result;
 
 use crate::deployment::Deployment;
@@ -16,7 +16,9 @@ pub fn failing_classes(subject: Subject, jdk: &Jdk) -> Result<BTreeSet<String>> 
     deployment.refuse_damage()?;
     let mut classes = BTreeSet::new();
     for finding in linked.findings {
-        if let Facts::MissingClass { class, .. } | Facts::Mismatch { class, .. } = finding.facts {
+        if let FixInputs::MissingClass { class, .. } | FixInputs::Mismatch { class, .. } =
+            finding.facts
+        {
             classes.extend([class, finding.caller.class]);
         }
     }

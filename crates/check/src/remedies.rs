@@ -1,6 +1,6 @@
 //! The exports and imports that would let a loader see the right copy of a class.
 
-use pandora_linkage::{Facts, LoaderId, Place};
+use pandora_linkage::{FixInputs, LoaderId, Place};
 use pandora_sar::lookup::{Loader, Site};
 use pandora_sar::names;
 
@@ -23,14 +23,14 @@ pub struct Remedy {
     pub edits: Vec<Edit>,
 }
 
-pub fn of(deployment: &Deployment, facts: &Facts) -> Remedies {
+pub fn of(deployment: &Deployment, facts: &FixInputs) -> Remedies {
     let (class, pairs): (_, Vec<(LoaderId, &Place)>) = match facts {
-        Facts::MissingClass { class, asked, holders } => {
+        FixInputs::MissingClass { class, asked, holders } => {
             (class, holders.iter().map(|holder| (*asked, holder)).collect())
         }
-        Facts::LoaderConstraint { class, user, owner }
-        | Facts::SplitSupertype { class, user, owner, .. }
-        | Facts::SplitService { class, user, owner, .. } => {
+        FixInputs::LoaderConstraint { class, user, owner }
+        | FixInputs::SplitSupertype { class, user, owner, .. }
+        | FixInputs::SplitService { class, user, owner, .. } => {
             (class, vec![(owner.from, &user.sees), (user.from, &owner.sees)])
         }
         _ => return Remedies::default(),
@@ -39,7 +39,7 @@ pub fn of(deployment: &Deployment, facts: &Facts) -> Remedies {
         Some((Deployment::loader(viewer)?, deployment.site(place.site.jar)?))
     };
     let mut remedies = showing(deployment, class, pairs.into_iter().filter_map(own));
-    if let Facts::SplitService { provider, owner, .. } = facts
+    if let FixInputs::SplitService { provider, owner, .. } = facts
         && let Some(Loader::Plugin(plugin)) = Deployment::loader(owner.from)
         && !deployment.lookup.claims(plugin, &names::class_file(provider))
     {

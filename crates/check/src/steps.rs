@@ -48,7 +48,7 @@ fn watching(mut deployment: Deployment) -> Deployment {
 
 fn report(
     deployment: &Deployment,
-    linked: &pandora_linkage::Report,
+    linked: &pandora_linkage::Analysis,
     unpackers: &mut Unpackers,
 ) -> Result<Report> {
     deployment.refuse_damage()?;

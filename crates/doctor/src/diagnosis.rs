@@ -72,12 +72,12 @@ pub struct Diagnosis {
     #[serde(rename = "flat")]
     pub is_flat: bool,
     #[serde(skip)]
-    pub plan: Plan,
+    pub plan: PlannedFix,
 }
 
 /// What `--fix` needs.
 #[derive(Clone, Default)]
-pub struct Plan {
+pub struct PlannedFix {
     pub changes: Vec<BuildChange>,
     pub sources: VersionSources,
     /// Why the changes may not end the failure that the user has shown.

@@ -34,7 +34,7 @@ pub struct Examination {
 
 /// What stack traces have shown. It holds for every build of the app.
 #[derive(Default)]
-pub struct Facts {
+pub struct TraceEvidence {
     /// Classes that run, whatever reflection led there.
     pub roots: Vec<String>,
     /// Each symbol with the classes that have missed it.
@@ -48,7 +48,7 @@ pub struct Examiner<'a> {
     pub assembler: &'a Assembler,
     pub resolver: &'a dyn Resolver,
     pub gate: Gate,
-    pub facts: Facts,
+    pub facts: TraceEvidence,
     /// The user's command passes on the app as it is, so only a certain break is a conflict.
     pub is_seen_working: bool,
 }
@@ -72,7 +72,7 @@ impl<'a> Examiner<'a> {
             assembler,
             resolver,
             gate,
-            facts: Facts::default(),
+            facts: TraceEvidence::default(),
             is_seen_working: false,
         })
     }

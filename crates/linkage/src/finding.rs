@@ -155,7 +155,7 @@ impl std::fmt::Display for Frame {
 
 /// What a fix has to work with.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Facts {
+pub enum FixInputs {
     /// `asked` cannot see `class`. If there are no `holders`, no export or import mends that.
     /// `asked` is not the caller's loader when the class is a supertype of one from elsewhere.
     MissingClass {
@@ -227,7 +227,7 @@ pub struct Finding {
     pub target: String,
     /// The throwable's message, in the words of a recent HotSpot, less its module details.
     pub message: String,
-    pub facts: Facts,
+    pub facts: FixInputs,
     /// The jars that may disagree, none of them the JDK's. First comes that whose code makes the
     /// link or fails to load, unless that is a root which no jar holds.
     pub parties: Vec<ClassSite>,
@@ -245,7 +245,7 @@ pub struct Call {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct Analysis {
     /// Errors first, then by key.
     pub findings: Vec<Finding>,
     pub native_loads: Vec<NativeLoad>,

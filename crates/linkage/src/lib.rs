@@ -22,7 +22,7 @@ mod program;
 mod reach;
 
 pub use finding::{
-    Call, Facts, Finding, Frame, Kind, NativeLoad, Place, Reason, Report, Severity, View,
+    Analysis, Call, Finding, FixInputs, Frame, Kind, NativeLoad, Place, Reason, Severity, View,
 };
 pub use program::{ClassSite, JarId, LoaderId, LoaderKind, Program, Root, RootKind};
 
@@ -31,7 +31,7 @@ const MAX_CLASSES_KEPT: usize = 20_000;
 
 /// Finds every break in reachable code. Runs on the current rayon pool; the result does not depend
 /// on its size.
-pub fn check(program: &dyn Program) -> Report {
+pub fn check(program: &dyn Program) -> Analysis {
     let storage = jvm::Storage::default();
     report(&jvm::Jvm::new(program, &storage), &mut reach::Memory::default())
 }
@@ -41,7 +41,7 @@ pub fn check(program: &dyn Program) -> Report {
 ///
 /// The programs must agree on the Java release and on guessing. A [`ClassSite`] must mean the same
 /// bytes and the same loader's name in all, and `locate` must take any other program's loaders.
-pub fn check_series(programs: &[&dyn Program], mut take: impl FnMut(usize, Report)) {
+pub fn check_series(programs: &[&dyn Program], mut take: impl FnMut(usize, Analysis)) {
     let mut programs = programs.iter().copied().enumerate();
     while let Some((position, first)) = programs.next() {
         if programs.len() == 0 {
@@ -61,9 +61,9 @@ pub fn check_series(programs: &[&dyn Program], mut take: impl FnMut(usize, Repor
     }
 }
 
-fn report<'w>(jvm: &jvm::Jvm<'w>, memory: &mut reach::Memory<'w>) -> Report {
+fn report<'w>(jvm: &jvm::Jvm<'w>, memory: &mut reach::Memory<'w>) -> Analysis {
     let graph = reach::explore(jvm, memory);
-    Report {
+    Analysis {
         findings: judge::findings(jvm, &graph),
         native_loads: judge::native_loads(&graph),
         calls: judge::calls(jvm, &graph),

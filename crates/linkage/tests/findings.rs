@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use pandora_linkage::jimage::JImage;
 use pandora_linkage::{
-    Facts, Finding, Kind, LoaderId, Program, Reason, Root, RootKind, check, check_series,
+    Finding, FixInputs, Kind, LoaderId, Program, Reason, Root, RootKind, check, check_series,
 };
 use world::{APP, Classes, PLUGIN, World, compile, read_classes};
 
@@ -103,7 +103,7 @@ fn a_hidden_class_is_reported_once_with_its_path_and_holder() {
     assert_eq!((finding.reason, &*finding.message), (Reason::OwnCode, "x/hid/H"));
     let path: Vec<_> = finding.path.iter().map(ToString::to_string).collect();
     assert_eq!(path, ["x.app.Leak.a()", "x.app.Leak.b()", "x.app.Leak.lambda$b$0()"]);
-    let Facts::MissingClass { asked: APP, holders, .. } = &finding.facts else {
+    let FixInputs::MissingClass { asked: APP, holders, .. } = &finding.facts else {
         panic!("{finding:?}")
     };
     assert_eq!((&*holders[0].loader, &*holders[0].jar), ("plugin", "plugin-1.0.jar"));
@@ -154,7 +154,7 @@ fn an_activator_is_certain_to_run() {
 fn jdk_internals_name_the_package_to_open() {
     let [finding] = &findings(&[own("x/app/Internal")])[..] else { panic!("one finding") };
     assert_eq!(finding.kind, Kind::IllegalAccess);
-    assert_eq!(finding.facts, Facts::JdkInternal { package: "jdk.internal.misc".into() });
+    assert_eq!(finding.facts, FixInputs::JdkInternal { package: "jdk.internal.misc".into() });
 }
 
 #[test]

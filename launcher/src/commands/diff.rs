@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use pandora_check::Severity;
 use pandora_check::baseline::Baseline;
-use pandora_check::diff::{Diff, PluginDiff, Status, Unreadable, Verdict};
+use pandora_check::diff::{AppDiff, Diff, PluginDiff, Status, Unreadable};
 use pandora_report::pages::{self, Libraries};
 use pandora_report::sarif;
 use pandora_sar::sar::Sar;
@@ -38,9 +38,9 @@ pub fn run(args: &DiffArgs) -> Result<ExitCode> {
         let verdicts = progress::during(label, || {
             let batch = Batch::open(&mut waiting, |path| apps.open(path, Some(&new)));
             batch.apps.iter().for_each(|app| libraries.add(&app.origin, &app.jars));
-            let verdicts = Verdict::of_each(&batch.apps, [&old, &new], &jdk, &baseline);
+            let verdicts = AppDiff::of_each(&batch.apps, [&old, &new], &jdk, &baseline);
             let alone =
-                |path| Verdict::of(&apps.open(path, Some(&new))?, &old, &new, &jdk, &baseline);
+                |path| AppDiff::of(&apps.open(path, Some(&new))?, &old, &new, &jdk, &baseline);
             // In a batch, the error for a damaged jar names the first app that has it.
             let by_path = batch.by_path(verdicts).into_iter();
             Vec::from_iter(by_path.map(|(path, verdict)| (path, verdict.or_else(|_| alone(path)))))
@@ -141,7 +141,7 @@ fn plugin_text(plugin: &PluginDiff) -> String {
     out
 }
 
-fn verdict_line(app: &Verdict) -> String {
+fn verdict_line(app: &AppDiff) -> String {
     let of = |severity| app.findings.iter().filter(|it| it.severity == severity).count();
     let notes = [
         (of(Severity::Error), "new error", ""),

@@ -34,7 +34,7 @@ pub struct Diff {
     pub downgrades: Vec<Downgrade>,
     /// The user has said that libraries may go back.
     pub is_rollback: bool,
-    pub apps: Vec<Verdict>,
+    pub apps: Vec<AppDiff>,
     /// The apps that have no verdict.
     pub unreadable: Vec<Unreadable>,
 }
@@ -47,7 +47,7 @@ pub struct Unreadable {
 
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub struct Verdict {
+pub struct AppDiff {
     pub app: String,
     pub breaks: bool,
     /// What the new sar adds or makes worse.
@@ -88,7 +88,7 @@ fn container_key(sar: &Sar) -> Result<u64> {
     jars.key()
 }
 
-impl Verdict {
+impl AppDiff {
     pub fn of(app: &App, old: &Sar, new: &Sar, jdk: &Jdk, baseline: &Baseline) -> Result<Self> {
         Self::of_each(slice::from_ref(app), [old, new], jdk, baseline).remove(0)
     }

@@ -12,7 +12,7 @@ use pandora_sar::{Error, Result};
 
 use super::{conflicts, cures};
 use crate::cures::{Case, Catalogue};
-use crate::diagnosis::{Conflict, Cure, Diagnosis, Plan};
+use crate::diagnosis::{Conflict, Cure, Diagnosis, PlannedFix};
 use crate::examiner::{Examination, Examiner};
 use crate::releases::{line, major};
 use crate::run::Proved;
@@ -103,7 +103,7 @@ pub fn diagnosis(examiner: &Examiner, catalogue: &Catalogue, proved: &Proved) ->
         unjudged: start.unjudged.clone(),
         fix_obstacle: obstacle.map(|it| text::of_error(&it)),
         is_flat: model.packaging.is_flat,
-        plan: Plan { changes, sources, open_question: None },
+        plan: PlannedFix { changes, sources, open_question: None },
         ..Diagnosis::default()
     })
 }

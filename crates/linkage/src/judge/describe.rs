@@ -1,6 +1,6 @@
 //! Writes a fault and the way to it as plain data.
 
-use crate::finding::{Facts, Finding, Frame, Place, Reason, Severity, View};
+use crate::finding::{Finding, FixInputs, Frame, Place, Reason, Severity, View};
 use crate::jvm::{Cause, Declared, Fault, Jvm};
 use crate::program::{ClassSite, LoaderKind, Root, RootKind};
 use crate::reach::{Graph, Node, NodeId, Paths, PlacedBreak};
@@ -75,7 +75,7 @@ pub fn route<'w>(jvm: &Jvm<'w>, trace: &Trace<'w>) -> (RootKind, Vec<Frame>) {
 }
 
 /// A rated break. Many share a key, so only the one that speaks for them is written out.
-pub struct Verdict<'a, 'w> {
+pub struct RatedBreak<'a, 'w> {
     pub fault: &'a Fault<'w>,
     pub trace: Trace<'w>,
     pub reason: Reason,
@@ -84,7 +84,7 @@ pub struct Verdict<'a, 'w> {
     pub doubt: u16,
 }
 
-impl<'a, 'w> Verdict<'a, 'w> {
+impl<'a, 'w> RatedBreak<'a, 'w> {
     pub fn new(jvm: &Jvm<'w>, fault: &'a Fault<'w>, trace: Trace<'w>, reason: Reason) -> Self {
         Self { key: key(jvm, fault, &trace), fault, trace, reason, is_certain: false, doubt: 0 }
     }
@@ -185,35 +185,37 @@ fn place(jvm: &Jvm<'_>, site: ClassSite) -> Place {
     }
 }
 
-fn facts<'w>(jvm: &Jvm<'w>, cause: Cause<'w>) -> Facts {
+fn facts<'w>(jvm: &Jvm<'w>, cause: Cause<'w>) -> FixInputs {
     let view = |(from, site)| View { from, sees: place(jvm, site) };
     match cause {
         Cause::Missing { class, asked } => {
             let holders = jvm.program.holders(&class.to_str());
             let holders = holders.into_iter().map(|site| place(jvm, site)).collect();
-            Facts::MissingClass { class: class.dotted(), asked, holders }
+            FixInputs::MissingClass { class: class.dotted(), asked, holders }
         }
-        Cause::Constraint { class, user, owner } => {
-            Facts::LoaderConstraint { class: class.dotted(), user: view(user), owner: view(owner) }
-        }
-        Cause::Supertype { class, subtype, user, owner } => Facts::SplitSupertype {
+        Cause::Constraint { class, user, owner } => FixInputs::LoaderConstraint {
+            class: class.dotted(),
+            user: view(user),
+            owner: view(owner),
+        },
+        Cause::Supertype { class, subtype, user, owner } => FixInputs::SplitSupertype {
             class: class.dotted(),
             subtype: subtype.dotted(),
             user: view(user),
             owner: view(owner),
         },
-        Cause::Service { class, provider, user, owner, .. } => Facts::SplitService {
+        Cause::Service { class, provider, user, owner, .. } => FixInputs::SplitService {
             class: class.dotted(),
             provider: provider.dotted(),
             user: view(user),
             owner: view(owner),
         },
         Cause::TooNew { class, site, needs_release } => {
-            Facts::TooNew { class: class.dotted(), place: place(jvm, site), needs_release }
+            FixInputs::TooNew { class: class.dotted(), place: place(jvm, site), needs_release }
         }
-        Cause::JdkInternal { package } => Facts::JdkInternal { package: package.dotted() },
+        Cause::JdkInternal { package } => FixInputs::JdkInternal { package: package.dotted() },
         Cause::Mismatch { class, site } => {
-            Facts::Mismatch { class: class.dotted(), place: place(jvm, site) }
+            FixInputs::Mismatch { class: class.dotted(), place: place(jvm, site) }
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::jvm::{Cause, Jvm};
 use crate::program::{LoaderKind, RootKind};
 use crate::reach::{Doubts, Graph, Guard, Node, Paths, PlacedBreak};
 pub use calls::calls;
-use describe::{Trace, Verdict};
+use describe::{RatedBreak, Trace};
 use severity::Rating;
 
 pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
@@ -33,7 +33,7 @@ pub fn findings<'w>(jvm: &Jvm<'w>, graph: &Graph<'w>) -> Vec<Finding> {
         (&a.key, a.severity(), a.trace.frames()).cmp(&(&b.key, b.severity(), b.trace.frames()))
     });
     verdicts.dedup_by(|later, first| later.key == first.key);
-    verdicts.sort_by_key(Verdict::severity);
+    verdicts.sort_by_key(RatedBreak::severity);
     verdicts.into_iter().map(|verdict| verdict.into_finding(jvm)).collect()
 }
 
@@ -66,7 +66,7 @@ impl<'a, 'w> Judge<'a, 'w> {
         Self { jvm, graph, closed, searches: guards.into_par_iter().map(search).collect() }
     }
 
-    fn judge_all(mut self) -> Vec<Verdict<'a, 'w>> {
+    fn judge_all(mut self) -> Vec<RatedBreak<'a, 'w>> {
         let mut doubts: FxHashMap<Guard, Doubts> = FxHashMap::default();
         let graph = self.graph;
         let with_doubt = |placed| {
@@ -81,7 +81,7 @@ impl<'a, 'w> Judge<'a, 'w> {
         graph.breaks.iter().filter_map(with_doubt).collect()
     }
 
-    fn judge(&mut self, placed: &'a PlacedBreak<'w>) -> Option<Verdict<'a, 'w>> {
+    fn judge(&mut self, placed: &'a PlacedBreak<'w>) -> Option<RatedBreak<'a, 'w>> {
         match self.heeding_every_catch(placed) {
             Some(verdict) if verdict.severity() == Severity::Error => Some(verdict),
             lesser => self.caused_by_isolation(placed).or(lesser),
@@ -89,7 +89,7 @@ impl<'a, 'w> Judge<'a, 'w> {
     }
 
     /// An error that a `catch (Throwable)` would hide, and that a flat class path does not have.
-    fn caused_by_isolation(&mut self, placed: &'a PlacedBreak<'w>) -> Option<Verdict<'a, 'w>> {
+    fn caused_by_isolation(&mut self, placed: &'a PlacedBreak<'w>) -> Option<RatedBreak<'a, 'w>> {
         let fault = &placed.found.fault;
         let handled = Guard::against(&[fault.kind]);
         let caller = self.trace(placed, handled)?.caller_site();
@@ -100,10 +100,10 @@ impl<'a, 'w> Judge<'a, 'w> {
         }
         let excuses = severity::excuses(self.jvm, fault, caller)?;
         let trace = self.trace(placed, handled | excuses)?;
-        Some(Verdict::new(self.jvm, fault, trace, reason))
+        Some(RatedBreak::new(self.jvm, fault, trace, reason))
     }
 
-    fn heeding_every_catch(&mut self, placed: &'a PlacedBreak<'w>) -> Option<Verdict<'a, 'w>> {
+    fn heeding_every_catch(&mut self, placed: &'a PlacedBreak<'w>) -> Option<RatedBreak<'a, 'w>> {
         let fault = &placed.found.fault;
         let handled = Guard::against(&[fault.kind]);
         if placed.found.guard.overlaps(handled | Guard::CATCH_ALL) {
@@ -140,7 +140,7 @@ impl<'a, 'w> Judge<'a, 'w> {
         };
         let is_certain = reason == Reason::InsideOneLoader
             && self.trace(placed, handled | Guard::CATCH_ALL | Guard::UNCERTAIN).is_some();
-        Some(Verdict { is_certain, ..Verdict::new(self.jvm, fault, trace, reason) })
+        Some(RatedBreak { is_certain, ..RatedBreak::new(self.jvm, fault, trace, reason) })
     }
 
     /// A way to the break that passes none of the `blocked` guards.

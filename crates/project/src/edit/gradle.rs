@@ -12,14 +12,14 @@ use crate::model::AppModel;
 use crate::version_source::{Place, VersionSources};
 
 #[derive(Default)]
-pub struct Plan {
+pub struct ScriptEdits {
     /// From the end of each file to its start, so that each range holds when its turn comes.
     pub replacements: Vec<(PathBuf, Range<usize>, String)>,
     /// For the end of the build file.
     pub lines: Vec<String>,
 }
 
-impl Plan {
+impl ScriptEdits {
     pub fn of(changes: &[&BuildChange], model: &AppModel, sources: &VersionSources) -> Self {
         let mut plan = Self::default();
         let is_kotlin = model.file.path.extension().is_some_and(|it| it == "kts");

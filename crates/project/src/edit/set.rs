@@ -47,7 +47,7 @@ impl Edits {
             }
             Syntax::Gradle => {
                 let changes = Vec::from_iter(changes.iter().filter(|it| is_new(it, model)));
-                let plan = gradle::Plan::of(&changes, model, sources);
+                let plan = gradle::ScriptEdits::of(&changes, model, sources);
                 for (file, range, text) in plan.replacements {
                     self.change(model, &file, |bytes| gradle::replaced(bytes, range, &text))?;
                 }

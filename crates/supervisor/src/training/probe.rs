@@ -20,9 +20,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// The sources of the app that the JVM may archive, in the container's words.
 #[derive(Debug, PartialEq)]
-pub struct Plan(pub String);
+pub struct ArchivableSources(pub String);
 
-impl Plan {
+impl ArchivableSources {
     /// Each source's jar or folder, in class path order.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.0.split('\n').skip(1).filter_map(|line| Some(line.splitn(3, '\t').nth(2)?.into()))
@@ -30,7 +30,7 @@ impl Plan {
 }
 
 /// The plan, or why the JVM's loader cannot be used.
-pub type Answer = std::result::Result<Plan, String>;
+pub type Answer = std::result::Result<ArchivableSources, String>;
 
 pub fn ask(launch: &Launch, options: &[OsString], jar: &Path, draft: &Path) -> Result<Answer> {
     let file = draft.join(ANSWER);
@@ -63,7 +63,7 @@ pub fn ask(launch: &Launch, options: &[OsString], jar: &Path, draft: &Path) -> R
 
 fn parse(text: &str) -> Answer {
     match text.split_once('\n') {
-        Some(("yes", plan)) => Ok(Plan(plan.to_owned())),
+        Some(("yes", plan)) => Ok(ArchivableSources(plan.to_owned())),
         other => Err(other.map_or(text, |(_, reason)| reason).to_owned()),
     }
 }

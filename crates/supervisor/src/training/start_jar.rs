@@ -8,7 +8,7 @@ use pandora_sar::blob::Blob;
 use pandora_sar::manifest::{self, Manifest};
 use pandora_sar::{Result, app};
 
-use super::probe::Plan;
+use super::probe::ArchivableSources;
 use crate::launch::Launch;
 
 const PLAN: &str = "META-INF/pandora-plan";
@@ -22,7 +22,12 @@ const SECTION: &str = "pandora-plan";
 /// HotSpot must see these jars to archive their classes, but Java code that runs before `main` must
 /// not, since the app may have changed. HotSpot takes a line that starts with `Class-Path: ` from
 /// anywhere in a manifest, and Java takes that name in any case from the main section alone.
-pub fn of(launch: &Launch, classes: &Tree, plan: &Plan, class_path: &[String]) -> Result<Tree> {
+pub fn of(
+    launch: &Launch,
+    classes: &Tree,
+    plan: &ArchivableSources,
+    class_path: &[String],
+) -> Result<Tree> {
     let mut manifest = app::manifest_of(&launch.tree)?.main_section(|_| true);
     let opens = Vec::from_iter(manifest.get("Add-Opens").into_iter().chain([OPENED])).join(" ");
     manifest.set("Add-Opens", &opens);

@@ -11,7 +11,7 @@ use pandora_sar::{Error, Result, app, output};
 use pandora_system::files::{self, real_path};
 
 use super::class_archive::{self, ARCHIVE, Archiver};
-use super::probe::Plan;
+use super::probe::ArchivableSources;
 use super::{checksum, start_jar};
 use crate::cache::trainings::{self, FOLDER, LAUNCHERS, ORIGIN};
 use crate::cache::{self, Cache};
@@ -174,7 +174,7 @@ impl Store {
         launch: &Launch,
         archiver: &Archiver,
         classes: &Tree,
-        plan: &Plan,
+        plan: &ArchivableSources,
     ) -> Result<Option<StartJar>> {
         let mut jars = vec![real_path(self.launcher(launch)?)?];
         for source in plan.paths() {

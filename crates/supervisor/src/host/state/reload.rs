@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use pandora_check::diff::Verdict;
+use pandora_check::diff::AppDiff;
 use pandora_sar::plugin::Plugin;
 use pandora_sar::sar::Sar;
 use pandora_sar::snapshot::Snapshots;
@@ -17,7 +17,7 @@ use crate::host::state_folder::Reloaded;
 use crate::host::step::{StepError, StepResult};
 
 /// A reload that has passed its checks. Nothing has been stopped or started for it yet.
-struct Plan {
+struct CheckedReload {
     before: Sar,
     after: Sar,
     /// All plugins after the reload, in starting order.
@@ -93,7 +93,7 @@ impl Host {
         plugin: &Plugin,
         options: &ChangeOptions,
         events: &dyn Events,
-    ) -> Result<Plan> {
+    ) -> Result<CheckedReload> {
         let name = &plugin.name;
         self.refuse_closed_packages(plugin.jvm.add_opens.iter(), &format!("the plugin {name}"))?;
         let copy = self.copy_plugin(plugin)?;
@@ -113,7 +113,7 @@ impl Host {
         let running = |plugin: &Plugin| known.iter().copied().find(|it| it.name() == plugin.name);
         let all_plugins = Vec::from_iter(after.plugins.iter().filter_map(running).cloned());
         let is_affected = |plugin: &&Running<Plugin>| affected.contains(plugin.name());
-        Ok(Plan {
+        Ok(CheckedReload {
             old_plugins: self.plugins.iter().filter(is_affected).cloned().collect(),
             new_plugins: all_plugins.iter().filter(is_affected).map(Running::unstarted).collect(),
             new_apps: old_apps.iter().map(Running::unstarted).collect(),
@@ -149,7 +149,7 @@ impl Host {
             }
             if !options.no_check {
                 let verdict =
-                    Verdict::of(app, before, after, &self.jdk, &options.read_baseline()?)?;
+                    AppDiff::of(app, before, after, &self.jdk, &options.read_baseline()?)?;
                 self.refuse_errors(&verdict.findings, guest.name(), events)?;
             }
             users.push(guest);
@@ -158,14 +158,18 @@ impl Host {
     }
 
     /// Starts all that had to wait for the old versions to stop.
-    fn start_the_rest(&mut self, plan: &mut Plan, options: &ChangeOptions) -> StepResult<()> {
+    fn start_the_rest(
+        &mut self,
+        plan: &mut CheckedReload,
+        options: &ChangeOptions,
+    ) -> StepResult<()> {
         if options.stop_first {
             self.start_plugins(&mut plan.new_plugins, options.timeout_seconds)?;
         }
         plan.new_apps.iter_mut().try_for_each(|app| self.start_app(app, &plan.after))
     }
 
-    fn roll_back(&mut self, mut plan: Plan, options: &ChangeOptions, events: &dyn Events) {
+    fn roll_back(&mut self, mut plan: CheckedReload, options: &ChangeOptions, events: &dyn Events) {
         self.stop(&plan.new_apps, events);
         self.stop(&plan.new_plugins, events);
         if let Err(error) = self.publish_identity(&plan.before) {
@@ -180,7 +184,7 @@ impl Host {
     }
 }
 
-impl Plan {
+impl CheckedReload {
     fn summary(&self, Plugin { name, version, .. }: &Plugin) -> String {
         let was_there = self.before.plugins.iter().any(|old| old.name == *name);
         let verb = if was_there { "reloaded" } else { "added" };
