@@ -1,5 +1,6 @@
 //! `check`, `explain` and `diff` on real archives, with a launch as the oracle.
 
+mod across_loaders;
 mod diff;
 mod entry_points;
 mod explain;
