@@ -1,5 +1,5 @@
 <configuration>
-  <appender name="tap" class="app.Kit$Tap"/>
+  <appender name="tap" class="app.Support$Tap"/>
   <appender name="stdout" class="ch.qos.logback.core.ConsoleAppender">
     <encoder class="net.logstash.logback.encoder.LogstashEncoder">
       <!-- The time differs from run to run. -->

@@ -1,5 +1,5 @@
 <configuration>
-  <appender name="tap" class="app.Kit$Tap"/>
+  <appender name="tap" class="app.Support$Tap"/>
   <appender name="stdout" class="ch.qos.logback.core.ConsoleAppender">
     <encoder>
       <pattern>%message: [%mdc{trace_id}] [%mdc{span_id}]%n</pattern>

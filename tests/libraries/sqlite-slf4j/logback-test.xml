@@ -1,4 +1,4 @@
 <configuration>
-  <appender name="tap" class="app.Kit$Tap"/>
+  <appender name="tap" class="app.Support$Tap"/>
   <root level="TRACE"><appender-ref ref="tap"/></root>
 </configuration>
