@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -16,9 +15,6 @@ const COMMON: &str = "_common";
 
 /// The folder with an `Order` that has no annotations.
 const PLAIN: &str = "_plain";
-
-/// For Maven, whose runs are short.
-pub const MAVEN_OPTIONS: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
 /// With the hosts file, these keep a library that misses its config from reaching anything.
 const JVM_OPTIONS: [&str; 12] = [
@@ -167,12 +163,6 @@ impl Case {
 
 pub fn home() -> PathBuf {
     repository().join("tests/libraries")
-}
-
-/// Two runs of Maven that download one file get in each other's way, so they take turns.
-pub fn maven_turn() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_toml<T: DeserializeOwned>(file: PathBuf) -> T {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::case::{Case, MAVEN_OPTIONS};
+use super::case::Case;
 use super::flat::Flat;
+use crate::support::maven::SIDE_BY_SIDE;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
 
@@ -73,6 +74,6 @@ fn project(case: &Case, flat: &Flat, name: &str, dependencies: &[String]) -> Pat
 fn pandora(folder: &Path, arguments: &[&str]) -> Outcome {
     let sandbox = Sandbox::new();
     let mut pandora = sandbox.command(PANDORA);
-    pandora.current_dir(folder).env("MAVEN_OPTS", MAVEN_OPTIONS);
+    pandora.current_dir(folder).env("MAVEN_OPTS", SIDE_BY_SIDE);
     pandora.env("PANDORA_CACHE", folder.join("cache")).args(arguments).run()
 }

@@ -4,14 +4,11 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::case::{Case, Conflict, MAVEN_OPTIONS, maven_turn};
+use super::case::{Case, Conflict};
+use super::class_paths;
 use crate::support::compiler::Module;
-use crate::support::process::{Outcome, Run};
-use crate::support::sandbox::Sandbox;
+use crate::support::process::Outcome;
 use crate::support::{class_path, files_under, jdks};
-
-const BUILD_CLASSPATH: &str =
-    "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
 
 pub struct Flat {
     pub classes: PathBuf,
@@ -24,7 +21,7 @@ pub struct Flat {
 impl Flat {
     /// Fails if the case itself is unsound: its app does not work, or its conflict is not real.
     pub fn prepare(case: &Case) -> Self {
-        let jars = resolve(case, &case.app_dependencies());
+        let jars = class_paths::of(case, &case.app_dependencies());
         let checksum = checksum(case, &jars);
         let classes = case.work_folder().join("classes");
         let record = case.work_folder().join("flat-stdout");
@@ -47,7 +44,8 @@ impl Flat {
 }
 
 fn run_without_conflict(case: &Case, classes: &Path) -> String {
-    let Outcome { status, stdout, stderr } = run(case, classes, &resolve(case, &case.dependencies));
+    let jars = class_paths::of(case, &case.dependencies);
+    let Outcome { status, stdout, stderr } = run(case, classes, &jars);
     assert!(status == 0, "bad case: it fails on a flat class path\n{stdout}{stderr}");
     stdout
 }
@@ -92,38 +90,4 @@ fn checksum(case: &Case, jars: &[PathBuf]) -> String {
     let setting = (jars, case.jvm_options(), jdks::default().version, linter);
     sum.update(format!("{setting:?}").as_bytes());
     format!("{:08x}\n", sum.finalize())
-}
-
-/// The runtime class path of a project with these dependencies.
-fn resolve(case: &Case, dependencies: &[String]) -> Vec<PathBuf> {
-    let checksum = crc32fast::hash(dependencies.join("\n").as_bytes());
-    let record = case.work_folder().join(format!("class-path-{checksum:08x}"));
-    let kept = fs_err::read_to_string(&record).ok();
-    let usable = kept.filter(|path| env::split_paths(path).all(|jar| jar.exists()));
-    let path = usable.unwrap_or_else(|| {
-        let path = ask_maven(dependencies);
-        fs_err::write(&record, &path).unwrap();
-        path
-    });
-    env::split_paths(&path).collect()
-}
-
-fn ask_maven(dependencies: &[String]) -> String {
-    let mut items = String::new();
-    for coordinates in dependencies {
-        let tags = ["groupId", "artifactId", "version"].iter().zip(coordinates.split(':'));
-        let fields: String = tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect();
-        items += &format!("<dependency>{fields}</dependency>");
-    }
-    let sandbox = Sandbox::new();
-    let pom = format!(
-        "<project><modelVersion>4.0.0</modelVersion><groupId>t</groupId><artifactId>t</artifactId>\
-         <version>1</version><dependencies>{items}</dependencies></project>"
-    );
-    sandbox.write("pom.xml", pom);
-    let mut maven = sandbox.command("mvn");
-    maven.env("MAVEN_OPTS", MAVEN_OPTIONS).args(["-B", "-q", BUILD_CLASSPATH]);
-    let _turn = maven_turn();
-    maven.args(["-DincludeScope=runtime", "-Dmdep.outputFile=path"]).run().ok();
-    sandbox.read_text("path")
 }

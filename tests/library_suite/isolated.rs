@@ -3,12 +3,12 @@
 use std::io::BufReader;
 use std::path::Path;
 
-use super::case::{Case, MAVEN_OPTIONS, maven_turn};
+use super::case::Case;
 use super::flat::Flat;
 use super::loading;
 use crate::support::process::{Outcome, Run};
 use crate::support::sandbox::{PANDORA, Sandbox};
-use crate::support::{boundary, training};
+use crate::support::{boundary, maven, training};
 
 /// How `app.Support` names, on stderr, the jar that the app got a class from.
 const OWN_JAR: &str = "own jar: ";
@@ -78,10 +78,9 @@ fn build(case: &Case, flat: &Flat) -> Outcome {
     }
     fs_err::write(config_file, config).unwrap();
 
-    let _turn = (!lock.exists()).then(maven_turn);
     let sandbox = Sandbox::new();
     let mut pandora = sandbox.command(PANDORA);
-    pandora.current_dir(work).env("MAVEN_OPTS", MAVEN_OPTIONS);
+    pandora.current_dir(work).env("MAVEN_OPTS", maven::SIDE_BY_SIDE);
     pandora.args(["build", "-o", "app.jar"]).run()
 }
 

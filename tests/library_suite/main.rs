@@ -3,6 +3,7 @@
 //! allows it, `plain::NAME` compares them again with no Jackson annotation in the app.
 
 mod case;
+mod class_paths;
 mod doctor;
 mod flat;
 mod isolated;
@@ -27,18 +28,28 @@ fn main() -> ExitCode {
     let doctoring = names.iter().map(|name| trial("doctor", name, doctor::judge));
     let plain = names.iter().filter(|name| Case::read(name).also_plain);
     let plain = plain.map(|name| trial("plain", name, isolated::judge));
-    let trials = isolating.chain(plain).chain(doctoring).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    let (trials, cases): (Vec<_>, Vec<_>) = isolating.chain(plain).chain(doctoring).unzip();
+    let arguments = Arguments::from_args();
+    if !arguments.list {
+        let chosen = trials.iter().zip(cases).filter(|(it, _)| !arguments.is_filtered_out(it));
+        class_paths::resolve(&Vec::from_iter(chosen.map(|(_, case)| case)));
+    }
+    libtest_mimic::run(&arguments, trials).exit_code()
 }
 
-fn trial(group: &str, name: &str, judge: fn(&Case, &Flat)) -> Trial {
-    let (name, is_plain) = (name.to_owned(), group == "plain");
-    Trial::test(format!("{group}::{name}"), move || {
-        let mut case = Case::read(&name);
-        case.is_plain = is_plain;
+/// The test, and the case that it runs.
+fn trial(group: &str, name: &str, judge: fn(&Case, &Flat)) -> (Trial, Case) {
+    let read = || {
+        let mut case = Case::read(name);
+        case.is_plain = group == "plain";
+        case
+    };
+    let case = read();
+    let trial = Trial::test(format!("{group}::{name}"), move || {
         judge(&case, &prepare(&case));
         Ok(())
-    })
+    });
+    (trial, read())
 }
 
 /// Two tests share each case's folder, so only one may fill it.

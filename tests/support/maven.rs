@@ -16,6 +16,11 @@ const OWN: [&str; 3] = ["io/pandora", "test/pandora", "org/example/pandora"];
 /// These only make short runs cheaper.
 const JVM_OPTIONS: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
+/// A `MAVEN_OPTS` for short runs side by side. Two runs of Maven 3.8 that resume one download
+/// get in each other's way, so each writes a temporary file of its own.
+pub const SIDE_BY_SIDE: &str =
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Daether.connector.resumeDownloads=false";
+
 pub fn local_repository() -> &'static Path {
     static LOCAL: LazyLock<PathBuf> = LazyLock::new(|| {
         let local = kept_folder("maven-repository");
@@ -33,7 +38,7 @@ pub fn local_repository() -> &'static Path {
 
 /// A `MAVEN_OPTS` with which a command of Pandora's finds the plugin under test.
 pub fn options() -> String {
-    format!("{JVM_OPTIONS} -Dmaven.repo.local={}", local_repository().display())
+    format!("{SIDE_BY_SIDE} -Dmaven.repo.local={}", local_repository().display())
 }
 
 /// Gives a local repository all that the user's has, but for Pandora and the tests' projects.
@@ -76,7 +81,7 @@ pub fn mvn_on(local: &Path, sandbox: &Sandbox, folder: &str, arguments: &[&str])
 
 fn command_on(local: &Path, sandbox: &Sandbox, folder: &str, arguments: &[&str]) -> Command {
     let mut command = sandbox.command("mvn");
-    command.current_dir(sandbox.path(folder)).env("MAVEN_OPTS", JVM_OPTIONS);
+    command.current_dir(sandbox.path(folder)).env("MAVEN_OPTS", SIDE_BY_SIDE);
     command.env("JAVA_TOOL_OPTIONS", JVM_OPTIONS).args(["--batch-mode", "--no-transfer-progress"]);
     command.arg(format!("-Dmaven.repo.local={}", local.display()));
     command.arg(concat!("-Dpandora.version=", env!("CARGO_PKG_VERSION"))).args(arguments);
