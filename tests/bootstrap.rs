@@ -122,10 +122,10 @@ fn it_follows_what_maven_left_under_target() {
     // The module of the plugin q is open in the IDE.
     sandbox.write_all("module/target/classes", &[class("q.Q")]);
     sandbox.write("module/target/pandora/classpath.properties", "artifact=../../../q.jar");
+    sandbox.write("pom.xml", "<!-- <isolate>g:api</isolate> -->");
+    assert_eq!(run("class:q.Q class:hidden.H").ok(), "plugin q\nthe app\n");
     sandbox.write("pom.xml", "<isolate>g:api</isolate>");
-    let unprepared = run("class:q.Q class:hidden.H");
-    assert_eq!(unprepared.stdout, "plugin q\nthe app\n");
-    assert!(unprepared.stderr.contains("pandora:prepare has not run"), "{unprepared:?}");
+    run("plugins").refused(&["pandora:prepare has not run", "pom.xml", "mvn process-classes"]);
 
     let notes = "target/pandora/classpath.properties";
     sandbox.write(notes, "\u{feff}format=1 \r\nplugins=plugins.jar \r\nmoved.0= hidden.jar \r\n");

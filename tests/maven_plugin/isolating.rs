@@ -118,6 +118,13 @@ fn an_ide_follows_edits_with_no_run_of_maven() {
     assert_eq!(launch().run().ok(), "notes\n");
     assert_eq!(derived_at(), first);
 
+    // Only Maven can follow an edit of the POM. A new time alone, as from a checkout, is no edit.
+    let pom = project.read_text("edited/pom.xml");
+    project.write("edited/pom.xml", pom.replace("</project>", "<name>new</name></project>"));
+    launch().run().refused(&["pandora:prepare has not run", "mvn process-classes"]);
+    project.write("edited/pom.xml", pom);
+    assert_eq!(launch().run().ok(), "notes\n");
+
     // The app comes to use what was the library's alone, and the library changes too.
     let more = "org.apache.commons.io.FilenameUtils.getExtension(\"a.b\") + Texts.stem";
     edit("edited", "Main", "Texts.stem", more);

@@ -9,6 +9,7 @@ use pandora_sar::properties::Properties;
 use pandora_sar::{Result, output};
 
 const NAME: &str = "classpath.properties";
+const PREPARED_POM: &str = "prepared-pom";
 const STAMP: &str = "stamp";
 
 /// Every pandora-boot reads this one.
@@ -62,6 +63,16 @@ impl Notes {
         let text = self.values.to_text(self.format);
         output::write_atomically(&work.join(NAME), |file| Ok(file.write_all(text.as_bytes())?))
     }
+}
+
+/// With this copy, a launch tells an edit of the POM from a mere change of its time.
+pub fn record_pom(folder: &Path, work: &Path) -> Result<()> {
+    let pom = folder.join("pom.xml");
+    if !pom.is_file() {
+        return Ok(());
+    }
+    let bytes = fs_err::read(pom)?;
+    output::write_atomically(&work.join(PREPARED_POM), |file| Ok(file.write_all(&bytes)?))
 }
 
 /// Of the inputs that the present notes were derived from.

@@ -33,8 +33,9 @@ pub fn prepare(module: &Module, facts_as_read: &[u8], pipe: &Pipe) -> Result<()>
             Notes::fixed().write_with(&built.app.bundled.plugins, &project.work)?;
         }
     }
-    // Gradle has the file from its plan.
     if module.facts.syntax == Syntax::Pom {
+        launch_notes::record_pom(&project.folder, &project.work)?;
+        // Gradle has this file from its plan.
         write_resource(
             &project.classes.join(isolate_file::NAME),
             plan_goal::isolate_file_of(&model, &app),

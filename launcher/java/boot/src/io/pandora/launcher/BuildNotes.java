@@ -19,6 +19,7 @@ import java.util.Set;
  */
 final class BuildNotes {
   private static final String NAME = "classpath.properties";
+  private static final String PREPARED_POM = "prepared-pom";
 
   /** Format 2 may leave the boundary to be derived at launch. */
   private static final int FORMAT = 2;
@@ -167,8 +168,8 @@ final class BuildNotes {
     return values.containsKey("plugins");
   }
 
-  /** Running with less isolation than the POM asks for must not go unnoticed. */
-  void warnIfStale() throws Refusal {
+  /** After an edit of the POM, the notes may name other plugins and versions than it asks for. */
+  void refuseIfStale() throws Refusal {
     // A launch may rewrite the notes, but only the goal writes the facts.
     File facts = file("facts");
     long prepared = (facts == null ? file : facts).lastModified();
@@ -177,17 +178,23 @@ final class BuildNotes {
     if (isOfGradle || !pom.isFile() || pom.lastModified() <= prepared) {
       return;
     }
+    File copy = new File(file.getParent(), PREPARED_POM);
     try {
-      boolean hadPlugins = facts != null || hasPlugins();
-      if (hadPlugins || text(new FileInputStream(pom)).contains("<isolate>")) {
-        System.err.println(
-            "pandora: warning: the goal pandora:prepare has not run since "
+      String now = text(new FileInputStream(pom));
+      boolean isolates =
+          facts != null
+              || hasPlugins()
+              || now.replaceAll("(?s)<!--.*?-->", "").contains("<isolate>");
+      if (isolates && !(copy.isFile() && now.equals(text(new FileInputStream(copy))))) {
+        throw new Refusal(
+            "the goal pandora:prepare has not run since "
                 + pom
-                + " changed, so <isolate> and <override> may not apply. "
-                + fix);
+                + " changed.\nSo the app would not get the isolation that the POM asks for.\n"
+                + "Run `mvn process-classes`, with a profile if Pandora's plugin is in one.\n"
+                + "If you have removed the plugin, run `mvn clean`.");
       }
     } catch (IOException e) {
-      System.err.println("pandora: warning: cannot read " + pom + ": " + e.getMessage());
+      throw new Refusal("cannot read " + pom + " (" + e.getMessage() + "). " + fix);
     }
   }
 }

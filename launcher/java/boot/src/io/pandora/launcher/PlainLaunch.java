@@ -54,7 +54,10 @@ final class PlainLaunch {
     CommonPoolThreads.install(ClassLoader.getSystemClassLoader());
     BuildNotes prepared =
         launcher == null ? BuildNotes.of(module) : BuildNotes.in(launcher.getParent(), module);
-    prepared.warnIfStale();
+    // A build tool that starts the JVM has just run the goal.
+    if (launcher == null) {
+      prepared.refuseIfStale();
+    }
     BuildNotes notes = prepared.upToDate();
     Set<String> moved = notes.all("moved");
     if (purpose == Purpose.TESTS) {
