@@ -1,5 +1,7 @@
 package app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.*;
 import java.security.MessageDigest;
 import java.util.*;
@@ -20,7 +22,8 @@ public class Main {
     Files.writeString(folder.resolve("gear-1.txt"), "rope");
     Files.writeString(
         folder.resolve("gear-1.txt.sha1"),
-        HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest("rope".getBytes())));
+        HexFormat.of()
+            .formatHex(MessageDigest.getInstance("SHA-1").digest("rope".getBytes(UTF_8))));
     var locator = new DefaultServiceLocator();
     locator.addService(RepositoryConnectorFactory.class, BasicRepositoryConnectorFactory.class);
     locator.addService(TransporterFactory.class, FileTransporterFactory.class);

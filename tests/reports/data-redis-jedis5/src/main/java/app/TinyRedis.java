@@ -1,15 +1,17 @@
 package app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.*;
 import java.net.*;
 import java.util.*;
 
 /** A loopback server that knows SET, GET and PING, and agrees to all else. */
 final class TinyRedis {
-  private static final Map<String, String> data = new Hashtable<>();
+  private static final Map<String, String> data = new HashMap<>();
 
   static int start() throws IOException {
-    var server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"));
+    var server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
     var thread =
         new Thread(
             () -> {
@@ -27,7 +29,7 @@ final class TinyRedis {
   }
 
   private static void serve(Socket socket) throws IOException {
-    var in = new BufferedReader(new InputStreamReader(socket.getInputStream()));
+    var in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
     for (String head; (head = in.readLine()) != null; ) {
       var words = new String[Integer.parseInt(head.substring(1))];
       for (int i = 0; i < words.length; i++) {
@@ -41,7 +43,7 @@ final class TinyRedis {
             case "PING" -> "+PONG";
             default -> "+OK";
           };
-      socket.getOutputStream().write((reply + "\r\n").getBytes());
+      socket.getOutputStream().write((reply + "\r\n").getBytes(UTF_8));
     }
   }
 }

@@ -1,14 +1,18 @@
 package app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** A loopback server that gives the same JSON to every request. */
 final class Mock implements AutoCloseable {
-  private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
   Mock(String json) throws Exception {
-    byte[] bytes = json.getBytes("UTF-8");
+    byte[] bytes = json.getBytes(UTF_8);
     server.createContext(
         "/",
         call -> {
@@ -25,6 +29,7 @@ final class Mock implements AutoCloseable {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
+  @Override
   public void close() {
     server.stop(0);
   }
