@@ -80,5 +80,5 @@ cargo_for() {
 
 # check_mach_o PLATFORM FILE
 check_mach_o() {
-  cargo run --locked --quiet --package pandora-mach-o-check -- "$1" "$2" >&2
+  cargo run --locked --quiet --package pandora-mach-o-check --example pandora-mach-o-check -- "$1" "$2" >&2
 }
