@@ -55,7 +55,8 @@ fn ask_maven(wanted: &[(PathBuf, Vec<String>)]) {
     let root = format!("<packaging>pom</packaging><modules>{modules}</modules>");
     sandbox.write("pom.xml", pom("root", &root));
     let mut maven = sandbox.command("mvn");
-    maven.env("MAVEN_OPTS", SIDE_BY_SIDE).args(["-B", "-q", BUILD_CLASSPATH]);
+    // Threads, since most of the time goes in waiting for downloads.
+    maven.env("MAVEN_OPTS", SIDE_BY_SIDE).args(["-B", "-q", "-T4", BUILD_CLASSPATH]);
     maven.args(["-DincludeScope=runtime", "-Dmdep.outputFile=path"]).run().ok();
     for (at, (record, _)) in wanted.iter().enumerate() {
         fs_err::write(record, sandbox.read(&format!("m{at}/path"))).unwrap();
